@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.25)
+project(Lucida VERSION 0.1.0 DESCRIPTION "A real-time progressive path tracer" LANGUAGES C CXX)
+
+option(LUCIDA_TESTS "Build the tests" ON)
+option(LUCIDA_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_subdirectory(external)
+
+if(MSVC)
+    add_compile_options(/W4 /utf-8)
+else()
+    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+endif()
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${LUCIDA_WERROR})
+
+add_subdirectory(src)
+
+if(LUCIDA_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,46 @@
+// Any material, prepared for one view direction.
+#include "bsdf/pbr.glsl"
+#include "bsdf/phong.glsl"
+
+struct Bsdf {
+    uint type;
+    vec3 wo;
+    bool isDelta;    // it scatters into single directions, which no shadow ray can find
+    bool transmits;
+    Phong phong;     // also `diffuse`, and a mirror's colour
+    Dielectric glass;
+    Pbr pbr;
+};
+
+bool isGlass(Bsdf b) { return HAS(FEATURE_GLASS) && b.type == MATERIAL_GLASS; }
+bool isPbr(Bsdf b) { return HAS(FEATURE_PBR) && b.type == MATERIAL_PBR; }
+
+Bsdf makeBsdf(Material m, vec3 wo, bool fromFront, vec3 coatNormal) {
+    Bsdf b;
+    b.type = m.type;
+    b.wo = wo;
+    b.phong = makePhong(m, wo);
+    b.glass = makeDielectric(m, wo, fromFront);
+    if (isPbr(b)) b.pbr = makePbr(m, wo, coatNormal, b.glass);
+    b.isDelta = (HAS(FEATURE_MIRROR) && m.type == MATERIAL_MIRROR) || (isGlass(b) && m.roughness == 0.0);
+    b.transmits = isGlass(b) || (isPbr(b) && m.transmission + m.diffuseTransmission > 0.0);
+    return b;
+}
+
+// Not for a delta BSDF.
+Scatter evalBsdf(Bsdf b, vec3 wi) {
+    if (isPbr(b)) return evalPbr(b.pbr, b.glass, b.wo, wi);
+    if (HAS(FEATURE_ROUGH_REFRACTION) && isGlass(b)) return evalRoughDielectric(b.glass, b.wo, wi);
+    return evalPhong(b.phong, b.wo, wi);
+}
+
+// Returns wi, or NO_DIRECTION. Only a rough dielectric uses u.z.
+vec3 sampleBsdf(Bsdf b, vec3 u) {
+    if (b.isDelta) return isGlass(b) ? crossDielectric(b.glass, b.wo, vec3(0.0, 0.0, 1.0), u.x) : mirrored(b.wo);
+    if (isPbr(b)) return samplePbr(b.pbr, b.glass, b.wo, u);
+    if (HAS(FEATURE_ROUGH_REFRACTION) && isGlass(b)) return sampleRoughDielectric(b.glass, b.wo, u);
+    return samplePhong(b.phong, b.wo, u.xy);
+}
+
+// What a delta BSDF multiplies the light by that comes along its sampled direction.
+vec3 deltaWeight(Bsdf b, vec3 wi) { return isGlass(b) && wi.z > 0.0 ? vec3(1.0) : b.phong.diffuse; }

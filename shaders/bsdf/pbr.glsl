@@ -1,0 +1,146 @@
+// glTF's material with its extensions. From the top: clearcoat, sheen, then metal or a dielectric's reflection,
+// and under that diffuse reflection, diffuse transmission or transmission. Each layer gets the light that those
+// above it left, so that a white material neither gains nor loses any.
+#include "bsdf/dielectric.glsl"
+#include "bsdf/sheen.glsl"
+
+// GGX reflection with Schlick's Fresnel term. The lobe's weight is part of f0 and f90.
+struct Gloss {
+    vec3 f0;
+    vec3 f90;
+};
+
+// `albedo` is from ggxAlbedo.
+Gloss makeGloss(vec3 f0, vec3 f90, vec2 albedo) {
+    vec3 gain = 1.0 + min(f0, f90) * (1.0 / albedo.x - 1.0);
+    return Gloss(f0 * gain, f90 * gain);
+}
+
+vec3 albedoOf(Gloss gloss, vec2 albedo) { return gloss.f0 * (albedo.x - albedo.y) + gloss.f90 * albedo.y; }
+vec3 valueOf(Gloss gloss, Facet f) { return mix(gloss.f0, gloss.f90, schlickWeight(f.cosine)) * f.value; }
+
+struct Pbr {
+    vec3 diffuse;
+    vec3 backDiffuse;
+    Gloss gloss;
+    vec2 alpha;
+    vec3 thin;    // transmission through a sheet
+    float solid;  // the weight of the Dielectric
+    Gloss coat;
+    float coatAlpha;
+    vec3 coatNormal;
+    vec3 sheen;
+    float sheenRoughness;
+    vec4 chances;      // of sampling diffuse, gloss, the coat and any of the others
+    vec4 rareChances;  // among those: backDiffuse, thin, solid, sheen
+};
+
+const uint FEATURES_RARE_LOBES = FEATURE_TRANSMISSION | FEATURE_ROUGH_REFRACTION | FEATURE_SHEEN;
+
+// Returns the share of the light that reaches the next layer; so does addSheen.
+float addCoat(inout Pbr p, Material m, vec3 wo, vec3 normal) {
+    vec2 albedo = lookUpAlbedo(saturate(dot(wo, normal)), m.clearcoatRoughness, 0.0).rg;
+    Gloss coat = makeGloss(vec3(0.04), vec3(1.0), albedo);
+    p.coat = Gloss(m.clearcoat * coat.f0, m.clearcoat * coat.f90);
+    p.coatAlpha = ggxAlpha(m.clearcoatRoughness);
+    p.coatNormal = normal;
+    p.chances.z = albedoOf(p.coat, albedo).x;
+    return 1.0 - p.chances.z;
+}
+
+float addSheen(inout Pbr p, Material m, vec3 wo, float light) {
+    float albedo = lookUpAlbedo(wo.z, m.sheenRoughness, 0.0).b;
+    p.sheen = light * m.sheenColor / max(albedo, 1.0);  // the lobe by itself exceeds 1 at grazing angles
+    p.sheenRoughness = m.sheenRoughness;
+    p.rareChances.w = meanOf(p.sheen) * albedo;
+    return light - maxOf(p.sheen) * albedo;
+}
+
+void addBase(inout Pbr p, inout Dielectric inside, Material m, vec3 wo, float light) {
+    bool givenF0 = (m.flags & MATERIAL_SPECULAR_GLOSSINESS) != 0u;
+    vec3 f0 = min(m.specularColor * (givenF0 ? 1.0 : headOnReflectance(m.ior)), 1.0) * m.specular;
+    Gloss plastic = Gloss(f0, vec3(m.specular));
+    Gloss metal = Gloss(m.color, vec3(1.0));
+    if (HAS(FEATURE_IRIDESCENCE) && m.iridescence > 0.0 && m.iridescenceThickness > 0.0) {
+        // Taken at the surface's normal, not each facet's, so that the albedo stays known.
+        vec3 film = fresnelThinFilm(wo.z, m.iridescenceIor, m.iridescenceThickness, mix(f0, m.color, m.metallic));
+        plastic = Gloss(mix(plastic.f0, film, m.iridescence), mix(plastic.f90, film, m.iridescence));
+        metal = Gloss(mix(metal.f0, film, m.iridescence), mix(metal.f90, film, m.iridescence));
+    }
+    inside.f0 = plastic.f0;
+    inside.f90 = plastic.f90;
+
+    vec2 albedo = ggxAlbedo(wo, m.roughness, m.anisotropy);
+    plastic = makeGloss(plastic.f0, plastic.f90, albedo);
+    metal = makeGloss(metal.f0, metal.f90, albedo);
+
+    bool isSolid = (m.flags & MATERIAL_SOLID) != 0u;
+    float metallic = light * m.metallic;
+    p.solid = HAS(FEATURE_ROUGH_REFRACTION) && isSolid ? (light - metallic) * m.transmission : 0.0;
+    float coated = light - metallic - p.solid;
+    p.gloss = Gloss(metallic * metal.f0 + coated * plastic.f0, metallic * metal.f90 + coated * plastic.f90);
+    p.alpha = ggxAlpha(m.roughness, HAS(FEATURE_ANISOTROPY) ? m.anisotropy : 0.0);
+
+    float body = coated * saturate(1.0 - maxOf(albedoOf(plastic, albedo)));
+    float thin = HAS(FEATURE_TRANSMISSION) && !isSolid ? body * m.transmission : 0.0;
+    float back = HAS(FEATURE_TRANSMISSION) ? (body - thin) * m.diffuseTransmission : 0.0;
+    p.thin = thin * m.color / albedo.x;
+    p.backDiffuse = back * m.diffuseTransmissionColor;
+    p.diffuse = (body - thin - back) * m.color;
+
+    p.chances.xy = vec2(meanOf(p.diffuse), meanOf(albedoOf(p.gloss, albedo)));
+    p.rareChances.xyz = vec3(meanOf(p.backDiffuse), thin * meanOf(m.color), p.solid);
+}
+
+// `inside` takes on the material's Fresnel curve.
+Pbr makePbr(Material m, vec3 wo, vec3 coatNormal, inout Dielectric inside) {
+    const vec3 black = vec3(0.0);
+    const Gloss matte = Gloss(black, black);
+    Pbr p = Pbr(black, black, matte, vec2(1.0), black, 0.0, matte, 1.0, vec3(0.0, 0.0, 1.0), black, 1.0, vec4(0.0), vec4(0.0));
+    float light = HAS(FEATURE_CLEARCOAT) ? addCoat(p, m, wo, coatNormal) : 1.0;
+    if (HAS(FEATURE_SHEEN)) light = addSheen(p, m, wo, light);
+    addBase(p, inside, m, wo, light);
+
+    p.chances.w = sumOf(p.rareChances);
+    p.rareChances /= max(p.chances.w, 1e-20);
+    p.chances.x += 1e-20;  // a black material still samples something
+    p.chances /= sumOf(p.chances);
+    return p;
+}
+
+Scatter evalPbr(Pbr p, Dielectric inside, vec3 wo, vec3 wi) {
+    Scatter sum = NO_SCATTER;
+    vec4 rare = p.chances.w * p.rareChances;
+    bool below = HAS(FEATURE_TRANSMISSION) && wi.z < 0.0;
+    // A sheet transmits the mirror image of what it reflects.
+    vec3 above = below ? flipped(wi) : wi;
+    float cosine = cosinePdf(above.z);
+    Facet f = reflectingFacet(wo, above, p.alpha);
+    addLobe(sum, (below ? p.backDiffuse : p.diffuse) * cosine, cosine, below ? rare.x : p.chances.x);
+    addLobe(sum, below ? p.thin * f.value : valueOf(p.gloss, f), f.pdf, below ? rare.y : p.chances.y);
+    if (HAS(FEATURE_CLEARCOAT)) {
+        mat3 axes = frameAround(p.coatNormal);
+        Facet coat = reflectingFacet(wo * axes, wi * axes, vec2(p.coatAlpha));
+        addLobe(sum, valueOf(p.coat, coat), coat.pdf, p.chances.z);
+    }
+    if (HAS(FEATURE_SHEEN) && wi.z > 0.0) addLobe(sum, p.sheen * sheenLobe(wo, wi, p.sheenRoughness), conePdf(1.0), rare.w);
+    if (HAS(FEATURE_ROUGH_REFRACTION) && p.solid > 0.0) {
+        Scatter solid = evalRoughDielectric(inside, wo, wi);
+        addLobe(sum, p.solid * solid.value, solid.pdf, rare.z);
+    }
+    return sum;
+}
+
+vec3 samplePbr(Pbr p, Dielectric inside, vec3 wo, vec3 u) {
+    vec4 lobe = choose(p.chances, u.x);
+    vec4 rare = HAS(FEATURES_RARE_LOBES) && lobe.w > 0.0 ? choose(p.rareChances, u.x) : vec4(0.0);
+    if (HAS(FEATURE_ROUGH_REFRACTION) && rare.z > 0.0) return sampleRoughDielectric(inside, wo, u);
+    if (HAS(FEATURE_SHEEN) && rare.w > 0.0) return sampleCone(u.xy, 1.0);
+
+    bool isCoat = HAS(FEATURE_CLEARCOAT) && lobe.z > 0.0;
+    mat3 axes = isCoat ? frameAround(p.coatNormal) : mat3(1.0);
+    vec3 view = wo * axes;
+    vec3 glossy = ifAbove(reflect(-view, sampleVisibleNormal(u.xy, view, isCoat ? vec2(p.coatAlpha) : p.alpha)));
+    vec3 wi = lobe.x + rare.x > 0.0 ? sampleCosine(u.xy) : axes * glossy;
+    return rare.x + rare.y > 0.0 ? flipped(wi) : wi;
+}

@@ -1,0 +1,123 @@
+// The point that a ray hit: where it is, how exactly that is known, and which way it faces.
+#include "geometry/appearance.glsl"
+
+struct Surface {
+    vec3 position;
+    vec3 normal;      // of the geometry, on the side that the ray came from
+    bool isFront;
+    float clearance;  // a ray that starts this far off the surface cannot hit it by rounding
+    vec3 bulge;       // from here to the curved surface that the vertex normals suggest
+    mat3 shading;     // tangent, bitangent and normal, on the ray's side
+    vec3 coatNormal;
+    Material material;
+};
+
+// The rounding in building a point and in the ray test that starts from it, in units of the magnitudes involved.
+const float CLEARANCE = 4.0 * ULP;
+
+// Each corner pulls the point up to its own tangent plane (Hanika 2021).
+vec3 bulgeAt(vec3 point, mat3 corners, mat3 normals, vec3 weights, float side) {
+    vec3 heights = vec3(dot(corners[0] - point, normals[0]), dot(corners[1] - point, normals[1]), dot(corners[2] - point, normals[2]));
+    return normals * (weights * side * max(side * heights, 0.0));
+}
+
+// Tilts a shading normal just so far that the mirror direction clears the geometry; otherwise rims turn black
+// (Keller et al. 2017).
+vec3 facingNormal(vec3 shading, vec3 geometric, vec3 wo) {
+    vec3 reflected = reflect(-wo, shading);
+    float least = min(0.01, 0.9 * dot(wo, geometric));
+    float height = dot(reflected, geometric);
+    if (height >= least && dot(wo, shading) > 0.0) return shading;
+    vec3 halfway = wo + normalize(reflected + max(least - height, 0.0) * geometric + ULP * geometric);
+    return dot(halfway, halfway) > 1e-8 ? normalize(halfway) : geometric;
+}
+
+// A frame around `normal` whose x is as near to `tangent` as it can be.
+mat3 frameAlong(vec3 normal, vec3 tangent) {
+    vec3 y = cross(normal, tangent);
+    if (dot(y, y) < 1e-10) return frameAround(normal);
+    y = normalize(y);
+    return mat3(cross(y, normal), y, normal);
+}
+
+// glTF's tangent space in the world. Without a tangent, the lines of latitude about the object's Y stand in.
+mat3 tangentSpace(mat3x4 worldFromObject, vec3 objectNormal, vec4 tangent, vec3 normal) {
+    vec3 along = dot(tangent.xyz, tangent.xyz) > 1e-6 ? tangent.xyz : vec3(objectNormal.z + 1e-9, 0.0, -objectNormal.x);
+    mat3 axes = frameAlong(normal, safeNormalize(transformVector(worldFromObject, along)));
+    vec3 across = transformVector(worldFromObject, cross(objectNormal, along)) * signOf(tangent.w);
+    axes[1] *= signOf(dot(axes[1], across));
+    return axes;
+}
+
+void orientShading(inout Surface s, mat3 tangents, Appearance look, vec3 wo) {
+    const bool mapped = (SLOTS & (SLOT_NORMAL | SLOT_CLEARCOAT_NORMAL)) != 0u;
+    vec3 normal = s.normal;
+    s.coatNormal = normal;
+    if (HAS(FEATURE_NORMALS) || mapped) {
+        float side = signOf(dot(tangents[2], s.normal));  // some files' normals disagree with their winding
+        normal = facingNormal(side * (mapped ? normalize(tangents * look.bump) : tangents[2]), s.normal, wo);
+        s.coatNormal = facingNormal(side * (mapped ? normalize(tangents * look.coatBump) : tangents[2]), s.normal, wo);
+    }
+    bool stretched = HAS(FEATURE_ANISOTROPY) && look.material.anisotropy > 0.0;
+    s.shading = stretched ? frameAlong(normal, tangents * vec3(look.material.anisotropyDirection, 0.0)) : frameAround(normal);
+}
+
+Surface surfaceAt(Ray ray, Hit hit) {
+    Instance instance = loadInstance(instanceTable, hit.instance);
+    Primitive primitive = loadPrimitive(primitiveTable, hit.primitive);
+    const bool transforms = HAS(FEATURE_MESHES | FEATURE_SPHERES | FEATURE_PLANES);
+    bool isPlaced = transforms && instance.shape != SHAPE_TRIANGLE;
+    mat3x4 worldFromObject = isPlaced ? worldFromObjectOf(instance) : mat3x4(1.0);
+    mat3x4 objectFromWorld = isPlaced ? objectFromWorldOf(loadPrimitive(primitiveTable, scene.firstInstance + hit.instance)) : mat3x4(1.0);
+
+    // The point is rebuilt from the shape, because one reached along the ray is only as exact as the ray is short.
+    mat3 corners = cornersOf(primitive);
+    mat2x3 edges = mat2x3(corners[1] - corners[0], corners[2] - corners[0]);
+    vec3 point = corners[0] + edges * hit.weights;
+    vec3 normal = cross(edges[0], edges[1]);
+    vec3 extent = max(abs(edges[0]), abs(edges[1]));
+    vec3 reached = transformPoint(objectFromWorld, ray.origin + hit.distance * ray.direction);
+    if (HAS(FEATURE_SPHERES) && instance.shape == SHAPE_SPHERE) {
+        point = normal = normalize(reached);
+        extent = vec3(0.0);
+    } else if (HAS(FEATURE_PLANES) && instance.shape == SHAPE_PLANE) {
+        point = vec3(reached.xy, 0.0);
+        normal = vec3(0.0, 0.0, 1.0);
+        extent = vec3(0.0, 0.0, 1e-12);
+    }
+    normal = safeNormalize(normal);
+
+    Surface s;
+    s.position = transformPoint(worldFromObject, point);
+    vec3 gradient = transformNormal(objectFromWorld, normal);
+    float perGradient = inversesqrt(dot(gradient, gradient));
+    s.isFront = dot(gradient, ray.direction) < 0.0;
+    s.normal = (s.isFront ? perGradient : -perGradient) * gradient;
+    // Errors count by how much of them lies along the normal (van Antwerpen 2023).
+    float objectError = maxOf(extent) + dot(abs(normal), transformMagnitude(objectFromWorld, abs(s.position)));
+    float worldError = isPlaced ? dot(abs(s.normal), transformMagnitude(worldFromObject, abs(point))) : 0.0;
+    s.clearance = CLEARANCE * (objectError * perGradient + worldError);
+
+    Attributes attributes = attributesAt(instance, primitive, hit.weights);
+    vec3 weights = allWeights(hit.weights);
+    vec3 blended = attributes.normals * weights;
+    bool isSmooth = HAS(FEATURE_NORMALS) && dot(blended, blended) > 1e-8;
+    vec3 smoothNormal = isSmooth ? blended : normal;
+    float side = (s.isFront ? 1.0 : -1.0) * signOf(dot(smoothNormal, normal));
+    s.bulge = isSmooth ? transformVector(worldFromObject, bulgeAt(point, corners, attributes.normals, weights, side)) : vec3(0.0);
+
+    Appearance look = appearanceAt(instance, primitive, attributes, SLOTS);
+    s.material = look.material;
+    vec3 worldNormal = normalize(transformNormal(objectFromWorld, smoothNormal));
+    orientShading(s, tangentSpace(worldFromObject, smoothNormal, attributes.tangent, worldNormal), look, -ray.direction);
+    return s;
+}
+
+// Where a ray along `direction` starts. A reflected ray stays on the viewer's side even if shading sends it below
+// the geometry, so light never leaks through. At grazing angles it starts from the bulge, which keeps facets from
+// shadowing each other.
+vec3 rayOrigin(Surface s, vec3 direction) {
+    if (dot(direction, s.shading[2]) < 0.0) return s.position - s.clearance * s.normal;
+    float grazing = HAS(FEATURE_NORMALS) ? saturate(1.0 - 4.0 * dot(direction, s.normal)) : 0.0;
+    return s.position + s.clearance * s.normal + grazing * s.bulge;
+}

@@ -1,0 +1,64 @@
+// Tests a ray against the eight children of a node (Ylitie, Karras and Laine 2017).
+#include "geometry/shapes.glsl"
+
+// Work that is still to do: an index, and a bit for each thing from there on.
+// Of nodes, the top byte has the children that were hit, nearest highest, and the low byte the node's inner mask.
+struct Group {
+    uint first;
+    uint bits;
+};
+
+const Group NO_GROUP = Group(0u, 0u);
+const uint NODE_BITS = 0xff000000u;
+
+Group rootGroup(uint root) { return Group(root, 0x80000000u); }
+
+// Children sit in slots by their direction from the middle, so this XORed with a slot orders them along the ray.
+uint octantOf(PreparedRay ray) {
+    return (ray.inverse.x < 0.0 ? 0u : 4u) | (ray.inverse.y < 0.0 ? 0u : 2u) | (ray.inverse.z < 0.0 ? 0u : 1u);
+}
+
+uint takeNearestNode(inout Group nodes, uint octant) {
+    uint bit = uint(findMSB(nodes.bits));
+    nodes.bits ^= 1u << bit;
+    uint slot = (bit - 24u) ^ octant;
+    return nodes.first + uint(bitCount(nodes.bits & ((1u << slot) - 1u)));
+}
+
+uvec4 bytesOf(uint word) { return (uvec4(word) >> uvec4(0, 8, 16, 24)) & 0xffu; }
+vec4 gridOf(uint word) { return vec4(ivec4(bytesOf(word))); }
+
+// Where the ray crosses the planes of a node's grid: at start + i * stride along each axis.
+struct Slabs {
+    vec3 stride;
+    vec3 nearStart;
+    vec3 farStart;
+};
+
+// The group bits of those of four children that the ray meets.
+uint testFour(Slabs s, uvec3 near, uvec3 far, uint meta, uint octant, float reach) {
+    vec4 enter = max(max(gridOf(near.x) * s.stride.x + s.nearStart.x, gridOf(near.y) * s.stride.y + s.nearStart.y),
+                     max(gridOf(near.z) * s.stride.z + s.nearStart.z, 0.0));
+    vec4 leave = min(min(gridOf(far.x) * s.stride.x + s.farStart.x, gridOf(far.y) * s.stride.y + s.farStart.y),
+                     min(gridOf(far.z) * s.stride.z + s.farStart.z, reach));
+    uint isInner = ((meta & (meta << 1)) >> 4) & 0x01010101u;
+    uvec4 bits = bytesOf((meta >> 5) & 0x07070707u) << bytesOf((meta ^ (isInner * octant)) & 0x1f1f1f1fu);
+    bvec4 met = lessThanEqual(enter, leave);
+    return (met.x ? bits.x : 0u) | (met.y ? bits.y : 0u) | (met.z ? bits.z : 0u) | (met.w ? bits.w : 0u);
+}
+
+void testNode(BvhNode node, PreparedRay ray, uint octant, float reach, out Group nodes, out Group primitives) {
+    vec3 cell = uintBitsToFloat(bytesOf(node.exponentsAndInnerMask).xyz << 23);
+    vec3 offset = node.origin - ray.origin;
+    // Wider than the rounding here and in the triangle test, so that no hit falls through a box's edge.
+    vec3 margin = 4.0 * ULP * maxOf(abs(offset) + 255.0 * cell) * abs(ray.inverse);
+    Slabs slabs = Slabs(cell * ray.inverse, offset * ray.inverse - margin, offset * ray.inverse + margin);
+
+    uvec4 x = ray.inverse.x < 0.0 ? uvec4(node.highX, node.lowX) : uvec4(node.lowX, node.highX);
+    uvec4 y = ray.inverse.y < 0.0 ? uvec4(node.highY, node.lowY) : uvec4(node.lowY, node.highY);
+    uvec4 z = ray.inverse.z < 0.0 ? uvec4(node.highZ, node.lowZ) : uvec4(node.lowZ, node.highZ);
+    uint bits = testFour(slabs, uvec3(x[0], y[0], z[0]), uvec3(x[2], y[2], z[2]), node.meta[0], octant, reach) |
+                testFour(slabs, uvec3(x[1], y[1], z[1]), uvec3(x[3], y[3], z[3]), node.meta[1], octant, reach);
+    nodes = Group(node.firstChild, (bits & NODE_BITS) | (node.exponentsAndInnerMask >> 24));
+    primitives = Group(node.firstPrimitive, bits & ~NODE_BITS);
+}

@@ -1,0 +1,75 @@
+// All lights as one distribution of directions: drawing from it, and its density for a ray that found a light.
+#include "light/emitters.glsl"
+#include "light/sky.glsl"
+#include "light/tree.glsl"
+
+LightSample sampleLights(Receiver receiver, vec2 u, uint spare) {
+    float chance;
+    uint index = chooseLight(receiver, u.x, spare, chance);
+    if (index == NONE) return NO_LIGHT;
+    Light light = loadLight(lightTable, index);
+    vec3 from = receiver.position;
+    vec2 weights = vec2(0.0);
+
+    LightSample s = NO_LIGHT;
+    if (HAS(FEATURE_SKY_IMAGE) && light.kind == LIGHT_SKY) s = sampleSky(u);
+    if (HAS(FEATURE_SUNS) && light.kind == LIGHT_SUN) s = sampleSun(light, u);
+    if (HAS(FEATURE_PLANE_LIGHTS) && light.kind == LIGHT_PLANE) s = samplePlane(light, from, u);
+    if (HAS(FEATURE_POINT_LIGHTS) && light.kind == LIGHT_POINT) s = samplePoint(light, from);
+    if (HAS(FEATURE_SPHERE_LIGHTS) && light.kind == LIGHT_SPHERE) s = sampleSphere(light, from, u);
+    if (HAS(FEATURE_TRIANGLE_LIGHTS) && light.kind == LIGHT_TRIANGLE) s = sampleTriangleLight(light, from, u, weights);
+    if (HAS(FEATURE_VARYING_LIGHTS) && light.instance != NONE) {
+        s.radiance = varyingEmission(light, weights) * (light.kind == LIGHT_SPHERE ? coneFalloff(light, s.direction) : 1.0);
+    }
+    s.pdf *= chance;
+    return s;
+}
+
+// Light that a ray found, and the density with which sampleLights would have found it too.
+struct Arrival {
+    vec3 radiance;
+    float pdf;
+};
+
+uint lightAt(Hit hit) {
+    uint first = texelFetch(lightLookup, int(hit.instance)).x;
+    if (first == NONE) return NONE;
+    bool inMesh = HAS(FEATURE_MESHES) && hit.primitive < scene.firstInstance;
+    return texelFetch(lightLookup, int(first + (inMesh ? loadPrimitive(primitiveTable, hit.primitive).a.w : 0u))).x;
+}
+
+// `receiver` is where the ray came from.
+Arrival emissionAt(Surface s, Hit hit, vec3 direction, Receiver receiver) {
+    bool emits = s.isFront || (s.material.flags & MATERIAL_DOUBLE_SIDED) != 0u;
+    Arrival arrival = Arrival(emits ? s.material.emission : vec3(0.0), 0.0);
+    if (!HAS(FEATURE_TRIANGLE_LIGHTS | FEATURE_SPHERE_LIGHTS | FEATURE_PLANE_LIGHTS) || arrival.radiance == vec3(0.0)) return arrival;
+    uint index = lightAt(hit);
+    if (index == NONE) return arrival;
+
+    Light light = loadLight(lightTable, index);
+    if (HAS(FEATURE_TRIANGLE_LIGHTS) && light.kind == LIGHT_TRIANGLE) {
+        arrival.pdf = trianglePdf(viewTriangle(light, receiver.position), direction, hit.distance);
+    } else if (HAS(FEATURE_SPHERE_LIGHTS) && light.kind == LIGHT_SPHERE) {
+        arrival.pdf = spherePdf(objectFromWorldOf(light), receiver.position, direction);
+        arrival.radiance *= coneFalloff(light, direction);
+    }
+    if (HAS(FEATURE_PLANE_LIGHTS) && light.kind == LIGHT_PLANE) {
+        arrival.pdf = conePdf(1.0) * light.share * distantChance(receiver);
+    } else if (HAS(FEATURES_LOCAL_LIGHTS)) {
+        arrival.pdf *= localChance(receiver, light.trail);
+    }
+    return arrival;
+}
+
+// `chance` is the receiver's distantChance; so too in sunAlong.
+Arrival skyAlong(vec3 direction, float chance) {
+    vec2 uv = skyCoordinates(direction);
+    bool isSampled = HAS(FEATURE_SKY_IMAGE) && scene.skyShare > 0.0;
+    return Arrival(skyRadiance(uv), isSampled ? chance * scene.skyShare * skyPdf(uv, direction) : 0.0);
+}
+
+Arrival sunAlong(uint index, vec3 direction, float chance) {
+    Light sun = loadLight(lightTable, index);
+    bool inDisc = sun.kind == LIGHT_SUN && versineBetween(sun.a, direction) < sun.c.x;
+    return inDisc ? Arrival(sunRadiance(sun), chance * sun.share * conePdf(sun.c.x)) : Arrival(vec3(0.0), 0.0);
+}

@@ -1,0 +1,25 @@
+#include "math/sequence.glsl"
+#include "math/warps.glsl"
+#include "shared/bindings.glsl"
+
+layout(binding = UNIT_LIGHTS) uniform usamplerBuffer lightTable;
+layout(binding = UNIT_CLUSTERS) uniform usamplerBuffer clusterTable;
+// For each instance, where its entries begin or NONE; then, for each of its triangles, a light or NONE.
+layout(binding = UNIT_LIGHT_LOOKUP) uniform usamplerBuffer lightLookup;
+
+// The point that light is gathered at.
+struct Receiver {
+    vec3 position;
+    vec3 normal;  // zero if it takes light from both sides
+};
+
+struct LightSample {
+    vec3 direction;  // towards the light
+    vec3 end;        // where the shadow ray stops, just short of it
+    bool isDistant;  // it does not stop
+    vec3 radiance;   // of a delta light: the irradiance
+    float pdf;       // per steradian; of a delta light: the probability. 0 if there is no sample.
+    bool isDelta;
+};
+
+const LightSample NO_LIGHT = LightSample(vec3(0.0, 0.0, 1.0), vec3(0.0), true, vec3(0.0), 0.0, false);

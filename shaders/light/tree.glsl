@@ -1,0 +1,99 @@
+// Chooses a light in proportion to a bound on what it gives the receiver, down a four-wide tree
+// (after Conty Estevez and Kulla 2018). The distant lights branch off at the root.
+#include "light/tables.glsl"
+
+float importanceOf(LightCluster cluster, Receiver receiver) {
+    vec3 offset = receiver.position - cluster.center;
+    float distanceSquared = max(dot(offset, offset), 1e-30);
+    float perDistance = inversesqrt(distanceSquared);
+    // Moving within the cluster changes either cosine by about this much at most.
+    float slack = cluster.radius * perDistance;
+
+    vec4 cone = unpackHalves(cluster.axisAndSpread);
+    float facing = dot(cone.xyz, offset) * perDistance;
+    if ((cluster.child & CLUSTER_DOUBLE_SIDED) != 0u) facing = abs(facing);
+    float emitted = saturate(facing + cone.w + slack * length(cone.xyz));
+    float received = receiver.normal == vec3(0.0) ? 1.0 : saturate(slack - dot(receiver.normal, offset) * perDistance);
+    return cluster.intensity * emitted * received / max(distanceSquared, square(cluster.radius));
+}
+
+// The probabilities of a node's children, and their summed importance. All are 0 if none can light the receiver.
+vec4 childChances(uint node, Receiver receiver, out uvec4 children, out float total) {
+    vec4 importance;
+    for (uint i = 0u; i < 4u; ++i) {
+        LightCluster cluster = loadLightCluster(clusterTable, 4u * node + i);
+        importance[i] = min(importanceOf(cluster, receiver), FAR);
+        children[i] = cluster.child;
+    }
+    total = sumOf(importance);
+    return total > 0.0 ? importance / total : vec4(0.0);
+}
+
+// How often the distant lights are chosen over the tree. Neither estimate knows of shadows, so neither side starves.
+float distantChance(float localIrradiance) {
+    if (!HAS(FEATURES_DISTANT_LIGHTS) || scene.distantCount == 0u) return 0.0;
+    if (localIrradiance == 0.0) return 1.0;
+    return clamp(scene.distantIrradiance / (scene.distantIrradiance + localIrradiance), 0.2, 0.8);
+}
+
+float distantChance(Receiver receiver) {
+    uvec4 children;
+    float total = 0.0;
+    if (HAS(FEATURES_LOCAL_LIGHTS) && scene.hasLocalLights != 0u) childChances(0u, receiver, children, total);
+    return distantChance(total);
+}
+
+uint chooseDistant(inout float u, inout float probability) {
+    if (!HAS(FEATURE_SUNS | FEATURE_PLANE_LIGHTS)) return 0u;
+    uint index = 0u;
+    float share = loadLight(lightTable, 0u).share;
+    while (u >= share && index + 1u < scene.distantCount) {
+        u -= share;
+        share = loadLight(lightTable, ++index).share;
+    }
+    u = min(u / share, BELOW_ONE);
+    probability *= share;
+    return index;
+}
+
+// Returns a light, or NONE. u is left stretched for the next use; `spare` replaces it once it has few bits left.
+uint chooseLight(Receiver receiver, inout float u, uint spare, out float probability) {
+    probability = 1.0;
+    bool isDistant = !HAS(FEATURES_LOCAL_LIGHTS) || scene.hasLocalLights == 0u;
+    uint next = 0u;
+    float spent = 1.0;
+    while (!isDistant && (next & CLUSTER_LEAF) == 0u) {
+        uvec4 children;
+        float total;
+        vec4 chances = childChances(next, receiver, children, total);
+        if (HAS(FEATURES_DISTANT_LIGHTS) && next == 0u) {
+            float distant = distantChance(total);
+            isDistant = choose(distant, u);
+            probability = isDistant ? distant : 1.0 - distant;
+            if (isDistant) break;
+        }
+        if (total == 0.0) return NONE;
+        vec4 chosen = choose(chances, u);
+        next = chosen.x > 0.0 ? children.x : chosen.y > 0.0 ? children.y : chosen.z > 0.0 ? children.z : children.w;
+        probability *= dot(chosen, chances);
+        if (probability < spent / 4096.0) {
+            spent = probability;
+            u = unitFloat(hash(spare, next));
+        }
+    }
+    if (!isDistant) return next & ~(CLUSTER_LEAF | CLUSTER_DOUBLE_SIDED);
+    return HAS(FEATURES_DISTANT_LIGHTS) && scene.distantCount > 0u ? chooseDistant(u, probability) : NONE;
+}
+
+// The probability with which chooseLight returns the light at the end of `trail`.
+float localChance(Receiver receiver, uint trail) {
+    float probability = 1.0;
+    for (uint next = 0u; (next & CLUSTER_LEAF) == 0u; trail >>= 2) {
+        uvec4 children;
+        float total;
+        vec4 chances = childChances(next, receiver, children, total);
+        probability *= chances[trail & 3u] * (next == 0u ? 1.0 - distantChance(total) : 1.0);
+        next = children[trail & 3u];
+    }
+    return probability;
+}

@@ -1,0 +1,49 @@
+// Adds one sample to each pixel of a tile. A lane whose path has ended takes the tile's next pixel, so lanes stay
+// busy however long their paths are (Novak, Havran and Dachsbacher 2010).
+#include "transport/bounce.glsl"
+#include "transport/film.glsl"
+
+layout(local_size_x = GROUP_SIZE) in;
+
+shared uint pixelsTaken;
+
+bool takePixel(uvec2 corner, out uvec2 pixel) {
+    uint index;
+    do {
+        index = atomicAdd(pixelsTaken, 1u);
+        pixel = corner + pixelInTile(index);
+    } while (index < TILE_PIXELS && !isInPicture(pixel));
+    return index < TILE_PIXELS;
+}
+
+void main() {
+    if (gl_LocalInvocationIndex == 0u) pixelsTaken = 0u;
+    memoryBarrierShared();
+    barrier();
+
+    uvec2 corner = tileCorners[frame.firstTile + gl_WorkGroupID.x];
+    Counters tally = Counters(0u, 0u, 0u);
+    Path path;
+    Traversal traversal;
+    traversal.done = true;
+    Query query = NO_RAYS;
+    while (true) {
+        if (traversal.done) {
+            if (rayCount(query) == 0u) {
+                uvec2 pixel;
+                if (!takePixel(corner, pixel)) break;
+                query = startPath(path, pixel);
+            }
+            tally.rays += rayCount(query);
+            beginTraversal(traversal, query);
+        }
+        advanceTraversal(traversal);
+        query = NO_RAYS;
+        if (traversal.done) {
+            query = bounce(path, traversal, tally.rays);
+            if (rayCount(query) == 0u && loopsStillRun()) accumulate(path.pixel, path.radiance, drawNoise(path), tally);
+        }
+    }
+    tally.unfinished = uint(!loopsStillRun());
+    report(tally);
+}

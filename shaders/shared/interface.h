@@ -1,0 +1,116 @@
+// What the host sets for a kernel, in the subset that C++ and GLSL share.
+
+// A feature says only that code is present. A kernel with more of them than a scene needs renders the same picture.
+const uint FEATURE_MESHES = 1u << 0;
+const uint FEATURE_SPHERES = 1u << 1;
+const uint FEATURE_PLANES = 1u << 2;
+const uint FEATURE_NORMALS = 1u << 3;
+const uint FEATURE_COLORS = 1u << 4;
+const uint FEATURE_ALPHA = 1u << 5;
+const uint FEATURE_CULLING = 1u << 6;
+const uint FEATURE_PHONG = 1u << 7;
+const uint FEATURE_MIRROR = 1u << 8;
+const uint FEATURE_GLASS = 1u << 9;
+const uint FEATURE_ROUGH_REFRACTION = 1u << 10;
+const uint FEATURE_ABSORPTION = 1u << 11;
+const uint FEATURE_PBR = 1u << 12;
+const uint FEATURE_TRANSMISSION = 1u << 13;  // through a thin sheet, glossy or diffuse
+const uint FEATURE_CLEARCOAT = 1u << 14;
+const uint FEATURE_SHEEN = 1u << 15;
+const uint FEATURE_ANISOTROPY = 1u << 16;
+const uint FEATURE_IRIDESCENCE = 1u << 17;
+const uint FEATURE_DISPERSION = 1u << 18;
+const uint FEATURE_SKY_IMAGE = 1u << 19;
+const uint FEATURE_SUNS = 1u << 20;
+const uint FEATURE_PLANE_LIGHTS = 1u << 21;
+const uint FEATURE_TRIANGLE_LIGHTS = 1u << 22;
+const uint FEATURE_SPHERE_LIGHTS = 1u << 23;
+const uint FEATURE_POINT_LIGHTS = 1u << 24;
+const uint FEATURE_VARYING_LIGHTS = 1u << 25;  // emitters with a texture, colours or holes
+const uint FEATURE_MANY_SHADOW_RAYS = 1u << 26;
+const uint FEATURE_UNIFORM_SAMPLING = 1u << 27;
+const uint FEATURE_WIDE_FILTER = 1u << 28;
+
+const uint FEATURES_LOCAL_LIGHTS = FEATURE_TRIANGLE_LIGHTS | FEATURE_SPHERE_LIGHTS | FEATURE_POINT_LIGHTS;
+const uint FEATURES_DISTANT_LIGHTS = FEATURE_SKY_IMAGE | FEATURE_SUNS | FEATURE_PLANE_LIGHTS;
+
+// Binding points, as macros because GLSL 4.30 wants literals there. It promises a compute shader 16 textures.
+#define UNIT_NODES 0
+#define UNIT_PRIMITIVES 1
+#define UNIT_INSTANCES 2
+#define UNIT_CORNERS 3
+#define UNIT_VERTICES 4
+#define UNIT_MATERIALS 5
+#define UNIT_MAPS 6
+#define UNIT_PIXELS 7
+#define UNIT_LIGHTS 8
+#define UNIT_CLUSTERS 9
+#define UNIT_LIGHT_LOOKUP 10
+#define UNIT_SKY 11
+#define UNIT_SKY_DENSITY 12
+#define UNIT_SKY_STEPS 13
+#define UNIT_ALBEDO 14
+
+#define IMAGE_ACCUMULATION 0
+#define BLOCK_SCENE 0
+#define BLOCK_FRAME 1
+#define STORAGE_COUNTERS 0
+#define STORAGE_TILES 1
+#define STORAGE_SUSPENDED 2
+
+const uint TILE_SIDE = 16u;
+const uint TILE_PIXELS = TILE_SIDE * TILE_SIDE;
+
+// The table of directional albedos: see bsdf/albedo.glsl.
+const int ALBEDO_SIDE = 32;
+const int ALBEDO_STEPS = 5;
+const int ALBEDO_LAYERS = ALBEDO_STEPS * ALBEDO_STEPS;
+
+const uint SAMPLING_MIS = 0u;
+const uint SAMPLING_BSDF = 1u;
+const uint SAMPLING_UNIFORM = 2u;
+
+// These two are uniform blocks, laid out as std140.
+struct SceneBlock {
+    uint root;           // of the top level
+    uint firstInstance;  // among the primitives
+    uint firstPlane;     // among the instances
+    uint planeCount;
+    vec3 skyScale;  // the colour of a uniform sky, or the multiplier of an image
+    uint skyHasImage;
+    vec2 skyTurn;  // cosine and sine
+    uvec2 skyCells;
+    uint distantCount;  // the first lights are the distant ones
+    uint hasLocalLights;
+    float distantIrradiance;
+    float skyShare;  // among the distant lights
+};
+
+struct FrameBlock {
+    vec3 eye;
+    float aperture;
+    vec3 right;
+    float focusDistance;
+    vec3 up;
+    float halfHeight;  // of the picture on the plane in focus
+    vec3 forward;
+    uint orthographic;
+    uvec2 size;
+    uint wideFilter;
+    uint seed;
+    uint maxBounces;
+    uint onlyBounce;  // or NONE
+    uint sampling;
+    uint lightSamples;
+    float indirectClamp;
+    uint sampleIndex;   // in the sequence
+    uint samplesTaken;  // before this pass
+    uint firstTile;
+};
+
+// What a dispatch reports.
+struct Counters {
+    uint rays;
+    uint discarded;   // samples that were not finite
+    uint unfinished;  // invocations that stopped before their work was done
+};

@@ -1,0 +1,190 @@
+// The records that shaders read from texture buffers, in the subset that C++ and GLSL share.
+// scripts/generate_loaders.py derives a `loadName(table, index)` from each. No member may straddle 16 bytes.
+
+const uint NONE = 0xffffffffu;
+
+// Eight children with 8-bit boxes (Ylitie, Karras and Laine 2017). Each uvec2 holds a byte for each child.
+struct BvhNode {
+    vec3 origin;
+    uint exponentsAndInnerMask;  // bytes: the grid's x, y and z step as a float's exponent; which children are nodes
+    uint firstChild;
+    uint firstPrimitive;
+    uvec2 meta;  // low 5 bits: a primitive's offset, or 24 + a node's slot. High 3: how many, in unary.
+    uvec2 lowX;
+    uvec2 highX;
+    uvec2 lowY;
+    uvec2 highY;
+    uvec2 lowZ;
+    uvec2 highZ;
+};
+
+// A triangle's corners; or, for any other instance, the three rows of objectFromWorld.
+struct Primitive {
+    uvec4 a;  // a triangle's w: its index in its mesh
+    uvec4 b;  // its mesh's own material index
+    uvec4 c;  // its Corners, or NONE
+};
+
+const uint SHAPE_TRIANGLE = 0u;
+const uint SHAPE_MESH = 1u;
+const uint SHAPE_SPHERE = 2u;
+const uint SHAPE_PLANE = 3u;
+
+const uint INSTANCE_MESH_MATERIALS = 1u;  // a triangle's own material index counts
+
+// Instance i belongs to primitive SceneBlock::firstInstance + i.
+struct Instance {
+    uint shape;
+    uint root;  // of a mesh's tree
+    uint material;
+    uint flags;
+    vec4 worldX;  // the rows of worldFromObject
+    vec4 worldY;
+    vec4 worldZ;
+};
+
+struct Corners {
+    uvec3 vertices;
+    uint unused;
+};
+
+struct Vertex {
+    vec3 normal;  // zero on a flat face
+    uint unused;
+    vec4 uvs;       // two sets
+    uvec2 color;    // four halves
+    uvec2 tangent;  // four 16-bit snorms, as in glTF; zero if there is none
+};
+
+const uint MATERIAL_DIFFUSE = 0u;
+const uint MATERIAL_PHONG = 1u;
+const uint MATERIAL_MIRROR = 2u;
+const uint MATERIAL_GLASS = 3u;
+const uint MATERIAL_PBR = 4u;
+
+const uint MATERIAL_DOUBLE_SIDED = 1u << 0;
+const uint MATERIAL_CULLED = 1u << 1;
+const uint MATERIAL_MASK = 1u << 2;
+const uint MATERIAL_BLEND = 1u << 3;
+const uint MATERIAL_SCHLICK = 1u << 4;
+const uint MATERIAL_SOLID = 1u << 5;
+const uint MATERIAL_UNLIT = 1u << 6;
+const uint MATERIAL_SPECULAR_GLOSSINESS = 1u << 7;
+
+struct Material {
+    vec3 color;
+    uint type;
+    vec3 emission;
+    uint flags;
+    vec3 specularColor;
+    float exponent;
+    vec3 absorption;  // per unit length
+    float ior;
+    float roughness;
+    float metallic;
+    float specular;
+    float transmission;
+    float alpha;
+    float alphaCutoff;
+    uint slots;  // a bit for each slot with a texture; their TextureMaps follow in that order
+    uint firstMap;
+    vec3 sheenColor;
+    float sheenRoughness;
+    vec3 diffuseTransmissionColor;
+    float diffuseTransmission;
+    float clearcoat;
+    float clearcoatRoughness;
+    float clearcoatNormalScale;
+    float normalScale;
+    vec2 anisotropyDirection;
+    float anisotropy;
+    float dispersion;
+    float iridescence;
+    float iridescenceIor;
+    float iridescenceThicknessMin;
+    float iridescenceThickness;
+};
+
+// In the order of lucida::Slot.
+const uint SLOT_COLOR = 1u << 0;
+const uint SLOT_OPACITY = 1u << 1;
+const uint SLOT_EMISSION = 1u << 2;
+const uint SLOT_NORMAL = 1u << 3;
+const uint SLOT_ROUGHNESS = 1u << 4;
+const uint SLOT_METALLIC = 1u << 5;
+const uint SLOT_SPECULAR = 1u << 6;
+const uint SLOT_SPECULAR_COLOR = 1u << 7;
+const uint SLOT_SPECULAR_GLOSSINESS = 1u << 8;
+const uint SLOT_TRANSMISSION = 1u << 9;
+const uint SLOT_DIFFUSE_TRANSMISSION = 1u << 10;
+const uint SLOT_DIFFUSE_TRANSMISSION_COLOR = 1u << 11;
+const uint SLOT_CLEARCOAT = 1u << 12;
+const uint SLOT_CLEARCOAT_ROUGHNESS = 1u << 13;
+const uint SLOT_CLEARCOAT_NORMAL = 1u << 14;
+const uint SLOT_SHEEN_COLOR = 1u << 15;
+const uint SLOT_SHEEN_ROUGHNESS = 1u << 16;
+const uint SLOT_ANISOTROPY = 1u << 17;
+const uint SLOT_IRIDESCENCE = 1u << 18;
+const uint SLOT_IRIDESCENCE_THICKNESS = 1u << 19;
+
+const uint MAP_CLAMP = 1u << 0;  // shifted left by one for v, as is MAP_MIRROR
+const uint MAP_MIRROR = 1u << 2;
+const uint MAP_NEAREST = 1u << 4;
+const uint MAP_SECOND_UVS = 1u << 5;
+
+struct TextureMap {
+    vec3 u;  // the image's u and v, each from (u, v, 1) of the mesh
+    uint firstPixel;
+    vec3 v;
+    uint flags;
+    uvec2 size;
+    uvec2 unused;
+};
+
+const uint LIGHT_TRIANGLE = 0u;
+const uint LIGHT_SPHERE = 1u;
+const uint LIGHT_POINT = 2u;
+const uint LIGHT_SUN = 3u;
+const uint LIGHT_PLANE = 4u;
+const uint LIGHT_SKY = 5u;
+
+//             a             b       c
+// triangle    its corners, in the world
+// point       position      axis    x, y: the cone's falloff is saturate(x cos + y)^2
+// sphere      -             axis    as a point
+// sun         towards it    -       x: 1 - cos of its angular radius
+// plane       normal        point   -
+struct Light {
+    vec3 a;
+    uint kind;
+    vec3 b;
+    uint instance;
+    vec3 c;
+    uint primitive;
+    vec3 emission;  // radiance; a point's intensity; a sun's irradiance
+    uint doubleSided;
+    uint trail;   // the child taken at each level of the tree, two bits each, from the lowest
+    float share;  // of a distant light, among those
+    uint isMirrored;  // b and c are the primitive's third and second corner
+    uint unused;
+};
+
+const uint CLUSTER_LEAF = 1u << 31;
+const uint CLUSTER_DOUBLE_SIDED = 1u << 30;
+
+// One of the four children of a node of the light tree. Towards the unit vector w it sends at most
+// intensity * saturate(dot(axis, w) + spread).
+struct LightCluster {
+    vec3 center;
+    float radius;
+    uvec2 axisAndSpread;  // four halves
+    float intensity;
+    uint child;  // a node; or CLUSTER_LEAF, CLUSTER_DOUBLE_SIDED and a light
+};
+
+// One step of a cumulative distribution, with a shortcut into it (Chen and Asau 1974).
+struct CdfStep {
+    float low;
+    float high;
+    uvec2 guide;  // the first and last step that a u in [i / n, (i + 1) / n) can fall into
+};

@@ -1,0 +1,67 @@
+// A path's state between bounces, the numbers that it draws, and the light that it gathers.
+#include "geometry/traversal.glsl"
+#include "light/lights.glsl"
+#include "transport/camera.glsl"
+
+struct Path {
+    uvec2 pixel;
+    uint seed;
+    uint bounces;  // scattering events so far
+    vec3 radiance;
+    vec3 throughput;
+    vec3 unshadowed;    // what the shadow ray in flight adds if it gets through
+    Receiver previous;  // where the ray in flight was sampled
+    float pdf;          // its density there; 0 if no shadow ray competed with it
+    vec3 absorption;    // of the medium that it is in
+    float wavelength;   // in nanometres; 0 until dispersion has chosen one
+};
+
+// What a pair of dimensions is for, at each bounce.
+const uint FOR_PIXEL = 0u;
+const uint FOR_LENS = 1u;
+const uint FOR_LIGHT = 2u;
+const uint FOR_BSDF = 3u;
+const uint FOR_CHOICES = 4u;  // roulette, and reflection or refraction
+const uint FOR_WAVELENGTH = 5u;
+const uint FOR_NOISE = 6u;
+const uint PURPOSES = 8u;
+
+uint seedFor(Path path, uint purpose) { return hash(path.seed, path.bounces * PURPOSES + purpose); }
+vec2 draw(Path path, uint purpose) { return sobol2(frame.sampleIndex, seedFor(path, purpose)); }
+uint drawNoise(Path path) { return hash(seedFor(path, FOR_NOISE), frame.sampleIndex); }
+
+const Query NO_RAYS = Query(Ray(vec3(0.0), vec3(1.0)), 0.0, Ray(vec3(0.0), vec3(1.0)), 0.0, false, 0u);
+
+Query startPath(out Path path, uvec2 pixel) {
+    const vec3 zero = vec3(0.0);
+    uint seed = hash(hash(frame.seed), pixel.x | pixel.y << 16);
+    path = Path(pixel, seed, 0u, zero, vec3(1.0), zero, Receiver(frame.eye, zero), 0.0, zero, 0.0);
+    Query query = NO_RAYS;
+    query.ray = cameraRay(vec2(pixel) + 0.5 + samplePixelOffset(draw(path, FOR_PIXEL)), sampleDisc(draw(path, FOR_LENS)));
+    query.reach = FAR;
+    query.fromCamera = true;
+    query.salt = drawNoise(path);
+    return query;
+}
+
+// The power heuristic (Veach and Guibas 1995), as a ratio so that sharp lobes do not overflow.
+float misWeight(float pdf, float otherPdf) { return 1.0 / (1.0 + square(min(otherPdf / pdf, 1e18))); }
+
+// What light that has scattered `bounces` times adds to the picture.
+vec3 contribution(Path path, vec3 radiance, uint bounces) {
+    if (frame.onlyBounce != NONE && bounces != frame.onlyBounce) return vec3(0.0);
+    vec3 value = path.throughput * radiance;
+    bool capped = frame.indirectClamp > 0.0 && bounces > 1u && maxOf(value) > frame.indirectClamp;
+    return capped ? value * (frame.indirectClamp / maxOf(value)) : value;
+}
+
+void gather(inout Path path, Arrival arrival) {
+    float weight = path.pdf > 0.0 ? misWeight(path.pdf, float(frame.lightSamples) * arrival.pdf) : 1.0;
+    path.radiance += contribution(path, arrival.radiance * weight, path.bounces);
+}
+
+void gatherDistant(inout Path path, vec3 direction) {
+    float chance = distantChance(path.previous);
+    gather(path, skyAlong(direction, chance));
+    for (uint i = 0u; HAS(FEATURE_SUNS) && i < scene.distantCount; ++i) gather(path, sunAlong(i, direction, chance));
+}

@@ -1,0 +1,50 @@
+# One library a folder. Each links only the folders that it may use.
+function(add_folder name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+    add_library(lucida_${name} STATIC ${sources})
+    target_link_libraries(lucida_${name} ${ARGN})
+endfunction()
+
+set(generated ${PROJECT_BINARY_DIR}/generated)
+set(records ${PROJECT_SOURCE_DIR}/shaders/shared/records.h)
+set(loaders ${generated}/shaders/shared/loaders.glsl)
+add_custom_command(
+    OUTPUT ${loaders}
+    COMMAND ${LUCIDA_PYTHON} ${PROJECT_SOURCE_DIR}/scripts/generate_loaders.py ${records} ${loaders}
+    DEPENDS ${PROJECT_SOURCE_DIR}/scripts/generate_loaders.py ${records}
+    VERBATIM)
+
+# Builds the files into lucida_core, as the table `name` of core/embedded.h.
+function(embed name)
+    add_custom_command(
+        OUTPUT ${generated}/${name}.cpp
+        COMMAND ${LUCIDA_PYTHON} ${PROJECT_SOURCE_DIR}/scripts/embed.py ${name} ${generated}/${name}.cpp ${ARGN}
+                --roots ${generated}/shaders ${PROJECT_SOURCE_DIR}/shaders ${PROJECT_SOURCE_DIR}/assets
+        DEPENDS ${PROJECT_SOURCE_DIR}/scripts/embed.py ${ARGN}
+        VERBATIM)
+    target_sources(lucida_core PRIVATE ${generated}/${name}.cpp)
+endfunction()
+
+add_folder(core PUBLIC glm::glm fmt::fmt Threads::Threads)
+target_include_directories(lucida_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/shaders)
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
+file(GLOB_RECURSE assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/*)
+embed(embeddedShaders ${shaders} ${loaders})
+embed(embeddedAssets ${assets})
+
+add_folder(scene PUBLIC lucida_core)
+add_folder(bvh PUBLIC lucida_core)
+add_folder(gl PUBLIC lucida_core glad PRIVATE OpenGL::EGL)
+add_folder(io PUBLIC lucida_scene
+              PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::stb PkgConfig::webp PkgConfig::draco
+                      meshoptimizer::meshoptimizer)
+add_folder(pack PUBLIC lucida_scene lucida_bvh)
+add_folder(render PUBLIC lucida_pack lucida_gl)
+add_folder(edit PUBLIC lucida_scene)
+add_folder(viewer PUBLIC lucida_render lucida_io lucida_edit PRIVATE PkgConfig::imgui PkgConfig::stb glfw ${CMAKE_DL_LIBS})
+add_folder(cli PUBLIC lucida_viewer PRIVATE nlohmann_json::nlohmann_json)
+
+add_executable(lucida cli/main.cpp)
+target_link_libraries(lucida PRIVATE lucida_cli CLI11::CLI11)
+target_compile_definitions(lucida PRIVATE LUCIDA_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,59 @@
+#include "cli/terminal.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <csignal>
+
+namespace lucida {
+namespace {
+
+std::atomic<bool> stopRequested = false;
+std::atomic<double> firstRequestAt = 0;
+const Stopwatch sinceStart;
+
+void onSignal(int number) {
+    // `timeout` and job schedulers signal both the process and its group, which must count as once.
+    if (!stopRequested.exchange(true)) firstRequestAt = sinceStart.seconds();
+    const bool insists = sinceStart.seconds() - firstRequestAt > 1;
+    std::signal(number, insists ? SIG_DFL : onSignal);
+    if (insists) std::raise(number);
+}
+
+std::string clockTime(double seconds) {
+    const auto whole = std::llround(std::min(seconds, 1e9));
+    return whole < 3600 ? fmt::format("{}:{:02}", whole / 60, whole % 60) : fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+}  // namespace
+
+void printWarnings(const Warnings& warnings) {
+    for (const std::string& warning : warnings) fmt::print(stderr, "lucida: warning: {}\n", warning);
+}
+
+ProgressBar::~ProgressBar() {
+    if (redraws_ && nextShowing_ > 0) std::fputs("\r\033[K", stderr);
+}
+
+void ProgressBar::show(double fraction, std::string_view status) {
+    constexpr int width = 24;
+    const double now = stopwatch_.seconds();
+    if (quiet_ || now < nextShowing_ || fraction <= 0) return;
+    nextShowing_ = now + (redraws_ ? 0.1 : std::clamp(now, 1.0, 60.0));
+    fraction = std::min(fraction, 1.0);
+    const std::string done(static_cast<size_t>(fraction * width), '#');
+    fmt::print(stderr, "{}[{:.<{}}] {:3.0f}%  {}  {} left{}", redraws_ ? "\r" : "", done, width, 100 * fraction, status, clockTime(now / fraction - now), redraws_ ? "\033[K" : "\n");
+}
+
+StopSignal::StopSignal() {
+    stopRequested = false;
+    for (const int number : {SIGINT, SIGTERM}) std::signal(number, onSignal);
+}
+
+StopSignal::~StopSignal() {
+    for (const int number : {SIGINT, SIGTERM}) std::signal(number, SIG_DFL);
+}
+
+bool StopSignal::raised() { return stopRequested; }
+
+}  // namespace lucida

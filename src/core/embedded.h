@@ -1,0 +1,14 @@
+#pragma once
+
+#include <map>
+#include <string_view>
+
+namespace lucida {
+
+// Contents by path. scripts/embed.py writes the definitions.
+using EmbeddedFiles = std::map<std::string_view, std::string_view>;
+
+const EmbeddedFiles& embeddedShaders();  // paths below shaders/
+const EmbeddedFiles& embeddedAssets();   // paths below assets/
+
+}  // namespace lucida

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+// What Lucida refuses to go past. docs/formats.md lists the same figures.
+namespace lucida::limits {
+
+constexpr std::uint64_t fileBytes = 4ULL << 30;
+constexpr std::uint64_t sceneFileBytes = 256ULL << 20;
+constexpr int jsonDepth = 64;
+constexpr std::uint64_t imageSide = 65536;
+constexpr std::uint64_t imagePixels = 1ULL << 29;
+constexpr std::uint64_t modelTriangles = 100'000'000;
+constexpr std::uint64_t modelVertices = 3 * modelTriangles;
+constexpr std::uint64_t concaveCorners = 20'000;  // of one polygon
+constexpr std::uint64_t instances = 10'000'000;
+constexpr int filmSide = 16384;
+constexpr int samples = 1 << 24;  // a float counts exactly this far
+constexpr float coordinate = 1e12F;  // a product of three still fits in a float
+
+}  // namespace lucida::limits

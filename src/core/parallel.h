@@ -1,0 +1,39 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <thread>
+#include <vector>
+
+namespace lucida {
+
+// Calls `work(i)` for each i below `count`, on all cores. An exception from `work` reaches the caller.
+template <class Work>
+void parallelFor(size_t count, const Work& work) {
+    std::atomic<size_t> next = 0;
+    const auto drain = [&] {
+        for (size_t i = next++; i < count; i = next++) work(i);
+    };
+    std::vector<std::future<void>> helpers;
+    for (size_t i = 1; i < std::min<size_t>(count, std::thread::hardware_concurrency()); ++i) {
+        helpers.push_back(std::async(std::launch::async, drain));
+    }
+    drain();
+    for (auto& helper : helpers) helper.get();
+}
+
+// Runs both halves of a divided job, side by side if its `size` repays a thread.
+template <class First, class Second>
+void forkJoin(size_t size, const First& first, const Second& second) {
+    if (size < 50'000) {
+        first();
+        second();
+        return;
+    }
+    auto helper = std::async(std::launch::async, first);
+    second();
+    helper.get();
+}
+
+}  // namespace lucida

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lucida {
+
+std::string lowercase(std::string_view text);  // of ASCII letters
+std::string_view trimmed(std::string_view text);
+std::string_view unquoted(std::string_view text);
+
+// The start of text from a file, safe to put in a one-line message.
+std::string excerpt(std::string_view text);
+
+// The end of a message about an unknown word: the nearest known one, and what is allowed.
+std::string alternatives(std::string_view word, std::span<const std::string_view> known);
+
+template <class Map>
+std::vector<std::string_view> keysOf(const Map& map) {
+    std::vector<std::string_view> keys;
+    keys.reserve(map.size());
+    for (const auto& entry : map) keys.emplace_back(entry.first);
+    return keys;
+}
+
+}  // namespace lucida

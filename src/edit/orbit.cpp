@@ -1,0 +1,37 @@
+#include "edit/orbit.h"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include "core/input_limits.h"
+
+namespace lucida {
+
+Camera orbited(Camera camera, vec2 drag) {
+    if (drag == vec2(0)) return camera;
+    constexpr float nearestToPole = 0.01F;
+    const mat3 axes = camera.axes();
+    const vec3 up = normalizeOrZero(camera.up);
+    const float polar = std::acos(std::clamp(-glm::dot(axes[2], up), -1.0F, 1.0F));
+    const float tilt = std::clamp(polar - pi * drag.y, nearestToPole, pi - nearestToPole) - polar;
+    const glm::quat turn = glm::angleAxis(-pi * drag.x, up) * glm::angleAxis(tilt, axes[0]);
+    camera.position = camera.target + turn * (camera.position - camera.target);
+    return camera;
+}
+
+Camera panned(Camera camera, vec2 drag) {
+    const vec3 shift = camera.axes() * vec3(-drag.x, drag.y, 0) * (2 * camera.halfHeight());
+    camera.position += shift;
+    camera.target += shift;
+    return camera;
+}
+
+Camera dollied(Camera camera, float steps) {
+    const float before = camera.distance();
+    const float nearest = 1e-5F * glm::length(camera.target) + 1e-9F;  // floats can still tell the direction
+    const float after = std::clamp(before * std::pow(0.88F, steps), std::min(nearest, before), limits::coordinate / 4);
+    camera.position = camera.target + (camera.position - camera.target) * (after / before);
+    if (camera.focusDistance) camera.focusDistance = std::max(*camera.focusDistance + after - before, 0.01F * after);
+    return camera;
+}
+
+}  // namespace lucida

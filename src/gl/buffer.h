@@ -1,0 +1,73 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "gl/handles.h"
+
+namespace lucida::gl {
+
+class Buffer {
+public:
+    void allocate(size_t bytes);  // the contents are undefined
+    void clear();
+    void write(size_t offset, std::span<const std::byte> bytes);
+    void read(std::span<std::byte> bytes) const;  // waits for the shaders that write it
+    void bind(GLenum target, GLuint index) const { glBindBufferBase(target, index, handle_.id()); }
+
+    template <class T>
+    void assign(std::span<const T> values) {
+        if (values.size_bytes() != size_) allocate(values.size_bytes());
+        write(0, std::as_bytes(values));
+    }
+    template <class T>
+    void store(const T& value) {
+        assign(std::span(&value, 1));
+    }
+    template <class T>
+    T load() const {
+        T value{};
+        read(std::as_writable_bytes(std::span(&value, 1)));
+        return value;
+    }
+
+    GLuint id() const { return handle_.id(); }
+    size_t size() const { return size_; }
+
+private:
+    BufferHandle handle_;
+    size_t size_ = 0;
+};
+
+// An array that shaders read as a texture buffer: of uvec4s, or of single uints.
+class Table {
+public:
+    // `name` is for messages and must outlive the table.
+    Table(std::string_view name, GLuint unit, GLenum format = GL_RGBA32UI);
+
+    // Makes room for `bytes`, keeping the first `kept`. Throws if the device cannot address that many.
+    void reserve(size_t bytes, size_t kept = 0);
+
+    template <class T>
+    void write(size_t first, const std::vector<T>& values) {
+        buffer_.write(first * sizeof(T), std::as_bytes(std::span(values)));
+    }
+    // Keeps the elements before `first`.
+    template <class T>
+    void assign(const std::vector<T>& values, size_t first = 0) {
+        reserve((first + values.size()) * sizeof(T), first * sizeof(T));
+        write(first, values);
+    }
+
+    void bind() const;
+
+private:
+    std::string_view name_;
+    GLuint unit_;
+    GLenum format_;
+    Buffer buffer_;
+    TextureHandle texture_;
+};
+
+}  // namespace lucida::gl

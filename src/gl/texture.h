@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/image.h"
+#include "gl/handles.h"
+
+namespace lucida::gl {
+
+// A 2D or 3D texture of one level, filtered linearly and clamped at its edges.
+class Texture {
+public:
+    Texture(GLenum format, int width, int height, int depth = 1);
+
+    void bind(GLuint unit) const;
+    void bindImage(GLuint unit, GLenum access) const;
+    void repeatHorizontally();
+
+    // Row 0 of the raster is row 0 of the texture.
+    template <class Pixel>
+    void write(const Raster<Pixel>& raster) {
+        bind(0);
+        glTexSubImage2D(target_, 0, 0, 0, raster.width, raster.height, layoutOf<Pixel>(), typeOf<Pixel>(), raster.pixels.data());
+    }
+    template <class Pixel>
+    Raster<Pixel> read() const {
+        Raster<Pixel> raster(size_.x, size_.y);
+        glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
+        bind(0);
+        glGetTexImage(target_, 0, layoutOf<Pixel>(), typeOf<Pixel>(), raster.pixels.data());
+        return raster;
+    }
+
+    GLuint id() const { return handle_.id(); }
+    ivec2 size() const { return size_; }
+
+private:
+    template <class Pixel>
+    static constexpr GLenum layoutOf() {
+        return std::is_same_v<Pixel, float> ? GL_RED : std::is_same_v<Pixel, vec3> ? GL_RGB : GL_RGBA;
+    }
+    template <class Pixel>
+    static constexpr GLenum typeOf() {
+        return std::is_same_v<Pixel, glm::u8vec4> ? GL_UNSIGNED_BYTE : GL_FLOAT;
+    }
+
+    TextureHandle handle_;
+    GLenum target_;
+    GLenum format_;
+    ivec2 size_;
+};
+
+// Directs drawing into a texture while it lives.
+class DrawTarget {
+public:
+    explicit DrawTarget(const Texture& texture);
+    DrawTarget(const DrawTarget&) = delete;
+    DrawTarget& operator=(const DrawTarget&) = delete;
+    ~DrawTarget();
+
+private:
+    FramebufferHandle framebuffer_;
+    GLint previous_ = 0;
+};
+
+}  // namespace lucida::gl

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+
+#include "io/json.h"
+#include "scene/fields.h"
+
+namespace lucida {
+
+// Throws for a member of `node` that is not among `known`, naming the nearest that is.
+void checkKeys(const JsonNode& node, std::span<const std::string_view> known);
+
+// Sets the fields that `node` has a key for. `otherKeys` are those that the caller reads.
+void readFields(const JsonNode& node, const Fields& fields, std::vector<std::string_view> otherKeys = {});
+
+size_t readChoice(const JsonNode& node, std::span<const std::string_view> names);
+
+template <class Enum>
+Enum readEnum(const JsonNode& node) {
+    return static_cast<Enum>(readChoice(node, namesOf<Enum>));
+}
+
+}  // namespace lucida

@@ -1,0 +1,121 @@
+#include "io/files.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <random>
+
+#include "core/error.h"
+#include "core/text.h"
+
+namespace lucida {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string lastError() { return std::generic_category().message(errno); }
+
+// A file that is removed again unless it has been moved into place.
+class Draft {
+public:
+    explicit Draft(const Path& destination)
+        : path_(destination.parent_path() / fmt::format(".lucida-{:08x}.tmp", std::random_device()())) {}
+    Draft(const Draft&) = delete;
+    Draft& operator=(const Draft&) = delete;
+    ~Draft() {
+        std::error_code ignored;
+        fs::remove(path_, ignored);
+    }
+
+    const Path& path() const { return path_; }
+
+private:
+    Path path_;
+};
+
+void writeInPlace(const Path& path, std::string_view bytes) {
+    std::ofstream file(path, std::ios::binary);
+    file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+    if (file) file.close();
+    if (!file) throw Error("cannot be written: {}", lastError());
+}
+
+// Follows links, so that the file is replaced and not the link. Returns nothing for a device or a pipe.
+std::optional<Path> replaceable(const Path& path) {
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (fs::is_directory(status)) throw Error("cannot be written: it is a folder");
+    if (fs::is_other(status)) return std::nullopt;
+    Path resolved = fs::weakly_canonical(fs::absolute(path), error);
+    if (error) throw Error("cannot be written: {}", error.message());
+    return resolved;
+}
+
+std::optional<Path> findEntry(const Path& folder, const Path& name) {
+    std::error_code error;
+    if (fs::exists(folder / name, error)) return folder / name;
+    const std::string wanted = lowercase(utf8(name));
+    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator(); entry.increment(error)) {
+        if (lowercase(utf8(entry->path().filename())) == wanted) return entry->path();
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+std::string extensionOf(const Path& path) { return lowercase(utf8(path.extension())); }
+
+std::string readFile(const Path& path, std::uint64_t mostBytes) {
+    std::error_code error;
+    const std::uint64_t size = fs::file_size(path, error);
+    if (error) throw Error("cannot be read: {}", error.message());
+    if (size > mostBytes) throw Error("it has {} MiB, and the limit is {} MiB", size >> 20, mostBytes >> 20);
+    std::string bytes(size, '\0');
+    if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) throw Error("cannot be read: {}", lastError());
+    if (bytes.starts_with("version https://git-lfs")) throw Error("this is a Git LFS pointer, not the file itself; run `git lfs pull`");
+    return bytes;
+}
+
+void writeFile(const Path& path, std::string_view bytes) {
+    const std::optional<Path> destination = replaceable(path);
+    if (!destination) return writeInPlace(path, bytes);
+    const Draft draft(*destination);
+    writeInPlace(draft.path(), bytes);
+    std::error_code error;
+    fs::rename(draft.path(), *destination, error);
+    if (error) throw Error("cannot be written: {}", error.message());
+}
+
+void checkWritable(const Path& path) {
+    if (const std::optional<Path> destination = replaceable(path)) writeInPlace(Draft(*destination).path(), "");
+}
+
+std::optional<Path> findFile(const Path& folder, std::string_view reference) {
+    std::error_code error;
+    if (Path exact = folder / pathFromUtf8(reference); fs::exists(exact, error)) return exact;
+    std::string slashed(reference);
+    std::ranges::replace(slashed, '\\', '/');
+    std::optional<Path> found = folder.empty() ? "." : folder;
+    for (const Path& name : pathFromUtf8(slashed)) {
+        if (found) found = findEntry(*found, name);
+    }
+    return found;
+}
+
+std::optional<Path> findCompanion(const Path& folder, std::string_view reference) {
+    constexpr size_t longestPath = 4096;
+    if (reference.empty() || reference.size() > longestPath) return std::nullopt;
+    std::error_code error;
+    for (size_t slash = 0; slash != std::string_view::npos;) {
+        if (auto found = findFile(folder, reference); found && fs::is_regular_file(*found, error)) return found;
+        slash = reference.find_first_of("/\\");
+        reference.remove_prefix(slash + 1);
+    }
+    // Model sites move the images into a folder of their own.
+    for (const std::string_view place : {"textures/", "../textures/"}) {
+        if (auto found = findFile(folder, fmt::format("{}{}", place, reference))) return found;
+    }
+    return std::nullopt;
+}
+
+}  // namespace lucida

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "core/input_limits.h"
+
+// Errors from these functions give the cause; the caller adds the file's name.
+namespace lucida {
+
+using Path = std::filesystem::path;
+
+inline Path pathFromUtf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
+inline std::string utf8(const Path& path) {
+    const std::u8string text = path.generic_u8string();
+    return {text.begin(), text.end()};
+}
+
+std::string extensionOf(const Path& path);  // in lower case, with its dot
+
+std::string readFile(const Path& path, std::uint64_t mostBytes = limits::fileBytes);
+
+// The file is either replaced whole or left as it was.
+void writeFile(const Path& path, std::string_view bytes);
+
+// Throws what writeFile would, without touching the file.
+void checkWritable(const Path& path);
+
+// A path relative to `folder`, also if it was written with backslashes or in another letter case.
+std::optional<Path> findFile(const Path& folder, std::string_view reference);
+
+// As findFile; failing that, ever shorter ends of the path, which finds what was saved with its author's drive.
+std::optional<Path> findCompanion(const Path& folder, std::string_view reference);
+
+}  // namespace lucida

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "io/gltf/draco.h"
+#include "scene/mesh.h"
+
+namespace lucida::gltf {
+
+// How a node bends its mesh.
+struct Pose {
+    std::vector<float> morphWeights;
+    std::vector<mat4> joints;  // from the mesh's space to the model's; empty without a skin
+};
+
+// Reads the primitives of one mesh in one pose.
+class PrimitiveReader {
+public:
+    PrimitiveReader(Document& document, const Pose& pose) : document_(document), pose_(pose) {}
+
+    // The primitive's triangles, with only the vertices that they use.
+    Mesh read(const JsonNode& primitive);
+
+private:
+    Floats attribute(const JsonNode& primitive, const std::string& name, size_t count);
+    void readVertices(const JsonNode& primitive);
+    void morph(const JsonNode& targets);
+    void skin(const JsonNode& primitive);
+    Mesh assemble(const JsonNode& primitive, std::vector<uint> indices);
+
+    Document& document_;
+    const Pose& pose_;
+    DracoPrimitive draco_;
+    // Primitives often share one large set of vertices, which is then read only once.
+    Json verticesOf_;
+    Mesh vertices_;
+    std::vector<uint> renumbered_;
+};
+
+// False for points and lines.
+bool hasSurface(const JsonNode& primitive);
+
+}  // namespace lucida::gltf

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <optional>
+#include <vector>
+
+#include "core/error.h"
+
+namespace lucida {
+
+using Json = nlohmann::json;
+
+enum class RepeatedKeys { Refuse, KeepLast };
+
+// Accepts comments. An error gives the line.
+Json parseJson(std::string_view text, RepeatedKeys repeated);
+
+// A value in a document, or the lack of one, that knows its path for messages.
+class JsonNode {
+public:
+    explicit JsonNode(const Json& root) : value_(&root) {}
+
+    explicit operator bool() const { return value_ != nullptr; }
+    const Json& json() const;  // throws if it is missing
+    const std::string& path() const { return path_; }
+
+    // A missing node has no members and no items.
+    JsonNode operator[](std::string_view key) const;
+    JsonNode item(size_t index) const;
+    size_t size() const;
+    std::vector<JsonNode> items() const;
+    std::vector<std::string> keys() const;
+
+    bool boolean() const;
+    double number(double min, double max) const;
+    std::uint64_t integer(std::uint64_t min = 0, std::uint64_t max = 1ULL << 40) const;
+    const std::string& string() const;
+
+    // The item of `list` that this index names.
+    JsonNode lookUpIn(const JsonNode& list) const;
+
+    bool booleanOr(bool fallback) const { return *this ? boolean() : fallback; }
+    float numberOr(float fallback) const { return *this ? static_cast<float>(number(-3e38, 3e38)) : fallback; }
+    std::uint64_t integerOr(std::uint64_t fallback) const { return *this ? integer() : fallback; }
+    std::string stringOr(std::string_view fallback) const { return *this ? string() : std::string(fallback); }
+    // A glm vector.
+    template <class Vector>
+    Vector vectorOr(Vector fallback) const {
+        if (*this && size() < static_cast<size_t>(fallback.length())) expected(fmt::format("a list of {} numbers", fallback.length()));
+        for (int i = 0; *this && i < fallback.length(); ++i) fallback[i] = item(i).numberOr(0);
+        return fallback;
+    }
+
+    [[noreturn]] void fail(std::string_view problem) const;
+    [[noreturn]] void expected(std::string_view allowed) const;
+
+private:
+    JsonNode(const Json* value, std::string path) : value_(value), path_(std::move(path)) {}
+    JsonNode child(const Json* value, std::string_view name) const;
+
+    const Json* value_;
+    std::string path_;
+};
+
+}  // namespace lucida

@@ -1,0 +1,38 @@
+#include "pack/frame.h"
+
+namespace lucida {
+
+static_assert(static_cast<uint>(Sampling::Uniform) == gpu::SAMPLING_UNIFORM);
+
+gpu::FrameBlock packFrame(const Scene& scene) {
+    const Camera& camera = scene.camera;
+    const RenderSettings& render = scene.render;
+    const mat3 axes = camera.axes();
+    const float focus = camera.focusDistance.value_or(camera.distance());
+    const bool orthographic = camera.projection == Projection::Orthographic;
+    return {
+        .eye = camera.position,
+        .aperture = camera.aperture,
+        .right = axes[0],
+        .focusDistance = focus,
+        .up = axes[1],
+        .halfHeight = camera.halfHeight() * (orthographic ? 1 : focus / camera.distance()),
+        .forward = axes[2],
+        .orthographic = orthographic ? 1U : 0U,
+        .size = {scene.film.width, scene.film.height},
+        .wideFilter = scene.film.filter == Filter::BlackmanHarris ? 1U : 0U,
+        .seed = render.seed,
+        .maxBounces = static_cast<uint>(std::min(render.maxBounces, render.onlyBounce.value_or(render.maxBounces))),
+        .onlyBounce = render.onlyBounce ? static_cast<uint>(*render.onlyBounce) : gpu::NONE,
+        .sampling = static_cast<uint>(render.sampling),
+        .lightSamples = static_cast<uint>(render.lightSamples),
+        .indirectClamp = render.clamp,
+    };
+}
+
+uint featuresOf(const gpu::FrameBlock& frame) {
+    return (frame.wideFilter != 0 ? gpu::FEATURE_WIDE_FILTER : 0) | (frame.lightSamples > 1 ? gpu::FEATURE_MANY_SHADOW_RAYS : 0) |
+           (frame.sampling == gpu::SAMPLING_UNIFORM ? gpu::FEATURE_UNIFORM_SAMPLING : 0);
+}
+
+}  // namespace lucida

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/gpu.h"
+#include "scene/scene.h"
+
+namespace lucida {
+
+// The camera, film and settings, before any sample is taken.
+gpu::FrameBlock packFrame(const Scene& scene);
+
+// The kernel features that those take.
+uint featuresOf(const gpu::FrameBlock& frame);
+
+}  // namespace lucida

@@ -1,0 +1,213 @@
+#include "pack/lights.h"
+
+#include "pack/light_tree.h"
+
+namespace lucida {
+namespace {
+
+using Kind = Placement::Kind;
+
+// Meshes past this still shine, but only material sampling finds them.
+constexpr size_t mostSampledTriangles = 4'000'000;
+
+int wrapped(float coordinate, int size, Wrap wrap) {
+    if (wrap == Wrap::Repeat) coordinate = glm::fract(coordinate);
+    if (wrap == Wrap::Mirror) coordinate = 1 - std::abs(1 - 2 * glm::fract(coordinate / 2));
+    return coordinate > 0 ? static_cast<int>(std::min(coordinate * static_cast<float>(size), static_cast<float>(size - 1))) : 0;
+}
+
+// The mean brightness of an emission texture over a triangle, from about one sample a texel.
+float meanBrightness(const Texture& texture, const Mesh& mesh, size_t triangle) {
+    const ByteImage& image = *texture.image;
+    const std::vector<vec2>& uvs = mesh.uvs[texture.uvSet];
+    mat3 corners;
+    for (int i = 0; i < 3; ++i) corners[i] = texture.transform * vec3(uvs.empty() ? vec2(0) : uvs[mesh.triangles[triangle][i]], 1);
+    const float texels = std::abs(glm::determinant(corners)) * static_cast<float>(image.pixels.size()) / 2;
+    const int count = texels < 1024 ? static_cast<int>(texels) + 4 : 1024;
+    float sum = 0;
+    for (int i = 0; i < count; ++i) {
+        const float root = std::sqrt((static_cast<float>(i) + 0.5F) / static_cast<float>(count));
+        const float along = glm::fract(0.5F + static_cast<float>(i) * std::numbers::phi_v<float>);
+        const vec3 uv = corners * vec3(1 - root, root * along, root * (1 - along));
+        const vec3 texel = vec3(image.at(wrapped(uv.x, image.width, texture.wrapU), wrapped(uv.y, image.height, texture.wrapV))) / 255.0F;
+        sum += average(texel * texel);  // near enough to sRGB for a weight
+    }
+    return sum / static_cast<float>(count);
+}
+
+float versine(float degrees) { return 2 * std::pow(std::sin(glm::radians(degrees) / 2), 2.0F); }
+
+// Sets the cone of a point or spot light, in its record and in its bound.
+void setCone(const Light& source, gpu::Light& light, Emitter& emitter) {
+    if (source.type != LightType::Spot) return;
+    const float outer = versine(source.outerAngle);
+    const float scale = 1 / std::max(outer - versine(source.innerAngle), std::clamp(outer, 1e-6F, 1e-3F));
+    light.b = normalizeOrZero(source.direction);
+    light.c = {scale, (outer - 1) * scale, 0};
+    const float steepness = 1 / std::clamp(outer, 0.02F, 1.0F);
+    emitter.axis = steepness * light.b;
+    emitter.spread = steepness * (std::max(outer, 0.02F) - 1);
+}
+
+class LightPacker {
+public:
+    LightPacker(const Layout& layout, std::span<const gpu::Material> materials, const TopLevel& top, const MeshLibrary& meshes)
+        : layout_(layout), materials_(materials), top_(top), meshes_(meshes) {
+        packed_.lookup.assign(top.instances.size(), gpu::NONE);
+    }
+
+    PackedLights pack(float skyIrradiance) && {
+        addDistant({.kind = gpu::LIGHT_SKY, .instance = gpu::NONE}, skyIrradiance, gpu::FEATURE_SKY_IMAGE);
+        for (const Light& light : layout_.lights) {
+            if (light.type == LightType::Sun) addSun(light);
+        }
+        for (uint i = top_.firstPlane; i < top_.instances.size(); ++i) addPlane(i);
+        packed_.distantCount = static_cast<uint>(packed_.lights.size());
+        for (gpu::Light& light : packed_.lights) light.share /= packed_.distantIrradiance;
+        packed_.skyShare = skyIrradiance > 0 ? packed_.lights[0].share : 0;
+
+        for (const Light& light : layout_.lights) {
+            if (light.type != LightType::Sun && light.radius == 0) addPoint(light);
+        }
+        for (uint i = 0; i < top_.firstPlane; ++i) {
+            if (placementOf(i).kind == Kind::Mesh) {
+                addMesh(i);
+            } else {
+                link(i, placementOf(i).kind == Kind::Sphere ? addSphere(i) : addLooseTriangle(i));
+            }
+        }
+        packed_.clusters = buildLightTree(std::move(emitters_), packed_.lights);
+        return std::move(packed_);
+    }
+
+private:
+    const Placement& placementOf(uint instance) const { return layout_.placements[top_.placementOf[instance]]; }
+
+    // The record of an emitting surface, without its shape.
+    gpu::Light surfaceLight(uint kind, uint instance, uint materialIndex) {
+        const gpu::Material& material = materials_[materialIndex];
+        const bool hasHoles = (material.flags & (gpu::MATERIAL_MASK | gpu::MATERIAL_BLEND)) != 0;
+        const bool varies = hasHoles || (material.slots & gpu::SLOT_EMISSION) != 0 || placementOf(instance).colors;
+        const vec3 emission = (material.flags & gpu::MATERIAL_UNLIT) != 0 ? vec3(0) : material.emission;
+        if (varies && emission != vec3(0)) packed_.features |= gpu::FEATURE_VARYING_LIGHTS;
+        return {.kind = kind, .instance = instance, .primitive = static_cast<uint>(top_.at.primitives) + instance, .emission = emission, .doubleSided = material.flags & gpu::MATERIAL_DOUBLE_SIDED};
+    }
+
+    // This and the other add functions return the light's index, or NONE if it is dark.
+    uint addDistant(gpu::Light light, float irradiance, uint feature) {
+        if (!(irradiance > 0)) return gpu::NONE;
+        light.share = irradiance;
+        packed_.distantIrradiance += irradiance;
+        packed_.features |= feature;
+        packed_.lights.push_back(light);
+        return static_cast<uint>(packed_.lights.size() - 1);
+    }
+
+    uint addLocal(const gpu::Light& light, Emitter emitter, uint feature) {
+        if (!(emitter.intensity > 0)) return gpu::NONE;
+        emitter.light = static_cast<uint>(packed_.lights.size());
+        emitters_.push_back(emitter);
+        packed_.features |= feature;
+        packed_.lights.push_back(light);
+        return emitter.light;
+    }
+
+    void link(uint instance, uint light) {
+        if (light == gpu::NONE) return;
+        packed_.lookup[instance] = static_cast<uint>(packed_.lookup.size());
+        packed_.lookup.push_back(light);
+    }
+
+    void addSun(const Light& sun) {
+        const vec3 irradiance = sun.color * sun.intensity;
+        const float size = sun.angle < 0.01F ? 0 : versine(sun.angle / 2);  // floats cannot aim within a smaller disc
+        addDistant({.a = -normalizeOrZero(sun.direction), .kind = gpu::LIGHT_SUN, .instance = gpu::NONE, .c = vec3(size), .emission = irradiance}, average(irradiance), gpu::FEATURE_SUNS);
+    }
+
+    void addPlane(uint instance) {
+        const Placement& plane = placementOf(instance);
+        gpu::Light light = surfaceLight(gpu::LIGHT_PLANE, instance, plane.material);
+        light.a = plane.worldFromObject[2];
+        light.b = plane.worldFromObject[3];
+        link(instance, addDistant(light, pi * average(light.emission), gpu::FEATURE_PLANE_LIGHTS));
+    }
+
+    void addPoint(const Light& source) {
+        gpu::Light light{.a = source.position, .kind = gpu::LIGHT_POINT, .instance = gpu::NONE, .c = {0, 1, 0}, .emission = source.color * source.intensity};
+        Emitter emitter{.center = source.position, .intensity = average(light.emission)};
+        setCone(source, light, emitter);
+        addLocal(light, emitter, gpu::FEATURE_POINT_LIGHTS);
+    }
+
+    uint addSphere(uint instance) {
+        const Placement& sphere = placementOf(instance);
+        gpu::Light light = surfaceLight(gpu::LIGHT_SPHERE, instance, sphere.material);
+        light.c = {0, 1, 0};
+        const vec3 reach = sphere.bounds().size() / 2.0F;
+        const float crossSection = pi * (reach.x * reach.y + reach.y * reach.z + reach.z * reach.x) / 3;
+        Emitter emitter{.center = sphere.worldFromObject[3], .radius = maxComponent(reach), .intensity = crossSection * average(light.emission)};
+        if (sphere.light) setCone(layout_.lights[*sphere.light], light, emitter);
+        return addLocal(light, emitter, gpu::FEATURE_SPHERE_LIGHTS);
+    }
+
+    uint addTriangle(gpu::Light light, const Triple& corners, float brightness) {
+        light.a = corners[0];
+        light.b = corners[1];
+        light.c = corners[2];
+        const glm::dvec3 area = areaVector(light.a, light.b, light.c);
+        Emitter emitter{.center = (light.a + light.b + light.c) / 3.0F, .axis = normalizeOrZero(area), .spread = 0, .intensity = static_cast<float>(glm::length(area) / 2) * average(light.emission) * brightness, .doubleSided = light.doubleSided != 0};
+        for (const vec3 corner : corners) emitter.radius = std::max(emitter.radius, glm::distance(corner, emitter.center));
+        return addLocal(light, emitter, gpu::FEATURE_TRIANGLE_LIGHTS);
+    }
+
+    uint addLooseTriangle(uint instance) {
+        const Placement& triangle = placementOf(instance);
+        const auto& colors = triangle.colors;
+        const float brightness = colors ? average((*colors)[0] + (*colors)[1] + (*colors)[2]) / 3 : 1;
+        return addTriangle(surfaceLight(gpu::LIGHT_TRIANGLE, instance, triangle.material), triangle.vertices, brightness);
+    }
+
+    void addMesh(uint instance) {
+        const Placement& placement = placementOf(instance);
+        const Mesh& mesh = *placement.mesh;
+        const MeshLibrary::Entry& entry = meshes_.of(mesh);
+        const auto materialOf = [&](uint own) { return placement.material + (placement.usesMeshMaterials ? own : 0); };
+        bool emits = false;
+        for (uint own = 0; own < entry.usesMaterial.size(); ++own) emits |= entry.usesMaterial[own] && materials_[materialOf(own)].emission != vec3(0);
+        if (!emits || emitters_.size() > mostSampledTriangles) return;
+
+        const size_t first = packed_.lookup.size();
+        packed_.lookup[instance] = static_cast<uint>(first);
+        packed_.lookup.resize(first + mesh.triangles.size(), gpu::NONE);
+        const bool isMirrored = glm::determinant(glm::dmat3(placement.worldFromObject)) < 0;
+        for (uint i = 0; i < entry.bvh->order.size() && emitters_.size() <= mostSampledTriangles; ++i) {
+            const uint triangle = entry.bvh->order[i];
+            const uint material = materialOf(mesh.materialOf(triangle));
+            gpu::Light light = surfaceLight(gpu::LIGHT_TRIANGLE, instance, material);
+            if (light.emission == vec3(0) || packed_.lookup[first + triangle] != gpu::NONE) continue;
+            light.primitive = static_cast<uint>(entry.at.primitives) + i;
+            light.isMirrored = isMirrored ? 1 : 0;
+            Triple corners = mesh.corners(triangle);
+            for (vec3& corner : corners) corner = transformPoint(placement.worldFromObject, corner);
+            if (isMirrored) std::swap(corners[1], corners[2]);
+            const auto& textures = layout_.materials[material].textures;
+            const auto texture = textures.find(Slot::Emission);
+            packed_.lookup[first + triangle] = addTriangle(light, corners, texture == textures.end() ? 1 : meanBrightness(texture->second, mesh, triangle));
+        }
+    }
+
+    const Layout& layout_;
+    std::span<const gpu::Material> materials_;
+    const TopLevel& top_;
+    const MeshLibrary& meshes_;
+    PackedLights packed_;
+    std::vector<Emitter> emitters_;
+};
+
+}  // namespace
+
+PackedLights packLights(const Layout& layout, std::span<const gpu::Material> materials, const TopLevel& top, const MeshLibrary& meshes, float skyIrradiance) {
+    return LightPacker(layout, materials, top, meshes).pack(skyIrradiance);
+}
+
+}  // namespace lucida

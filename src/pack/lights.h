@@ -1,0 +1,22 @@
+#pragma once
+
+#include "pack/top_level.h"
+
+namespace lucida {
+
+// Everything that shadow rays are aimed at.
+struct PackedLights {
+    std::vector<gpu::Light> lights;
+    std::vector<gpu::LightCluster> clusters;
+    std::vector<uint> lookup;  // see light/tables.glsl
+    uint distantCount = 0;
+    float distantIrradiance = 0;
+    float skyShare = 0;
+    uint features = 0;
+};
+
+// `materials` are the layout's, packed. `skyIrradiance` is that of the sky's sampled part.
+PackedLights packLights(const Layout& layout, std::span<const gpu::Material> materials, const TopLevel& top,
+                        const MeshLibrary& meshes, float skyIrradiance);
+
+}  // namespace lucida

@@ -1,0 +1,112 @@
+#include "pack/materials.h"
+
+namespace lucida {
+namespace {
+
+static_assert(1U << (static_cast<int>(Slot::Count) - 1) == gpu::SLOT_IRIDESCENCE_THICKNESS);
+static_assert(static_cast<uint>(MaterialType::Pbr) == gpu::MATERIAL_PBR);
+
+uint bitIf(bool condition, uint bit) { return condition ? bit : 0; }
+
+uint flagsOf(const Material& m) {
+    const bool isPbr = m.type == MaterialType::Pbr;
+    const bool isGlass = m.type == MaterialType::Glass;
+    const bool transmits = isGlass || (isPbr && m.transmission + m.diffuseTransmission > 0);
+    return bitIf(m.doubleSided || m.unlit, gpu::MATERIAL_DOUBLE_SIDED) |
+           bitIf(m.backfaceCulling && !m.doubleSided && !transmits, gpu::MATERIAL_CULLED) |
+           bitIf(m.alphaMode == AlphaMode::Mask, gpu::MATERIAL_MASK) |
+           bitIf(m.alphaMode == AlphaMode::Blend, gpu::MATERIAL_BLEND) |
+           bitIf(m.fresnel == Fresnel::Schlick, gpu::MATERIAL_SCHLICK) |
+           bitIf(isGlass || (transmits && m.thickness > 0), gpu::MATERIAL_SOLID) |
+           bitIf(isPbr && m.unlit, gpu::MATERIAL_UNLIT) |
+           bitIf(m.specularGlossiness, gpu::MATERIAL_SPECULAR_GLOSSINESS);
+}
+
+gpu::Material pack(const Material& m) {
+    const float turn = glm::radians(m.anisotropyRotation);
+    const uint flags = flagsOf(m);
+    const bool isSolid = (flags & gpu::MATERIAL_SOLID) != 0;
+    return {
+        .color = m.color,
+        .type = static_cast<uint>(m.type),
+        .emission = m.emission * m.emissionStrength * (1 - 0.04F * m.clearcoat),
+        .flags = flags,
+        .specularColor = m.specularColor,
+        .exponent = m.exponent,
+        .absorption = isSolid ? -glm::log(glm::max(vec3(m.attenuationColor), 1e-30F)) / m.attenuationDistance : vec3(0),
+        .ior = m.ior,
+        .roughness = m.type == MaterialType::Glass && m.ior == 1 ? 0 : m.roughness,  // no boundary, so none that is rough
+        .metallic = m.metallic,
+        .specular = m.specular,
+        .transmission = m.transmission,
+        .alpha = m.alpha,
+        .alphaCutoff = m.alphaCutoff,
+        .sheenColor = m.sheenColor,
+        .sheenRoughness = m.sheenRoughness,
+        .diffuseTransmissionColor = m.diffuseTransmissionColor,
+        .diffuseTransmission = m.diffuseTransmission,
+        .clearcoat = m.clearcoat,
+        .clearcoatRoughness = m.clearcoatRoughness,
+        .clearcoatNormalScale = m.clearcoatNormalScale,
+        .normalScale = m.normalScale,
+        .anisotropyDirection = {std::cos(turn), std::sin(turn)},
+        .anisotropy = m.anisotropy,
+        .dispersion = isSolid ? m.dispersion : 0,
+        .iridescence = m.iridescence,
+        .iridescenceIor = m.iridescenceIor,
+        .iridescenceThicknessMin = m.iridescenceThicknessMin,
+        .iridescenceThickness = m.iridescenceThickness,
+    };
+}
+
+uint wrapFlags(Wrap wrap) { return bitIf(wrap == Wrap::Clamp, gpu::MAP_CLAMP) | bitIf(wrap == Wrap::Mirror, gpu::MAP_MIRROR); }
+
+gpu::TextureMap pack(const Texture& texture, const ImageLibrary::Entry& stored) {
+    const mat3 rows = glm::transpose(texture.transform);
+    return {
+        .u = rows[0],
+        .firstPixel = static_cast<uint>(stored.firstPixel),
+        .v = rows[1],
+        .flags = wrapFlags(texture.wrapU) | wrapFlags(texture.wrapV) << 1 | bitIf(texture.nearest, gpu::MAP_NEAREST) | bitIf(texture.uvSet == 1, gpu::MAP_SECOND_UVS),
+        .size = {stored.image->width, stored.image->height},
+    };
+}
+
+uint pbrFeatures(const gpu::Material& m) {
+    const bool isSolid = (m.flags & gpu::MATERIAL_SOLID) != 0;
+    return gpu::FEATURE_PBR | bitIf(isSolid && m.transmission > 0, gpu::FEATURE_ROUGH_REFRACTION) |
+           bitIf((!isSolid && m.transmission > 0) || m.diffuseTransmission > 0, gpu::FEATURE_TRANSMISSION) |
+           bitIf(m.clearcoat > 0, gpu::FEATURE_CLEARCOAT) | bitIf(m.sheenColor != vec3(0), gpu::FEATURE_SHEEN) |
+           bitIf(m.anisotropy > 0, gpu::FEATURE_ANISOTROPY) | bitIf(m.iridescence > 0, gpu::FEATURE_IRIDESCENCE) |
+           bitIf(m.dispersion > 0, gpu::FEATURE_DISPERSION);
+}
+
+}  // namespace
+
+PackedMaterials packMaterials(const std::vector<Material>& materials, const ImageLibrary& images) {
+    PackedMaterials packed;
+    for (const Material& material : materials) {
+        gpu::Material& record = packed.materials.emplace_back(pack(material));
+        record.firstMap = static_cast<uint>(packed.maps.size());
+        for (const auto& [slot, texture] : material.textures) {
+            record.slots |= 1U << static_cast<int>(slot);
+            packed.maps.push_back(pack(texture, images.entries().at(texture.image.get())));
+        }
+    }
+    return packed;
+}
+
+uint featuresOf(const gpu::Material& m) {
+    const uint common = bitIf((m.flags & (gpu::MATERIAL_MASK | gpu::MATERIAL_BLEND)) != 0, gpu::FEATURE_ALPHA) |
+                        bitIf((m.flags & gpu::MATERIAL_CULLED) != 0, gpu::FEATURE_CULLING) |
+                        bitIf(m.absorption != vec3(0), gpu::FEATURE_ABSORPTION);
+    switch (m.type) {
+        case gpu::MATERIAL_PHONG: return common | gpu::FEATURE_PHONG;
+        case gpu::MATERIAL_MIRROR: return common | gpu::FEATURE_MIRROR;
+        case gpu::MATERIAL_GLASS: return common | gpu::FEATURE_GLASS | bitIf(m.roughness > 0, gpu::FEATURE_ROUGH_REFRACTION);
+        case gpu::MATERIAL_PBR: return common | pbrFeatures(m);
+        default: return common;
+    }
+}
+
+}  // namespace lucida

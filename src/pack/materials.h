@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/gpu.h"
+#include "pack/images.h"
+
+namespace lucida {
+
+struct PackedMaterials {
+    std::vector<gpu::Material> materials;
+    std::vector<gpu::TextureMap> maps;
+};
+
+PackedMaterials packMaterials(const std::vector<Material>& materials, const ImageLibrary& images);
+
+// The kernel features that rendering it takes.
+uint featuresOf(const gpu::Material& material);
+
+}  // namespace lucida

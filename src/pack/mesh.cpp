@@ -1,0 +1,96 @@
+#include "pack/mesh.h"
+
+#include <glm/gtc/packing.hpp>
+
+#include "core/parallel.h"
+
+namespace lucida {
+namespace {
+
+constexpr float triangleCost = 0.6F;
+
+bool hasAttributes(const Mesh& mesh) {
+    return !(mesh.normals.empty() && mesh.tangents.empty() && mesh.colors.empty() && mesh.uvs[0].empty() && mesh.uvs[1].empty());
+}
+
+void build(MeshLibrary::Entry& entry) {
+    const Mesh& mesh = *entry.mesh;
+    std::vector<Bounds> boxes(mesh.triangles.size());
+    for (size_t i = 0; i < boxes.size(); ++i) {
+        for (const vec3 corner : mesh.corners(i)) boxes[i].grow(corner);
+        const uint material = mesh.materialOf(i);
+        if (material >= entry.usesMaterial.size()) entry.usesMaterial.resize(material + 1);
+        entry.usesMaterial[material] = true;
+    }
+    entry.bvh = std::make_shared<WideBvh>(buildWideBvh(boxes, triangleCost));
+}
+
+template <class T>
+T valueOr(const std::vector<T>& values, size_t index, T fallback) {
+    return values.empty() ? fallback : values[index];
+}
+
+gpu::Vertex packVertex(const Mesh& mesh, size_t i) {
+    const vec4 tangent = valueOr(mesh.tangents, i, vec4(0));
+    return {
+        .normal = valueOr(mesh.normals, i, vec3(0)),
+        .uvs = vec4(valueOr(mesh.uvs[0], i, vec2(0)), valueOr(mesh.uvs[1], i, vec2(0))),
+        .color = packHalves(valueOr(mesh.colors, i, vec4(1))),
+        .tangent = {glm::packSnorm2x16({tangent.x, tangent.y}), glm::packSnorm2x16({tangent.z, tangent.w})},
+    };
+}
+
+}  // namespace
+
+bool MeshLibrary::update(const std::vector<std::shared_ptr<const Mesh>>& meshes) {
+    std::vector<Entry> entries;
+    std::map<const Mesh*, size_t> indices;
+    bool anyNew = false;
+    for (const auto& mesh : meshes) {
+        if (!indices.try_emplace(mesh.get(), entries.size()).second) continue;
+        const bool known = indices_.contains(mesh.get());
+        entries.push_back(known ? of(*mesh) : Entry{mesh});
+        anyNew |= !known;
+    }
+    if (!anyNew && entries.size() == entries_.size()) return false;
+
+    parallelFor(entries.size(), [&](size_t i) {
+        if (!entries[i].bvh) build(entries[i]);
+    });
+    end_ = {};
+    for (Entry& entry : entries) {
+        entry.at = end_;
+        end_.nodes += entry.bvh->nodes.size();
+        end_.primitives += entry.bvh->order.size();
+        end_.corners += hasAttributes(*entry.mesh) ? entry.mesh->triangles.size() : 0;
+        end_.vertices += hasAttributes(*entry.mesh) ? entry.mesh->positions.size() : 0;
+    }
+    entries_ = std::move(entries);
+    indices_ = std::move(indices);
+    return true;
+}
+
+GeometryRecords packMesh(const MeshLibrary::Entry& entry) {
+    const Mesh& mesh = *entry.mesh;
+    const bool attributes = hasAttributes(mesh);
+    GeometryRecords records{.nodes = entry.bvh->relocated(entry.at.nodes, entry.at.primitives)};
+    records.primitives.reserve(entry.bvh->order.size());
+    for (const uint i : entry.bvh->order) {
+        const uint corners = attributes ? static_cast<uint>(entry.at.corners) + i : gpu::NONE;
+        records.primitives.push_back(packTriangle(mesh.corners(i), i, mesh.materialOf(i), corners));
+    }
+    if (!attributes) return records;
+    records.corners.reserve(mesh.triangles.size());
+    for (const uvec3 triangle : mesh.triangles) records.corners.push_back({triangle + static_cast<uint>(entry.at.vertices)});
+    records.vertices.reserve(mesh.positions.size());
+    for (size_t i = 0; i < mesh.positions.size(); ++i) records.vertices.push_back(packVertex(mesh, i));
+    return records;
+}
+
+gpu::Primitive packTriangle(const std::array<vec3, 3>& corners, uint index, uint material, uint cornersIndex) {
+    return {{glm::floatBitsToUint(corners[0]), index}, {glm::floatBitsToUint(corners[1]), material}, {glm::floatBitsToUint(corners[2]), cornersIndex}};
+}
+
+uvec2 packHalves(vec4 values) { return {glm::packHalf2x16({values.x, values.y}), glm::packHalf2x16({values.z, values.w})}; }
+
+}  // namespace lucida

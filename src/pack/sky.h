@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/gpu.h"
+#include "core/image.h"
+
+namespace lucida {
+
+// The tables with which light/sky.glsl samples an equirectangular image.
+struct SkyDistribution {
+    Raster<float> density;
+    std::vector<gpu::CdfStep> steps;
+    float irradiance = 0;  // roughly, from the part that is sampled; 0 if material sampling covers all of it
+};
+
+SkyDistribution packSky(const Image& sky);
+
+}  // namespace lucida

@@ -1,0 +1,71 @@
+#include "pack/top_level.h"
+
+namespace lucida {
+namespace {
+
+using Kind = Placement::Kind;
+
+constexpr float instanceCost = 2;
+
+Bounds tightBounds(const Placement& placement, const MeshLibrary& meshes) {
+    if (placement.kind == Kind::Triangle) return placement.bounds();
+    Bounds bounds = placement.bounds();
+    // Rounding moves a ray a little on its way into the instance's space.
+    const float margin = 1e-6F * maxComponent(glm::max(glm::abs(bounds.min), glm::abs(bounds.max)));
+    if (placement.kind == Kind::Mesh) {
+        bounds = {};
+        for (const Bounds& box : meshes.of(*placement.mesh).bvh->cover) bounds.grow(box.transformed(placement.worldFromObject));
+    }
+    return {bounds.min - margin, bounds.max + margin};
+}
+
+void addTriangle(TopLevel& top, const Placement& triangle) {
+    GeometryRecords& records = top.records;
+    uint corners = gpu::NONE;
+    if (triangle.colors) {
+        corners = static_cast<uint>(top.at.corners + records.corners.size());
+        records.corners.push_back({uvec3(0, 1, 2) + static_cast<uint>(top.at.vertices + records.vertices.size())});
+        for (const Color& color : *triangle.colors) records.vertices.push_back({.color = packHalves({color, 1})});
+        top.features |= gpu::FEATURE_COLORS;
+    }
+    records.primitives.push_back(packTriangle(triangle.vertices, 0, 0, corners));
+}
+
+void addInstance(TopLevel& top, const Placement& placement, const MeshLibrary& meshes) {
+    const mat4 rows = glm::transpose(placement.worldFromObject);
+    gpu::Instance& instance = top.instances.emplace_back(gpu::Instance{gpu::SHAPE_TRIANGLE, 0, placement.material, 0, rows[0], rows[1], rows[2]});
+    if (placement.kind == Kind::Triangle) return addTriangle(top, placement);
+
+    const mat4 inverseRows = glm::inverse(glm::dmat4(rows));
+    top.records.primitives.push_back({glm::floatBitsToUint(inverseRows[0]), glm::floatBitsToUint(inverseRows[1]), glm::floatBitsToUint(inverseRows[2])});
+    if (placement.kind == Kind::Mesh) {
+        instance.shape = gpu::SHAPE_MESH;
+        instance.root = static_cast<uint>(meshes.of(*placement.mesh).at.nodes);
+        instance.flags = placement.usesMeshMaterials ? gpu::INSTANCE_MESH_MATERIALS : 0;
+        top.features |= gpu::FEATURE_MESHES | (placement.mesh->normals.empty() ? 0 : gpu::FEATURE_NORMALS) | (placement.mesh->colors.empty() ? 0 : gpu::FEATURE_COLORS);
+    } else {
+        instance.shape = placement.kind == Kind::Sphere ? gpu::SHAPE_SPHERE : gpu::SHAPE_PLANE;
+        top.features |= placement.kind == Kind::Sphere ? gpu::FEATURE_SPHERES : gpu::FEATURE_PLANES;
+    }
+}
+
+}  // namespace
+
+TopLevel packTopLevel(const std::vector<Placement>& placements, const MeshLibrary& meshes) {
+    std::vector<uint> bounded;
+    std::vector<uint> planes;
+    for (uint i = 0; i < placements.size(); ++i) (placements[i].kind == Kind::Plane ? planes : bounded).push_back(i);
+    std::vector<Bounds> boxes(bounded.size());
+    std::ranges::transform(bounded, boxes.begin(), [&](uint i) { return tightBounds(placements[i], meshes); });
+    const WideBvh bvh = buildWideBvh(boxes, instanceCost);
+
+    TopLevel top{.at = meshes.end(), .firstPlane = static_cast<uint>(bounded.size()), .depth = bvh.depth};
+    top.records.nodes = bvh.relocated(top.at.nodes, top.at.primitives);
+    for (const uint box : bvh.order) top.placementOf.push_back(bounded[box]);
+    top.placementOf.insert(top.placementOf.end(), planes.begin(), planes.end());
+    for (const uint i : top.placementOf) addInstance(top, placements[i], meshes);
+    for (const auto& entry : meshes.entries()) top.depth = std::max(top.depth, bvh.depth + entry.bvh->depth);
+    return top;
+}
+
+}  // namespace lucida

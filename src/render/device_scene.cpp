@@ -1,0 +1,126 @@
+#include "render/device_scene.h"
+
+#include "gl/program.h"
+#include "pack/lights.h"
+#include "pack/materials.h"
+
+namespace lucida {
+
+DeviceScene::DeviceScene(gl::Device device) : device_(std::move(device)) {}
+
+void DeviceScene::update(const Scene& scene, Warnings& warnings) {
+    const bool contentChanged = !source_ || scene.objects != source_->objects || scene.materials != source_->materials || scene.lights != source_->lights;
+    if (contentChanged) {
+        Layout layout = layOut(scene);
+        const bool moved = !source_ || layout.placements != layout_.placements;
+        layout_ = std::move(layout);
+        if (moved) uploadGeometry();
+        uploadMaterials(warnings);
+        source_ = scene;
+    }
+    sky_.update(scene.sky, device_, block_, warnings);
+    const float skyIrradiance = sky_.irradiance() * scene.sky.emission;
+    if (contentChanged || skyIrradiance != skyIrradiance_) uploadLights(skyIrradiance);
+    findNeeds();
+    computeAlbedos();
+    uniforms_.store(block_);
+    gl::checkErrors("uploading the scene");
+}
+
+void DeviceScene::uploadGeometry() {
+    std::vector<std::shared_ptr<const Mesh>> used;
+    for (const Placement& placement : layout_.placements) {
+        if (placement.mesh) used.push_back(placement.mesh);
+    }
+    const bool meshesChanged = meshes_.update(used);
+    top_ = packTopLevel(layout_.placements, meshes_);
+    ++rebuilds_.topLevel;
+
+    const auto writeTail = [&]<class T>(gl::Table& table, size_t first, const std::vector<T>& records) {
+        table.reserve((first + records.size()) * sizeof(T), meshesChanged ? 0 : first * sizeof(T));
+        table.write(first, records);
+    };
+    writeTail(nodes_, top_.at.nodes, top_.records.nodes);
+    writeTail(primitives_, top_.at.primitives, top_.records.primitives);
+    writeTail(corners_, top_.at.corners, top_.records.corners);
+    writeTail(vertices_, top_.at.vertices, top_.records.vertices);
+    instances_.assign(top_.instances);
+    if (meshesChanged) uploadMeshes();
+
+    block_.root = static_cast<uint>(top_.at.nodes);
+    block_.firstInstance = static_cast<uint>(top_.at.primitives);
+    block_.firstPlane = top_.firstPlane;
+    block_.planeCount = static_cast<uint>(top_.instances.size()) - top_.firstPlane;
+}
+
+void DeviceScene::uploadMeshes() {
+    ++rebuilds_.meshes;
+    for (const MeshLibrary::Entry& entry : meshes_.entries()) {
+        const GeometryRecords records = packMesh(entry);
+        nodes_.write(entry.at.nodes, records.nodes);
+        primitives_.write(entry.at.primitives, records.primitives);
+        corners_.write(entry.at.corners, records.corners);
+        vertices_.write(entry.at.vertices, records.vertices);
+    }
+}
+
+void DeviceScene::uploadMaterials(Warnings& warnings) {
+    const size_t mostPixels = std::min<size_t>(4 * device_.tableTexels, 500'000'000);
+    if (images_.update(layout_.materials, mostPixels, warnings)) {
+        ++rebuilds_.images;
+        pixels_.reserve(images_.pixels() * sizeof(glm::u8vec4));
+        for (const auto& [source, entry] : images_.entries()) pixels_.write(entry.firstPixel, entry.image->pixels);
+    }
+    PackedMaterials packed = packMaterials(layout_.materials, images_);
+    materials_.assign(packed.materials);
+    maps_.assign(packed.maps);
+    packedMaterials_ = std::move(packed.materials);
+}
+
+void DeviceScene::uploadLights(float skyIrradiance) {
+    const PackedLights packed = packLights(layout_, packedMaterials_, top_, meshes_, skyIrradiance);
+    lights_.assign(packed.lights);
+    clusters_.assign(packed.clusters);
+    lightLookup_.assign(packed.lookup);
+    block_.distantCount = packed.distantCount;
+    block_.hasLocalLights = packed.clusters.empty() ? 0 : 1;
+    block_.distantIrradiance = packed.distantIrradiance;
+    block_.skyShare = packed.skyShare;
+    lightFeatures_ = packed.features;
+    skyIrradiance_ = skyIrradiance;
+}
+
+// Only materials that some surface has count.
+void DeviceScene::findNeeds() {
+    needs_ = {top_.features | lightFeatures_ | (block_.skyHasImage != 0 ? gpu::FEATURE_SKY_IMAGE : 0), 0, top_.depth};
+    const auto need = [&](uint material) { needs_.include({featuresOf(packedMaterials_[material]), packedMaterials_[material].slots}); };
+    for (const Placement& placement : layout_.placements) {
+        if (!placement.usesMeshMaterials) {
+            need(placement.material);
+            continue;
+        }
+        const std::vector<bool>& uses = meshes_.of(*placement.mesh).usesMaterial;
+        for (uint own = 0; own < uses.size(); ++own) {
+            if (uses[own]) need(placement.material + own);
+        }
+    }
+}
+
+void DeviceScene::computeAlbedos() {
+    const bool needsAll = (needs_.features & (gpu::FEATURE_ROUGH_REFRACTION | gpu::FEATURE_ANISOTROPY)) != 0;
+    // The filter reads the second layer too, though with no weight.
+    const int layers = needsAll ? gpu::ALBEDO_LAYERS : (needs_.features & gpu::FEATURE_PBR) != 0 ? 2 : 0;
+    if (layers <= albedoLayers_) return;
+    albedos_.bindImage(0, GL_WRITE_ONLY);
+    gl::Program(KernelOptions().prologue(device_) + gl::include("passes/albedo.comp")).dispatch(gpu::ALBEDO_SIDE / 8, gpu::ALBEDO_SIDE / 8, layers);
+    albedoLayers_ = layers;
+}
+
+void DeviceScene::bind() const {
+    for (const gl::Table* table : {&nodes_, &primitives_, &instances_, &corners_, &vertices_, &materials_, &maps_, &pixels_, &lights_, &clusters_, &lightLookup_}) table->bind();
+    sky_.bind();
+    albedos_.bind(UNIT_ALBEDO);
+    uniforms_.bind(GL_UNIFORM_BUFFER, BLOCK_SCENE);
+}
+
+}  // namespace lucida

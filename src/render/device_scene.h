@@ -1,0 +1,67 @@
+#pragma once
+
+#include "pack/images.h"
+#include "pack/top_level.h"
+#include "render/device_sky.h"
+#include "render/kernel_options.h"
+
+namespace lucida {
+
+// The scene's geometry, materials and lights on the device.
+class DeviceScene {
+public:
+    // How often each costly stage has run.
+    struct Rebuilds {
+        int meshes = 0;
+        int topLevel = 0;
+        int images = 0;
+    };
+
+    explicit DeviceScene(gl::Device device);
+
+    // Redoes the stages whose inputs differ from the last call's. After an error, discard the object.
+    void update(const Scene& scene, Warnings& warnings);
+    void bind() const;
+
+    const KernelOptions& needs() const { return needs_; }
+    const Rebuilds& rebuilds() const { return rebuilds_; }
+
+private:
+    void uploadGeometry();
+    void uploadMeshes();
+    void uploadMaterials(Warnings& warnings);
+    void uploadLights(float skyIrradiance);
+    void findNeeds();
+    void computeAlbedos();
+
+    gl::Device device_;
+    std::optional<Scene> source_;
+    Layout layout_;
+    MeshLibrary meshes_;
+    ImageLibrary images_;
+    TopLevel top_;
+    std::vector<gpu::Material> packedMaterials_;
+    float skyIrradiance_ = 0;
+    uint lightFeatures_ = 0;
+    gpu::SceneBlock block_{};
+    KernelOptions needs_;
+    Rebuilds rebuilds_;
+
+    gl::Table nodes_{"tree nodes", UNIT_NODES};
+    gl::Table primitives_{"triangles", UNIT_PRIMITIVES};
+    gl::Table instances_{"instances", UNIT_INSTANCES};
+    gl::Table corners_{"vertex indices", UNIT_CORNERS};
+    gl::Table vertices_{"vertices", UNIT_VERTICES};
+    gl::Table materials_{"materials", UNIT_MATERIALS};
+    gl::Table maps_{"texture maps", UNIT_MAPS};
+    gl::Table pixels_{"textures", UNIT_PIXELS};
+    gl::Table lights_{"lights", UNIT_LIGHTS};
+    gl::Table clusters_{"light clusters", UNIT_CLUSTERS};
+    gl::Table lightLookup_{"emitting meshes", UNIT_LIGHT_LOOKUP, GL_R32UI};
+    DeviceSky sky_;
+    gl::Texture albedos_{GL_RGBA32F, gpu::ALBEDO_SIDE, gpu::ALBEDO_SIDE, gpu::ALBEDO_LAYERS};
+    int albedoLayers_ = 0;  // that are filled
+    gl::Buffer uniforms_;
+};
+
+}  // namespace lucida

@@ -1,0 +1,46 @@
+#include "render/device_sky.h"
+
+#include "pack/sky.h"
+
+namespace lucida {
+
+void DeviceSky::update(const Sky& sky, const gl::Device& device, gpu::SceneBlock& block, Warnings& warnings) {
+    if (sky.image != source_) {
+        source_.reset();
+        irradiance_ = 0;
+        if (sky.image) upload(*sky.image, device, warnings);
+        source_ = sky.image;
+    }
+    const float turn = glm::radians(sky.rotation);
+    block.skyScale = sky.emission * (sky.image ? vec3(1) : vec3(sky.color));
+    block.skyHasImage = sky.image ? 1 : 0;
+    block.skyTurn = {std::cos(turn), std::sin(turn)};
+    block.skyCells = density_.size();
+}
+
+void DeviceSky::upload(const Image& image, const gl::Device& device, Warnings& warnings) {
+    const int side = std::min(device.textureSide, 16384);  // twice as wide as high, that is 1.5 GiB
+    const ivec2 size(std::min(image.width, side), std::min(image.height, side / 2));
+    image_ = gl::Texture(GL_RGB32F, size.x, size.y);
+    if (size == ivec2(image.width, image.height)) {
+        image_.write(image);
+    } else {
+        warnings.push_back(fmt::format("the sky was reduced from {} x {} to {} x {} pixels to fit the device", image.width, image.height, size.x, size.y));
+        image_.write(shrunk(image, size.x, size.y));
+    }
+    const SkyDistribution distribution = packSky(image);
+    density_ = gl::Texture(GL_R32F, distribution.density.width, distribution.density.height);
+    density_.write(distribution.density);
+    steps_.assign(distribution.steps);
+    irradiance_ = distribution.irradiance;
+    image_.repeatHorizontally();
+    density_.repeatHorizontally();
+}
+
+void DeviceSky::bind() const {
+    image_.bind(UNIT_SKY);
+    density_.bind(UNIT_SKY_DENSITY);
+    steps_.bind();
+}
+
+}  // namespace lucida

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "core/vectors.h"
+#include "gl/device.h"
+
+namespace lucida {
+
+// What a kernel is specialised for.
+struct KernelOptions {
+    uint features = 0;  // gpu::FEATURE_*
+    uint slots = 0;     // gpu::SLOT_*
+    int treeDepth = 0;
+
+    void include(const KernelOptions& other);
+    // The lines that go before a shader that uses shared/bindings.glsl.
+    std::string prologue(const gl::Device& device) const;
+};
+
+// Invocations in a work group of the tracing passes. llvmpipe runs a group's vectors of 8 one after the other.
+inline uint groupSize(const gl::Device& device) { return device.isSoftware ? 8 : 64; }
+
+}  // namespace lucida

@@ -1,0 +1,135 @@
+#include "render/renderer.h"
+
+#include <array>
+#include <numeric>
+
+#include "core/stopwatch.h"
+#include "pack/frame.h"
+
+namespace lucida {
+namespace {
+
+constexpr double longestDispatch = 0.1;  // seconds; drivers reset a GPU after about 2
+constexpr uint mostGroups = 65535;       // all that OpenGL promises
+
+// The tiles' corners. Rows follow each other in long strides, so that any stretch of the list costs about the
+// same. One more tile lies outside the picture, for a dispatch that does no work.
+std::vector<uvec2> tileCorners(uvec2 size) {
+    const uvec2 count = (size + gpu::TILE_SIDE - 1U) / gpu::TILE_SIDE;
+    auto stride = static_cast<uint>(count.y / std::numbers::phi);
+    while (std::gcd(stride, count.y) != 1) ++stride;
+    std::vector<uvec2> corners;
+    for (uint row = 0; row < count.y; ++row) {
+        for (uint column = 0; column < count.x; ++column) corners.push_back(uvec2(column, row * stride % count.y) * gpu::TILE_SIDE);
+    }
+    corners.push_back(size);
+    return corners;
+}
+
+}  // namespace
+
+Renderer::Renderer(gl::Device device, int firstSample) : device_(std::move(device)), firstSample_(firstSample), deviceScene_(device_) {}
+
+bool Renderer::update(const Scene& scene, Warnings& warnings) {
+    if (scene_) scene_->film.display = scene.film.display;
+    if (scene_ == scene) return false;
+    frame_ = packFrame(scene);
+    if (!scene_ || ivec2(frame_.size) != accumulation_.size()) resize(frame_.size);
+    deviceScene_.update(scene, warnings);
+    specialise();
+    restart();
+    scene_ = scene;
+    return true;
+}
+
+void Renderer::resize(ivec2 size) {
+    if (std::max(size.x, size.y) > device_.textureSide) {
+        throw Error("a picture of {} x {} pixels is too large for this device, which allows {} a side", size.x, size.y, device_.textureSide);
+    }
+    accumulation_ = gl::Texture(GL_RGBA32F, size.x, size.y);
+    const gl::DrawTarget target(accumulation_);
+    glClearBufferfv(GL_COLOR, 0, std::array<float, 4>{}.data());
+    const std::vector<uvec2> corners = tileCorners(size);
+    tiles_.assign(std::span(corners));
+    tileCount_ = static_cast<uint>(corners.size() - 1);
+}
+
+// Only the counts are cleared: the old picture stays on screen until new samples replace it.
+void Renderer::restart() {
+    const gl::DrawTarget target(accumulation_);
+    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_TRUE);
+    glClearBufferfv(GL_COLOR, 0, std::array<float, 4>{}.data());
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    nextTile_ = 0;
+    progress_ = {};
+}
+
+void Renderer::specialise() {
+    options_.include(deviceScene_.needs());
+    options_.include({featuresOf(frame_)});
+    const std::string prologue = options_.prologue(device_);
+    if (prologue == prologue_) return;
+    prologue_ = prologue;
+    resume_.reset();
+    trace_.emplace(prologue_ + gl::include("passes/trace.comp"));
+    bind();
+    dispatch(*trace_, tileCount_, 1);  // a driver may compile only at first use
+}
+
+void Renderer::bind() {
+    deviceScene_.bind();
+    accumulation_.bindImage(IMAGE_ACCUMULATION, GL_READ_WRITE);
+    tiles_.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_TILES);
+}
+
+gpu::Counters Renderer::dispatch(const gl::Program& kernel, uint firstTile, uint groups) {
+    frame_.firstTile = firstTile;
+    frame_.samplesTaken = progress_.samples;
+    frame_.sampleIndex = firstSample_ + progress_.samples;
+    frameUniforms_.store(frame_);
+    frameUniforms_.bind(GL_UNIFORM_BUFFER, BLOCK_FRAME);
+    counters_.store(gpu::Counters{});
+    counters_.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_COUNTERS);
+    kernel.dispatch(groups);
+    const auto counters = counters_.load<gpu::Counters>();
+    gl::checkErrors("rendering");
+    progress_.rays += counters.rays;
+    progress_.discarded += counters.discarded;
+    return counters;
+}
+
+bool Renderer::sample(double seconds) {
+    const Stopwatch total;
+    const uint fewestTiles = device_.isSoftware ? 4 : 256;  // fewer would leave processors idle
+    bind();
+    do {
+        const double affordable = std::min(seconds - total.seconds(), longestDispatch) / secondsPerTile_;
+        const uint count = std::min(tileCount_ - nextTile_, static_cast<uint>(std::clamp<double>(affordable, fewestTiles, mostGroups)));
+        const Stopwatch stopwatch;
+        if (dispatch(*trace_, nextTile_, count).unfinished > 0) finishInSteps(nextTile_, count);
+        // Quick to believe that tiles are dear, slower to believe that they are cheap: these may have been sky.
+        secondsPerTile_ = std::max(stopwatch.seconds() / count, secondsPerTile_ / 2);
+        nextTile_ += count;
+    } while (nextTile_ < tileCount_ && total.seconds() + fewestTiles * secondsPerTile_ < seconds);
+    progress_.seconds += total.seconds();
+    if (nextTile_ < tileCount_) return false;
+    nextTile_ = 0;
+    ++progress_.samples;
+    return true;
+}
+
+void Renderer::finishInSteps(uint firstTile, uint count) {
+    constexpr uint tilesAtOnce = 16;
+    if (!resume_) resume_.emplace(prologue_ + gl::include("passes/resume.comp"));
+    gl::Buffer suspended;
+    suspended.allocate(resume_->storageBlockSize("SuspendedBuffer") * gpu::TILE_PIXELS * tilesAtOnce);
+    suspended.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_SUSPENDED);
+    for (uint done = 0; done < count; done += tilesAtOnce) {
+        const uint groups = std::min(tilesAtOnce, count - done) * gpu::TILE_PIXELS / groupSize(device_);
+        glProgramUniform1i(resume_->id(), 0, GL_TRUE);
+        while (dispatch(*resume_, firstTile + done, groups).unfinished > 0) glProgramUniform1i(resume_->id(), 0, GL_FALSE);
+    }
+    progress_.resumed += count;
+}
+
+}  // namespace lucida

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "gl/program.h"
+#include "render/device_scene.h"
+
+namespace lucida {
+
+// Accumulates a picture of a scene in the current OpenGL context, one sample for each pixel in a pass.
+class Renderer {
+public:
+    // Since accumulation last started.
+    struct Progress {
+        int samples = 0;  // finished passes
+        double seconds = 0;
+        std::uint64_t rays = 0;
+        std::uint64_t discarded = 0;  // samples that were not finite, or that the driver cut short
+        std::uint64_t resumed = 0;    // tiles that the driver cut short and that were finished in steps
+    };
+
+    // Samples are numbered from `firstSample`, so that parts of one picture can be rendered apart.
+    explicit Renderer(gl::Device device = gl::currentDevice(), int firstSample = 0);
+
+    // The one place that restarts accumulation: it does if anything but the display settings differs from the
+    // last scene, and returns whether it did. A kernel's features are only ever added to, so that dragging a
+    // parameter through zero compiles once. After an error, discard the renderer.
+    bool update(const Scene& scene, Warnings& warnings);
+
+    // Works on the current pass for about `seconds` at most. Returns whether that finished it.
+    bool sample(double seconds);
+
+    const Progress& progress() const { return progress_; }
+    double passFraction() const { return static_cast<double>(nextTile_) / tileCount_; }
+    // Mean radiance, row 0 at the top, with each pixel's number of samples in alpha.
+    const gl::Texture& accumulation() const { return accumulation_; }
+    Image image() const { return accumulation_.read<vec3>(); }
+    const gl::Device& device() const { return device_; }
+    const DeviceScene& deviceScene() const { return deviceScene_; }
+
+private:
+    void resize(ivec2 size);
+    void restart();
+    void specialise();
+    void bind();
+    gpu::Counters dispatch(const gl::Program& kernel, uint firstTile, uint groups);
+    void finishInSteps(uint firstTile, uint count);
+
+    gl::Device device_;
+    int firstSample_;
+    std::optional<Scene> scene_;
+    DeviceScene deviceScene_;
+    KernelOptions options_;
+    std::string prologue_;
+    std::optional<gl::Program> trace_;
+    std::optional<gl::Program> resume_;
+
+    gpu::FrameBlock frame_{};
+    gl::Texture accumulation_{GL_RGBA32F, 1, 1};
+    gl::Buffer frameUniforms_;
+    gl::Buffer counters_;
+    gl::Buffer tiles_;
+    uint tileCount_ = 0;
+    uint nextTile_ = 0;
+    double secondsPerTile_ = 0.002;  // a guess that errs on the safe side until it has been measured
+    Progress progress_;
+};
+
+}  // namespace lucida

@@ -1,0 +1,48 @@
+#include "scene/camera.h"
+
+namespace lucida {
+
+mat3 Camera::axes() const {
+    const vec3 forward = normalizeOrZero(target - position);
+    vec3 right = glm::cross(forward, normalizeOrZero(up));
+    if (glm::length(right) < 1e-6F) {  // looking along `up`, as in a plan view
+        right = std::abs(forward.y) > 0.5F ? glm::cross(forward, vec3(0, 0, forward.y)) : glm::cross(forward, {0, 1, 0});
+    }
+    right = glm::normalize(right);
+    return {right, glm::cross(right, forward), forward};
+}
+
+Camera Camera::transformed(const mat4& transform) const {
+    Camera moved = *this;
+    moved.position = transformPoint(transform, position);
+    moved.target = transformPoint(transform, target);
+    moved.up = normalizeOrZero(mat3(transform) * up);
+    return moved;
+}
+
+Camera backedOff(Camera camera, const Bounds& bounds, float aspect) {
+    if (bounds.empty()) return camera;
+    constexpr float margin = 1.12F;
+    const mat3 axes = camera.axes();
+    const vec2 slope = vec2(aspect, 1) * std::tan(glm::radians(camera.fov) / 2) / margin;
+    float distance = 0;
+    for (int i = 0; i < 8; ++i) {
+        const vec3 corner = (bounds.corner(i) - camera.target) * axes;
+        const float needed = std::max(std::abs(corner.x) / slope.x, std::abs(corner.y) / slope.y);
+        distance = std::max({distance, needed, needed - corner.z});
+    }
+    const vec3 position = camera.target - axes[2] * distance;
+    if (position != camera.target) camera.position = position;
+    return camera;
+}
+
+Camera framed(Camera camera, const Bounds& bounds, float aspect) {
+    if (bounds.empty()) return camera;
+    // Far enough from the target for the direction to survive rounding.
+    const float reach = bounds.radius() + glm::length(bounds.center()) + camera.distance();
+    camera.position = bounds.center() - camera.axes()[2] * reach;
+    camera.target = bounds.center();
+    return backedOff(camera, bounds, aspect);
+}
+
+}  // namespace lucida

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "core/bounds.h"
+
+namespace lucida {
+
+enum class Projection { Perspective, Orthographic };
+
+struct Camera {
+    vec3 position{0, 0, 5};
+    vec3 target{0};
+    vec3 up{0, 1, 0};
+    float fov = 40;
+    Projection projection = Projection::Perspective;
+    float aperture = 0;
+    std::optional<float> focusDistance;
+
+    float distance() const { return glm::distance(position, target); }
+    // Half the height of the view at the target; in an orthographic one, everywhere.
+    float halfHeight() const { return distance() * std::tan(glm::radians(fov) / 2); }
+    // Columns: right, up, forward.
+    mat3 axes() const;
+    Camera transformed(const mat4& transform) const;
+
+    bool operator==(const Camera&) const = default;
+};
+
+// Moves the camera along its view direction to where all of `bounds` is in view around the target.
+Camera backedOff(Camera camera, const Bounds& bounds, float aspect);
+
+// Aims at the middle of `bounds` from the same direction, and backs off.
+Camera framed(Camera camera, const Bounds& bounds, float aspect);
+
+}  // namespace lucida

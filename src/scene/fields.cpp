@@ -1,0 +1,205 @@
+#include "scene/fields.h"
+
+namespace lucida {
+namespace {
+
+constexpr Range unit{0, 1};
+constexpr Range nonNegative{0, limits::coordinate};
+constexpr Range positive{1e-12, limits::coordinate};
+constexpr Slider strength{0, 1000, true};
+
+Fields operator+(Fields a, const Fields& b) {
+    a.insert(a.end(), b.begin(), b.end());
+    return a;
+}
+
+Fields required(Fields fields) {
+    for (Field& field : fields) field.required = true;
+    return fields;
+}
+
+Fields absorptionFields(Material& m) {
+    return {
+        {"attenuation_color", &m.attenuationColor, "What is left of white light after attenuation_distance inside.", unit},
+        {"attenuation_distance", &m.attenuationDistance, "In scene units.", positive, {0.001F, 100, true}},
+    };
+}
+
+Fields pbrFields(Material& m) {
+    const Fields base{
+        {"base_color", &m.color, "Diffuse albedo, a metal's reflectance, or the tint of transmitted light.", unit},
+        {"metallic", &m.metallic, "0 is a dielectric, 1 a metal.", unit},
+        {"roughness", &m.roughness, "GGX alpha is its square.", unit},
+        {"ior", &m.ior, "Index of refraction.", {1, 1000}, {1, 3}},
+        {"specular", &m.specular, "Scales a dielectric's reflection.", unit},
+        {"specular_color", &m.specularColor, "Tints a dielectric's reflection, seen head on.", nonNegative},
+        {"transmission", &m.transmission, "How much of the diffuse light passes through instead, as in glass.", unit},
+        {"thickness", &m.thickness, "0 is a thin sheet; anything more is a solid that refracts.", nonNegative, {0, 1}},
+    };
+    const Fields layers{
+        {"dispersion", &m.dispersion, "20 divided by the Abbe number.", {0, 100}, {0, 10}},
+        {"diffuse_transmission", &m.diffuseTransmission, "How much diffuse light leaves at the back, as in a leaf.", unit},
+        {"diffuse_transmission_color", &m.diffuseTransmissionColor, "The colour of that light.", unit},
+        {"clearcoat", &m.clearcoat, "A layer of varnish on top.", unit},
+        {"clearcoat_roughness", &m.clearcoatRoughness, "The varnish's roughness.", unit},
+        {"sheen_color", &m.sheenColor, "The glow of fibres at grazing angles.", unit},
+        {"sheen_roughness", &m.sheenRoughness, "How far the sheen spreads.", unit},
+        {"anisotropy", &m.anisotropy, "Stretches highlights along the tangent.", unit},
+        {"anisotropy_rotation", &m.anisotropyRotation, "Turns that direction, in degrees.", {}, {-180, 180}},
+        {"iridescence", &m.iridescence, "A thin film that colours reflections.", unit},
+        {"iridescence_ior", &m.iridescenceIor, "The film's index of refraction.", {1, 10}, {1, 3}},
+        {"iridescence_thickness", &m.iridescenceThickness, "The film's thickness in nanometres.", {0, 1e5}, {0, 1200}},
+        {"iridescence_thickness_min", &m.iridescenceThicknessMin, "Its thickness where its texture is 0.", {0, 1e5}, {0, 1200}},
+        {"normal_scale", &m.normalScale, "The strength of the normal map.", {-1000, 1000}, {0, 4}},
+        {"clearcoat_normal_scale", &m.clearcoatNormalScale, "The strength of the varnish's normal map.", {-1000, 1000}, {0, 4}},
+        {"specular_glossiness", &m.specularGlossiness, "Takes specular_color itself as the reflectance, seen head on."},
+        {"unlit", &m.unlit, "Shows base_color as it is, and reflects nothing."},
+    };
+    return base + absorptionFields(m) + layers;
+}
+
+Fields typeFields(Material& m) {
+    switch (m.type) {
+        case MaterialType::Diffuse: return {{"color", &m.color, "Albedo.", unit}};
+        case MaterialType::Mirror: return {{"color", &m.color, "Reflectance.", unit}};
+        case MaterialType::Phong:
+            return {
+                {"diffuse", &m.color, "Diffuse albedo.", nonNegative},
+                {"specular", &m.specularColor, "Albedo of the highlight, seen head on.", nonNegative},
+                {"exponent", &m.exponent, "Sharpness of the highlight.", {0, 1e6}, {1, 1e6, true}},
+            };
+        case MaterialType::Glass:
+            return Fields{
+                       {"ior", &m.ior, "Index of refraction.", {0.1, 10}, {1, 3}},
+                       {"color", &m.color, "Tints each refraction.", unit},
+                       {"roughness", &m.roughness, "GGX alpha is its square.", unit},
+                       {"fresnel", &m.fresnel, "The exact equations, or Schlick's approximation."},
+                   } + absorptionFields(m);
+        case MaterialType::Pbr: break;
+    }
+    return pbrFields(m);
+}
+
+Fields shapeFields(Object& o) {
+    switch (o.shape) {
+        case Shape::Sphere: return required({{"center", &o.point, "The centre."}, {"radius", &o.radius, "The radius.", nonNegative}});
+        case Shape::Plane: return required({{"point", &o.point, "Any point of the plane."}, {"normal", &o.normal, "Points to the front."}});
+        case Shape::Quad:
+            return required({{"corner", &o.point, "One corner."}, {"u", &o.u, "One edge."}, {"v", &o.v, "The other edge; u x v points to the front."}});
+        case Shape::Box: return required({{"min", &o.box.min, "One corner."}, {"max", &o.box.max, "The opposite corner."}});
+        case Shape::Triangle:
+            return required({{"vertices", &o.vertices, "Counter-clockwise from the front."}}) +
+                   Fields{{"colors", &o.colors, "Interpolated; they multiply reflectance and emission.", unit}};
+        case Shape::Model: break;
+    }
+    return required({{"file", &o.file, "A glTF, GLB, OBJ, PLY or STL file."}}) +
+           Fields{
+               {"smooth", &o.smooth, "Computes normals where the file has none."},
+               {"up_axis", &o.upAxis, "The axis that points up in the file."},
+               {"variant", &o.variant, "One of a glTF's material variants."},
+           };
+}
+
+}  // namespace
+
+Fields fieldsOf(Camera& c) {
+    return {
+        {"position", &c.position, "Where the camera stands."},
+        {"target", &c.target, "The point that it looks at and orbits."},
+        {"up", &c.up, "The direction that is up in the picture."},
+        {"fov", &c.fov, "Vertical field of view, in degrees.", {0.001, 179}, {5, 120}},
+        {"projection", &c.projection, "An orthographic view is as tall as the perspective one is at the target."},
+        {"aperture", &c.aperture, "Lens radius in scene units; 0 is a pinhole.", nonNegative},
+        {"focus_distance", &c.focusDistance, "Distance of the sharp plane; by default that of the target.", positive},
+    };
+}
+
+Fields fieldsOf(Film& f) {
+    return Fields{
+               {"width", &f.width, "In pixels.", {1, limits::filmSide}},
+               {"height", &f.height, "In pixels.", {1, limits::filmSide}},
+               {"filter", &f.filter, "The pixel filter."},
+           } + fieldsOf(f.display);
+}
+
+Fields fieldsOf(Display& d) {
+    return {
+        {"exposure", &d.exposure, "In stops.", {-64, 64}, {-10, 10}},
+        {"tonemap", &d.tonemap, "How radiance becomes a screen colour."},
+    };
+}
+
+Fields fieldsOf(RenderSettings& r) {
+    return {
+        {"max_bounces", &r.maxBounces, "Most scattering events on a path; 1 is direct lighting.", {0, 10000}, {0, 32}},
+        {"only_bounce", &r.onlyBounce, "Keeps only light that scattered exactly this often.", {0, 10000}, {0, 12}},
+        {"sampling", &r.sampling, "mis uses shadow rays; bsdf and uniform are the naive estimators."},
+        {"light_samples", &r.lightSamples, "Shadow rays at each bounce.", {1, 256}, {1, 16}},
+        {"clamp", &r.clamp, "Cap on one indirect sample; 0 is off and unbiased.", nonNegative, strength},
+        {"seed", &r.seed, "Chooses the noise.", {0, std::numeric_limits<uint>::max()}},
+    };
+}
+
+Fields fieldsOf(Sky& s) {
+    return {
+        {"color", &s.color, "The radiance of a uniform sky.", nonNegative},
+        {"file", &s.file, "An equirectangular image, a cube-map cross or a folder of six faces."},
+        {"emission", &s.emission, "Multiplies the sky's light.", nonNegative, {0, 100, true}},
+        {"rotation", &s.rotation, "Turns the sky about +Y, in degrees.", {}, {-180, 180}},
+    };
+}
+
+Fields fieldsOf(Material& m) {
+    return typeFields(m) +
+           Fields{
+               {"emission", &m.emission, "Emitted radiance.", nonNegative},
+               {"emission_strength", &m.emissionStrength, "Multiplies the emission.", nonNegative, strength},
+               {"double_sided", &m.doubleSided, "Emits from the back too."},
+               {"backface_culling", &m.backfaceCulling, "Camera rays pass through the back, unless it is double-sided or transmits."},
+               {"alpha_mode", &m.alphaMode, "Whether alpha cuts holes (mask) or lets a share of the light by (blend)."},
+               {"alpha", &m.alpha, "Coverage.", unit},
+               {"alpha_cutoff", &m.alphaCutoff, "A mask has holes where alpha is below this.", nonNegative, {0, 1}},
+           };
+}
+
+Fields fieldsOf(Object& o) {
+    return shapeFields(o) + Fields{
+                                {"name", &o.name, "Shown in the viewer."},
+                                {"material", &o.material, "A key of `materials`; on a model it replaces the file's own."},
+                                {"scale", &o.scale, "Applied first."},
+                                {"rotate", &o.rotate, "About the fixed X, then Y, then Z axes, in degrees."},
+                                {"translate", &o.translate, "Applied last."},
+                            };
+}
+
+Fields fieldsOf(Light& l) {
+    const Field direction{"direction", &l.direction, "The way the light travels."};
+    const Fields common{
+        {"color", &l.color, "Multiplies the intensity.", nonNegative},
+        {"intensity", &l.intensity, "Per steradian; for a sun, the irradiance.", nonNegative, strength},
+    };
+    if (l.type == LightType::Sun) {
+        return common + Fields{direction, {"angle", &l.angle, "The disc's diameter, in degrees.", {0, 180}}};
+    }
+    const Fields point{{"position", &l.position, "Where it is."}, {"radius", &l.radius, "0 is a point.", nonNegative, {0, 10, true}}};
+    const Fields cone{
+        direction,
+        {"inner_angle", &l.innerAngle, "Full strength up to here, in degrees from the axis.", {0, 180}},
+        {"outer_angle", &l.outerAngle, "Dark from here on.", {0, 180}},
+    };
+    return common + point + (l.type == LightType::Spot ? cone : Fields{});
+}
+
+void clampToRanges(const Fields& fields) {
+    for (const Field& field : fields) {
+        const auto clamp = [&](float& value) {
+            value = static_cast<float>(std::clamp<double>(std::isnan(value) ? 0 : value, field.range.min, field.range.max));
+        };
+        if (float* const* number = std::get_if<float*>(&field.value)) clamp(**number);
+        if (Color* const* color = std::get_if<Color*>(&field.value)) {
+            for (int i = 0; i < 3; ++i) clamp((**color)[i]);
+        }
+    }
+}
+
+}  // namespace lucida

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string_view>
+#include <variant>
+
+#include "core/input_limits.h"
+#include "scene/names.h"
+
+// Every parameter is declared once, in fields.cpp. The scene reader, `--set` and the panel all loop over these lists.
+namespace lucida {
+
+struct Range {
+    double min = -limits::coordinate;
+    double max = limits::coordinate;
+};
+
+// What a slider covers, where that is less than what is allowed.
+struct Slider {
+    float min = 0;
+    float max = 0;
+    bool logarithmic = false;
+};
+
+struct Field {
+    using Value = std::variant<bool*, int*, uint*, float*, vec3*, Color*, Scale*, Triple*, std::string*,
+                               std::optional<int>*, std::optional<float>*, std::optional<ColorTriple>*, Projection*,
+                               Filter*, Tonemap*, Sampling*, Fresnel*, AlphaMode*, UpAxis*>;
+
+    std::string_view key;
+    Value value;
+    std::string_view help;
+    Range range = {};  // of a number, or of each component
+    Slider slider = {};
+    bool required = false;
+};
+
+using Fields = std::vector<Field>;
+
+// The lists point into their argument. For a material, object or light, they hold the fields of its type.
+Fields fieldsOf(Camera& camera);
+Fields fieldsOf(Film& film);
+Fields fieldsOf(Display& display);
+Fields fieldsOf(RenderSettings& render);
+Fields fieldsOf(Sky& sky);
+Fields fieldsOf(Material& material);
+Fields fieldsOf(Object& object);
+Fields fieldsOf(Light& light);
+
+// Brings the numbers that a model file gave into their allowed ranges.
+void clampToRanges(const Fields& fields);
+
+}  // namespace lucida

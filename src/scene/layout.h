@@ -1,0 +1,37 @@
+#pragma once
+
+#include "scene/scene.h"
+
+namespace lucida {
+
+// One surface as rays meet it, in the world. Quads and boxes have become triangles, and models their meshes.
+struct Placement {
+    enum class Kind { Triangle, Mesh, Sphere, Plane };
+
+    Kind kind = Kind::Triangle;
+    uint material = 0;  // in Layout::materials
+    bool usesMeshMaterials = false;  // each triangle adds its own index to `material`
+    // Of the mesh; of the unit sphere; or of the plane z = 0, whose front is +Z and whose axes stay orthonormal.
+    mat4 worldFromObject{1};
+    std::shared_ptr<const Mesh> mesh;
+    Triple vertices{};
+    std::optional<ColorTriple> colors;
+    std::optional<uint> light;  // in Layout::lights, if this is the bulb of one
+
+    Bounds bounds() const;  // empty for a plane
+    bool operator==(const Placement&) const = default;
+};
+
+// A scene with its names resolved, its transforms applied and its degenerate shapes left out.
+struct Layout {
+    std::vector<Placement> placements;
+    std::vector<Material> materials;
+    std::vector<Light> lights;  // the scene's and its models'
+
+    Bounds bounds() const;              // of the finite geometry, to the vertex where that is affordable
+    std::uint64_t meshTriangles() const;  // counting each instance
+};
+
+Layout layOut(const Scene& scene);
+
+}  // namespace lucida

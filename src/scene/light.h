@@ -1,0 +1,30 @@
+#pragma once
+
+#include "scene/material.h"
+
+namespace lucida {
+
+enum class LightType { Point, Spot, Sun };
+
+struct Light {
+    LightType type = LightType::Point;
+    vec3 position{0};
+    vec3 direction{0, -1, 0};
+    Color color{1};
+    float intensity = 1;
+    float radius = 0;
+    float innerAngle = 0;
+    float outerAngle = 45;
+    float angle = 0;
+
+    Light transformed(const mat4& transform) const {
+        Light moved = *this;
+        moved.position = transformPoint(transform, position);
+        moved.direction = normalizeOrZero(mat3(transform) * direction);
+        return moved;
+    }
+
+    bool operator==(const Light&) const = default;
+};
+
+}  // namespace lucida

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "core/image.h"
+
+namespace lucida {
+
+// Linear Rec. 709. A type of its own, so that files and widgets can tell it from a vector.
+struct Color : vec3 {
+    using vec3::vec3;
+    Color(vec3 rgb) : vec3(rgb) {}
+};
+
+enum class MaterialType { Diffuse, Phong, Mirror, Glass, Pbr };
+enum class Fresnel { Exact, Schlick };
+enum class AlphaMode { Opaque, Mask, Blend };
+enum class Wrap { Repeat, Clamp, Mirror };
+
+// What a texture multiplies, and through which channels. These are glTF's unless noted.
+enum class Slot {
+    Color,  // rgb, and alpha
+    Opacity,  // r, as in MTL
+    Emission,
+    Normal,
+    Roughness,  // g
+    Metallic,   // b
+    Specular,
+    SpecularColor,  // also a Phong material's specular colour
+    SpecularGlossiness,
+    Transmission,
+    DiffuseTransmission,
+    DiffuseTransmissionColor,
+    Clearcoat,
+    ClearcoatRoughness,
+    ClearcoatNormal,
+    SheenColor,
+    SheenRoughness,
+    Anisotropy,
+    Iridescence,
+    IridescenceThickness,
+    Count,
+};
+
+struct Texture {
+    std::shared_ptr<const ByteImage> image;
+    int uvSet = 0;
+    mat3 transform{1};  // image coordinates, v down, from the mesh's
+    Wrap wrapU = Wrap::Repeat;
+    Wrap wrapV = Wrap::Repeat;
+    bool nearest = false;
+
+    bool operator==(const Texture&) const = default;
+};
+
+// The parameters of all types; scene/fields.cpp says which type has which, and what they mean.
+struct Material {
+    MaterialType type = MaterialType::Diffuse;
+    Color color{0.8F};  // also Phong's `diffuse` and PBR's `base_color`
+    Color emission{0};
+    float emissionStrength = 1;
+    bool doubleSided = false;
+    bool backfaceCulling = false;
+    AlphaMode alphaMode = AlphaMode::Opaque;
+    float alpha = 1;
+    float alphaCutoff = 0.5F;
+
+    Color specularColor{1};  // also Phong's `specular`
+    float exponent = 100;
+
+    float roughness = 0;
+    float ior = 1.5F;
+    Fresnel fresnel = Fresnel::Exact;
+    Color attenuationColor{1};
+    float attenuationDistance = 1;
+
+    float metallic = 0;
+    float specular = 1;
+    float transmission = 0;
+    float thickness = 0;
+    float dispersion = 0;
+    float diffuseTransmission = 0;
+    Color diffuseTransmissionColor{1};
+    float clearcoat = 0;
+    float clearcoatRoughness = 0;
+    Color sheenColor{0};
+    float sheenRoughness = 0;
+    float anisotropy = 0;
+    float anisotropyRotation = 0;
+    float iridescence = 0;
+    float iridescenceIor = 1.3F;
+    float iridescenceThicknessMin = 100;
+    float iridescenceThickness = 400;
+    float normalScale = 1;
+    float clearcoatNormalScale = 1;
+    bool specularGlossiness = false;
+    bool unlit = false;
+
+    std::map<Slot, Texture> textures;
+
+    bool operator==(const Material&) const = default;
+};
+
+Material defaultMaterial(MaterialType type);
+
+// For a surface that nobody gave a material.
+Material fallbackMaterial(bool hasVertexColors);
+
+}  // namespace lucida

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "scene/camera.h"
+#include "scene/light.h"
+#include "scene/mesh.h"
+
+namespace lucida {
+
+// What a model file holds.
+struct Model {
+    struct Part {
+        std::shared_ptr<const Mesh> mesh;
+        mat4 modelFromMesh{1};
+    };
+    struct NamedMaterial {
+        std::string name;  // unique within the model
+        Material material;
+    };
+
+    std::vector<Part> parts;
+    std::vector<NamedMaterial> materials;
+    std::vector<Camera> cameras;
+    std::vector<Light> lights;
+    std::vector<std::string> variants;  // names of the other sets of materials that the file offers
+};
+
+}  // namespace lucida

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "scene/model.h"
+
+// The scene as a plain value. scene/fields.cpp gives each member's key, range and meaning.
+namespace lucida {
+
+enum class Filter { Box, BlackmanHarris };
+enum class Tonemap { Agx, Aces, Neutral, Reinhard, None };
+enum class Sampling { Mis, Bsdf, Uniform };
+enum class Shape { Sphere, Plane, Quad, Box, Triangle, Model };
+enum class UpAxis { Y, Z };
+
+using Triple = std::array<vec3, 3>;
+using ColorTriple = std::array<Color, 3>;
+
+// A scale along each axis, which a file may give as one number.
+struct Scale : vec3 {
+    using vec3::vec3;
+};
+
+// How radiance is shown. It alone can change without restarting accumulation.
+struct Display {
+    float exposure = 0;
+    Tonemap tonemap = Tonemap::Agx;
+
+    bool operator==(const Display&) const = default;
+};
+
+struct Film {
+    int width = 1280;
+    int height = 720;
+    Filter filter = Filter::BlackmanHarris;
+    Display display;
+
+    float aspect() const { return static_cast<float>(width) / static_cast<float>(height); }
+    bool operator==(const Film&) const = default;
+};
+
+struct RenderSettings {
+    int maxBounces = 12;
+    std::optional<int> onlyBounce;
+    Sampling sampling = Sampling::Mis;
+    int lightSamples = 1;
+    float clamp = 0;
+    uint seed = 0;
+
+    bool operator==(const RenderSettings&) const = default;
+};
+
+struct Sky {
+    Color color{1};  // counts only without an image
+    std::string file;
+    std::shared_ptr<const Image> image;  // equirectangular
+    float emission = 1;
+    float rotation = 0;
+
+    bool operator==(const Sky&) const = default;
+};
+
+struct Object {
+    Shape shape = Shape::Sphere;
+    std::string name;
+    std::string material;  // empty: the model's own, or the fallback
+    Scale scale{1};
+    vec3 rotate{0};
+    vec3 translate{0};
+
+    vec3 point{0};  // a sphere's centre, a point of a plane, a quad's corner
+    float radius = 1;
+    vec3 normal{0, 1, 0};
+    vec3 u{1, 0, 0};
+    vec3 v{0, 1, 0};
+    Bounds box;
+    Triple vertices{};
+    std::optional<ColorTriple> colors;
+
+    std::string file;
+    std::string variant;
+    bool smooth = false;
+    UpAxis upAxis = UpAxis::Y;
+    std::shared_ptr<const Model> model;
+    std::map<std::string, Material> overrides;  // whole materials, in place of the model's of the same name
+
+    mat4 worldFromObject() const;
+    bool operator==(const Object&) const = default;
+};
+
+struct Scene {
+    Camera camera;
+    Film film;
+    RenderSettings render;
+    Sky sky;
+    std::map<std::string, Material> materials;
+    std::vector<Object> objects;
+    std::vector<Light> lights;
+
+    bool operator==(const Scene&) const = default;
+};
+
+}  // namespace lucida
