@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Lucida VERSION 0.1.0 DESCRIPTION "A real-time progressive path tracer" LANGUAGES C CXX)
 
 option(LUCIDA_TESTS "Build the tests" ON)
+option(LUCIDA_FUZZ "Build the libFuzzer targets in place of the tests (needs clang)" OFF)
 option(LUCIDA_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -18,13 +19,23 @@ add_subdirectory(external)
 if(MSVC)
     add_compile_options(/W4 /utf-8)
 else()
-    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+    # GCC 12 misjudges std::string's own code under -Wrestrict (GCC bug 105329).
+    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 endif()
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${LUCIDA_WERROR})
 
+if(LUCIDA_FUZZ)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow,fuzzer-no-link -fno-sanitize-recover=all)
+    add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS ${sanitizers})
+    add_link_options(${sanitizers})
+endif()
+
 add_subdirectory(src)
 
-if(LUCIDA_TESTS)
+if(LUCIDA_FUZZ)
+    add_subdirectory(tests/fuzz)
+elseif(LUCIDA_TESTS)
     enable_testing()
     add_subdirectory(tests)
+    add_subdirectory(bench)
 endif()

@@ -16,6 +16,9 @@ pkg_check_modules(imgui REQUIRED IMPORTED_TARGET GLOBAL imgui)
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET GLOBAL libwebp)
 pkg_check_modules(draco REQUIRED IMPORTED_TARGET GLOBAL draco)
 
+find_file(LUCIDA_FONT DejaVuSans.ttf PATH_SUFFIXES share/fonts/truetype/dejavu share/fonts/TTF fonts REQUIRED
+          DOC "The panel's font, which is built into the program")
+
 # The first Python on the PATH is often not the one that the system's glad package belongs to.
 function(imports_glad result candidate)
     execute_process(COMMAND ${candidate} -c "import glad" RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)

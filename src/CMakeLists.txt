@@ -20,7 +20,7 @@ function(embed name)
     add_custom_command(
         OUTPUT ${generated}/${name}.cpp
         COMMAND ${LUCIDA_PYTHON} ${PROJECT_SOURCE_DIR}/scripts/embed.py ${name} ${generated}/${name}.cpp ${ARGN}
-                --roots ${generated}/shaders ${PROJECT_SOURCE_DIR}/shaders ${PROJECT_SOURCE_DIR}/assets
+                --roots ${generated}/shaders ${PROJECT_SOURCE_DIR}/shaders ${PROJECT_SOURCE_DIR}/assets ${font_dir}
         DEPENDS ${PROJECT_SOURCE_DIR}/scripts/embed.py ${ARGN}
         VERBATIM)
     target_sources(lucida_core PRIVATE ${generated}/${name}.cpp)
@@ -30,6 +30,8 @@ add_folder(core PUBLIC glm::glm fmt::fmt Threads::Threads)
 target_include_directories(lucida_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/shaders)
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/*)
+cmake_path(GET LUCIDA_FONT PARENT_PATH font_dir)
+embed(embeddedFonts ${LUCIDA_FONT})
 embed(embeddedShaders ${shaders} ${loaders})
 embed(embeddedAssets ${assets})
 
@@ -44,6 +46,8 @@ add_folder(render PUBLIC lucida_pack lucida_gl)
 add_folder(edit PUBLIC lucida_scene)
 add_folder(viewer PUBLIC lucida_render lucida_io lucida_edit PRIVATE PkgConfig::imgui PkgConfig::stb glfw ${CMAKE_DL_LIBS})
 add_folder(cli PUBLIC lucida_viewer PRIVATE nlohmann_json::nlohmann_json)
+
+target_compile_definitions(lucida_viewer PRIVATE GLFW_INCLUDE_NONE)
 
 add_executable(lucida cli/main.cpp)
 target_link_libraries(lucida PRIVATE lucida_cli CLI11::CLI11)

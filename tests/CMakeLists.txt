@@ -1,0 +1,25 @@
+find_package(GTest REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+add_executable(lucida_tests ${sources})
+target_include_directories(lucida_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(lucida_tests PRIVATE lucida_viewer GTest::gtest nlohmann_json::nlohmann_json PkgConfig::webp
+                                           PkgConfig::draco PkgConfig::stb meshoptimizer::meshoptimizer)
+target_precompile_headers(lucida_tests PRIVATE <gtest/gtest.h> <glm/glm.hpp> <filesystem> <random>)
+# Optimising the tests would double the time of a build and save nothing.
+target_compile_options(lucida_tests PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+add_dependencies(lucida_tests lucida)
+
+include(GoogleTest)
+gtest_discover_tests(lucida_tests TEST_FILTER "-Window.*" DISCOVERY_MODE PRE_TEST)
+
+find_program(XVFB_RUN xvfb-run)
+if(XVFB_RUN)
+    add_test(NAME Window COMMAND ${XVFB_RUN} -a -s "-screen 0 1280x720x24" $<TARGET_FILE:lucida_tests> --gtest_filter=Window.*)
+    set_tests_properties(Window PROPERTIES ENVIRONMENT LUCIDA_TEST_DISPLAY=1 RUN_SERIAL TRUE)
+else()
+    message(WARNING "xvfb-run was not found, so the window will not be tested")
+endif()
+
+add_executable(print_shader print_shader.cpp)
+target_link_libraries(print_shader PRIVATE lucida_render)

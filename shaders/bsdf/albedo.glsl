@@ -30,10 +30,11 @@ vec4 lookUpAlbedo(float cosine, float roughness, float layer) {
 }
 
 vec2 ggxAlbedo(vec3 wo, float roughness, float anisotropy) {
-    if (!HAS(FEATURE_ANISOTROPY)) return lookUpAlbedo(wo.z, roughness, 0.0).rg;
+    if (!HAS(FEATURE_ANISOTROPY) || anisotropy == 0.0) return lookUpAlbedo(wo.z, roughness, 0.0).rg;
     const float last = float(ALBEDO_STEPS - 1);
     float azimuth = atan(abs(wo.y), abs(wo.x) + 1e-9) / (0.5 * PI) * last;
     float below = min(floor(azimuth), last - 1.0);
     float layer = below * float(ALBEDO_STEPS) + anisotropy * last;
-    return mix(lookUpAlbedo(wo.z, roughness, layer).rg, lookUpAlbedo(wo.z, roughness, layer + float(ALBEDO_STEPS)).rg, azimuth - below);
+    return mix(lookUpAlbedo(wo.z, roughness, layer).rg, lookUpAlbedo(wo.z, roughness, layer + float(ALBEDO_STEPS)).rg,
+               azimuth - below);
 }

@@ -5,15 +5,19 @@
 struct Bsdf {
     uint type;
     vec3 wo;
-    bool isDelta;    // it scatters into single directions, which no shadow ray can find
+    bool isDelta;  // it scatters into single directions, which no shadow ray can find
     bool transmits;
-    Phong phong;     // also `diffuse`, and a mirror's colour
+    Phong phong;  // also `diffuse`, and a mirror's colour
     Dielectric glass;
     Pbr pbr;
 };
 
-bool isGlass(Bsdf b) { return HAS(FEATURE_GLASS) && b.type == MATERIAL_GLASS; }
-bool isPbr(Bsdf b) { return HAS(FEATURE_PBR) && b.type == MATERIAL_PBR; }
+bool isGlass(Bsdf b) {
+    return HAS(FEATURE_GLASS) && b.type == MATERIAL_GLASS;
+}
+bool isPbr(Bsdf b) {
+    return HAS(FEATURE_PBR) && b.type == MATERIAL_PBR;
+}
 
 Bsdf makeBsdf(Material m, vec3 wo, bool fromFront, vec3 coatNormal) {
     Bsdf b;
@@ -43,4 +47,6 @@ vec3 sampleBsdf(Bsdf b, vec3 u) {
 }
 
 // What a delta BSDF multiplies the light by that comes along its sampled direction.
-vec3 deltaWeight(Bsdf b, vec3 wi) { return isGlass(b) && wi.z > 0.0 ? vec3(1.0) : b.phong.diffuse; }
+vec3 deltaWeight(Bsdf b, vec3 wi) {
+    return isGlass(b) && wi.z > 0.0 ? vec3(1.0) : b.phong.diffuse;
+}

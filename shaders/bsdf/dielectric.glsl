@@ -22,7 +22,8 @@ Dielectric makeDielectric(Material m, vec3 wo, bool fromFront) {
         gain = 1.0 / lookUpAlbedo(wo.z, m.roughness, layerOfEta(eta)).a;
     }
     bool schlick = (m.flags & MATERIAL_SCHLICK) != 0u;
-    return Dielectric(eta, vec2(ggxAlpha(m.roughness)), schlick, m.color, vec3(headOnReflectance(eta)), vec3(1.0), gain);
+    return Dielectric(eta, vec2(ggxAlpha(m.roughness)), schlick, m.color, vec3(headOnReflectance(eta)), vec3(1.0),
+                      gain);
 }
 
 vec3 reflectance(Dielectric d, float cosine) {

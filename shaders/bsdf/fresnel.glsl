@@ -6,10 +6,14 @@ float schlickWeight(float cosine) {
     return square(m * m) * m;
 }
 
-float headOnReflectance(float eta) { return square((eta - 1.0) / (eta + 1.0)); }
+float headOnReflectance(float eta) {
+    return square((eta - 1.0) / (eta + 1.0));
+}
 
 // The cosine of the refracted direction; 0 under total internal reflection.
-float refractedCosine(float cosine, float eta) { return safeSqrt(1.0 - (1.0 - cosine * cosine) / (eta * eta)); }
+float refractedCosine(float cosine, float eta) {
+    return safeSqrt(1.0 - (1.0 - cosine * cosine) / (eta * eta));
+}
 
 float fresnelExact(float cosine, float eta) {
     float refracted = refractedCosine(cosine, eta);
@@ -50,6 +54,7 @@ vec3 fresnelThinFilm(float cosine, float filmIor, float nanometres, vec3 baseF0)
     float delay = 2.0 * filmIor * nanometres * inFilm;
     vec3 phase = PI * step(0.0, -contrast) + PI;
     vec3 first = (through - (1.0 - top)) * sqrt(roundTrip);
-    vec3 fringes = first * (interferenceColor(delay, phase) + sqrt(roundTrip) * interferenceColor(2.0 * delay, 2.0 * phase));
+    vec3 fringes =
+        first * (interferenceColor(delay, phase) + sqrt(roundTrip) * interferenceColor(2.0 * delay, 2.0 * phase));
     return clamp(top + through + 2.0 * fringes, 0.0, 1.0);
 }

@@ -17,10 +17,16 @@ void addLobe(inout Scatter sum, vec3 value, float pdf, float probability) {
     sum.pdf += probability * pdf;
 }
 
-vec3 mirrored(vec3 w) { return vec3(-w.xy, w.z); }
-vec3 flipped(vec3 w) { return vec3(w.xy, -w.z); }
+vec3 mirrored(vec3 w) {
+    return vec3(-w.xy, w.z);
+}
+vec3 flipped(vec3 w) {
+    return vec3(w.xy, -w.z);
+}
 
 // A sampler returns this where its direction left on the wrong side.
 const vec3 NO_DIRECTION = vec3(0.0);
 
-vec3 ifAbove(vec3 w) { return w.z > 0.0 ? w : NO_DIRECTION; }
+vec3 ifAbove(vec3 w) {
+    return w.z > 0.0 ? w : NO_DIRECTION;
+}

@@ -4,7 +4,9 @@
 // Still a mirror to the eye, and wide enough for a float to resolve.
 const float MIN_ALPHA = 2e-4;
 
-float ggxAlpha(float roughness) { return max(roughness * roughness, MIN_ALPHA); }
+float ggxAlpha(float roughness) {
+    return max(roughness * roughness, MIN_ALPHA);
+}
 
 // KHR_materials_anisotropy: rougher along x.
 vec2 ggxAlpha(float roughness, float anisotropy) {
@@ -18,7 +20,9 @@ float ggxDistribution(vec3 h, vec2 alpha) {
     return 1.0 / (PI * alpha.x * alpha.y * square(dot(stretched, stretched)));
 }
 
-float smithLambda(vec3 w, vec2 alpha) { return 0.5 * length(vec3(alpha * w.xy, w.z)) / max(abs(w.z), 1e-9) - 0.5; }
+float smithLambda(vec3 w, vec2 alpha) {
+    return 0.5 * length(vec3(alpha * w.xy, w.z)) / max(abs(w.z), 1e-9) - 0.5;
+}
 
 // A normal as wo sees them, by the spherical cap of Dupuy and Benyoub 2023.
 vec3 sampleVisibleNormal(vec2 u, vec3 wo, vec2 alpha) {

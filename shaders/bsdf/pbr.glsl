@@ -16,8 +16,12 @@ Gloss makeGloss(vec3 f0, vec3 f90, vec2 albedo) {
     return Gloss(f0 * gain, f90 * gain);
 }
 
-vec3 albedoOf(Gloss gloss, vec2 albedo) { return gloss.f0 * (albedo.x - albedo.y) + gloss.f90 * albedo.y; }
-vec3 valueOf(Gloss gloss, Facet f) { return mix(gloss.f0, gloss.f90, schlickWeight(f.cosine)) * f.value; }
+vec3 albedoOf(Gloss gloss, vec2 albedo) {
+    return gloss.f0 * (albedo.x - albedo.y) + gloss.f90 * albedo.y;
+}
+vec3 valueOf(Gloss gloss, Facet f) {
+    return mix(gloss.f0, gloss.f90, schlickWeight(f.cosine)) * f.value;
+}
 
 struct Pbr {
     vec3 diffuse;
@@ -96,7 +100,8 @@ void addBase(inout Pbr p, inout Dielectric inside, Material m, vec3 wo, float li
 Pbr makePbr(Material m, vec3 wo, vec3 coatNormal, inout Dielectric inside) {
     const vec3 black = vec3(0.0);
     const Gloss matte = Gloss(black, black);
-    Pbr p = Pbr(black, black, matte, vec2(1.0), black, 0.0, matte, 1.0, vec3(0.0, 0.0, 1.0), black, 1.0, vec4(0.0), vec4(0.0));
+    Pbr p = Pbr(black, black, matte, vec2(1.0), black, 0.0, matte, 1.0, vec3(0.0, 0.0, 1.0), black, 1.0, vec4(0.0),
+                vec4(0.0));
     float light = HAS(FEATURE_CLEARCOAT) ? addCoat(p, m, wo, coatNormal) : 1.0;
     if (HAS(FEATURE_SHEEN)) light = addSheen(p, m, wo, light);
     addBase(p, inside, m, wo, light);
@@ -123,7 +128,8 @@ Scatter evalPbr(Pbr p, Dielectric inside, vec3 wo, vec3 wi) {
         Facet coat = reflectingFacet(wo * axes, wi * axes, vec2(p.coatAlpha));
         addLobe(sum, valueOf(p.coat, coat), coat.pdf, p.chances.z);
     }
-    if (HAS(FEATURE_SHEEN) && wi.z > 0.0) addLobe(sum, p.sheen * sheenLobe(wo, wi, p.sheenRoughness), conePdf(1.0), rare.w);
+    if (HAS(FEATURE_SHEEN) && wi.z > 0.0)
+        addLobe(sum, p.sheen * sheenLobe(wo, wi, p.sheenRoughness), conePdf(1.0), rare.w);
     if (HAS(FEATURE_ROUGH_REFRACTION) && p.solid > 0.0) {
         Scatter solid = evalRoughDielectric(inside, wo, wi);
         addLobe(sum, p.solid * solid.value, solid.pdf, rare.z);

@@ -22,7 +22,8 @@ Scatter evalPhong(Phong phong, vec3 wo, vec3 wi) {
     addLobe(sum, phong.diffuse * cosinePdf(wi.z), cosinePdf(wi.z), 1.0 - phong.specularChance);
     if (HAS(FEATURE_PHONG) && wi.z > 0.0) {
         float pdf = cosinePowerPdf(versineBetween(mirrored(wo), wi), phong.exponent);
-        addLobe(sum, phong.specular * (phong.exponent + 2.0) / (phong.exponent + 1.0) * pdf * wi.z, pdf, phong.specularChance);
+        addLobe(sum, phong.specular * (phong.exponent + 2.0) / (phong.exponent + 1.0) * pdf * wi.z, pdf,
+                phong.specularChance);
     }
     return sum;
 }

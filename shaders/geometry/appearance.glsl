@@ -12,8 +12,12 @@ struct Attributes {
 
 const Attributes NO_ATTRIBUTES = Attributes(mat3(0.0), vec4(0.0), vec4(0.0), vec4(1.0));
 
-vec3 allWeights(vec2 weights) { return vec3(1.0 - weights.x - weights.y, weights); }
-vec4 unpackTangent(uvec2 bits) { return vec4(unpackSnorm2x16(bits.x), unpackSnorm2x16(bits.y)); }
+vec3 allWeights(vec2 weights) {
+    return vec3(1.0 - weights.x - weights.y, weights);
+}
+vec4 unpackTangent(uvec2 bits) {
+    return vec4(unpackSnorm2x16(bits.x), unpackSnorm2x16(bits.y));
+}
 
 Attributes attributesAt(Instance instance, Primitive primitive, vec2 weights) {
     bool wanted = HAS(FEATURE_NORMALS | FEATURE_COLORS | FEATURE_ANISOTROPY) || SLOTS != 0u;
@@ -26,7 +30,9 @@ Attributes attributesAt(Instance instance, Primitive primitive, vec2 weights) {
     return Attributes(mat3(a.normal, b.normal, c.normal),
                       mat3x4(unpackTangent(a.tangent), unpackTangent(b.tangent), unpackTangent(c.tangent)) * w,
                       mat3x4(a.uvs, b.uvs, c.uvs) * w,
-                      HAS(FEATURE_COLORS) ? mat3x4(unpackHalves(a.color), unpackHalves(b.color), unpackHalves(c.color)) * w : vec4(1.0));
+                      HAS(FEATURE_COLORS)
+                          ? mat3x4(unpackHalves(a.color), unpackHalves(b.color), unpackHalves(c.color)) * w
+                          : vec4(1.0));
 }
 
 struct Appearance {

@@ -11,7 +11,9 @@ struct PreparedRay {
 };
 
 // Turns the axes so that the ray's largest component comes last.
-vec3 rayAxes(PreparedRay ray, vec3 v) { return ray.alongX ? v.yzx : ray.alongY ? v.zxy : v; }
+vec3 rayAxes(PreparedRay ray, vec3 v) {
+    return ray.alongX ? v.yzx : ray.alongY ? v.zxy : v;
+}
 
 PreparedRay prepare(Ray ray) {
     vec3 size = abs(ray.direction);

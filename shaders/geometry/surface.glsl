@@ -3,7 +3,7 @@
 
 struct Surface {
     vec3 position;
-    vec3 normal;      // of the geometry, on the side that the ray came from
+    vec3 normal;  // of the geometry, on the side that the ray came from
     bool isFront;
     float clearance;  // a ray that starts this far off the surface cannot hit it by rounding
     vec3 bulge;       // from here to the curved surface that the vertex normals suggest
@@ -17,7 +17,8 @@ const float CLEARANCE = 4.0 * ULP;
 
 // Each corner pulls the point up to its own tangent plane (Hanika 2021).
 vec3 bulgeAt(vec3 point, mat3 corners, mat3 normals, vec3 weights, float side) {
-    vec3 heights = vec3(dot(corners[0] - point, normals[0]), dot(corners[1] - point, normals[1]), dot(corners[2] - point, normals[2]));
+    vec3 heights = vec3(dot(corners[0] - point, normals[0]), dot(corners[1] - point, normals[1]),
+                        dot(corners[2] - point, normals[2]));
     return normals * (weights * side * max(side * heights, 0.0));
 }
 
@@ -59,7 +60,8 @@ void orientShading(inout Surface s, mat3 tangents, Appearance look, vec3 wo) {
         s.coatNormal = facingNormal(side * (mapped ? normalize(tangents * look.coatBump) : tangents[2]), s.normal, wo);
     }
     bool stretched = HAS(FEATURE_ANISOTROPY) && look.material.anisotropy > 0.0;
-    s.shading = stretched ? frameAlong(normal, tangents * vec3(look.material.anisotropyDirection, 0.0)) : frameAround(normal);
+    s.shading =
+        stretched ? frameAlong(normal, tangents * vec3(look.material.anisotropyDirection, 0.0)) : frameAround(normal);
 }
 
 Surface surfaceAt(Ray ray, Hit hit) {
@@ -68,7 +70,8 @@ Surface surfaceAt(Ray ray, Hit hit) {
     const bool transforms = HAS(FEATURE_MESHES | FEATURE_SPHERES | FEATURE_PLANES);
     bool isPlaced = transforms && instance.shape != SHAPE_TRIANGLE;
     mat3x4 worldFromObject = isPlaced ? worldFromObjectOf(instance) : mat3x4(1.0);
-    mat3x4 objectFromWorld = isPlaced ? objectFromWorldOf(loadPrimitive(primitiveTable, scene.firstInstance + hit.instance)) : mat3x4(1.0);
+    mat3x4 objectFromWorld =
+        isPlaced ? objectFromWorldOf(loadPrimitive(primitiveTable, scene.firstInstance + hit.instance)) : mat3x4(1.0);
 
     // The point is rebuilt from the shape, because one reached along the ray is only as exact as the ray is short.
     mat3 corners = cornersOf(primitive);
@@ -104,12 +107,14 @@ Surface surfaceAt(Ray ray, Hit hit) {
     bool isSmooth = HAS(FEATURE_NORMALS) && dot(blended, blended) > 1e-8;
     vec3 smoothNormal = isSmooth ? blended : normal;
     float side = (s.isFront ? 1.0 : -1.0) * signOf(dot(smoothNormal, normal));
-    s.bulge = isSmooth ? transformVector(worldFromObject, bulgeAt(point, corners, attributes.normals, weights, side)) : vec3(0.0);
+    s.bulge = isSmooth ? transformVector(worldFromObject, bulgeAt(point, corners, attributes.normals, weights, side))
+                       : vec3(0.0);
 
     Appearance look = appearanceAt(instance, primitive, attributes, SLOTS);
     s.material = look.material;
     vec3 worldNormal = normalize(transformNormal(objectFromWorld, smoothNormal));
-    orientShading(s, tangentSpace(worldFromObject, smoothNormal, attributes.tangent, worldNormal), look, -ray.direction);
+    orientShading(s, tangentSpace(worldFromObject, smoothNormal, attributes.tangent, worldNormal), look,
+                  -ray.direction);
     return s;
 }
 

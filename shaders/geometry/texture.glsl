@@ -9,7 +9,8 @@ layout(binding = UNIT_PIXELS) uniform usamplerBuffer pixelTable;
 uint wrapped(float texel, float size, uint flags) {
     float period = (flags & MAP_MIRROR) != 0u ? 2.0 * size : size;
     float repeated = texel - period * floor((texel + 0.5) / period);
-    return uint(int(clamp((flags & MAP_CLAMP) != 0u ? texel : min(repeated, 2.0 * size - 1.0 - repeated), 0.0, size - 1.0)));
+    return uint(
+        int(clamp((flags & MAP_CLAMP) != 0u ? texel : min(repeated, 2.0 * size - 1.0 - repeated), 0.0, size - 1.0)));
 }
 
 vec4 fetchPixel(TextureMap map, uint x, uint y, bool isSrgb) {

@@ -24,8 +24,8 @@ struct Traversal {
     PreparedRay ray;  // in the space of the tree at hand
     Group nodes;
     Group primitives;
-    int depth;  // of the stack
-    uint mesh;  // the instance that the ray is in, or NONE
+    int depth;         // of the stack
+    uint mesh;         // the instance that the ray is in, or NONE
     Group outerNodes;  // where the top level goes on
     Group outerPrimitives;
     int outerDepth;
@@ -38,9 +38,12 @@ Group stack[STACK_SIZE];
 bool stopsRay(Query query, bool isCameraRay, uint index, Primitive primitive, vec2 weights, bool isFront) {
     if (!HAS(FEATURE_ALPHA | FEATURE_CULLING)) return true;
     Instance instance = loadInstance(instanceTable, index);
-    Material m = appearanceAt(instance, primitive, attributesAt(instance, primitive, weights), HAS(FEATURE_ALPHA) ? SLOTS_COVERAGE : 0u).material;
+    Material m = appearanceAt(instance, primitive, attributesAt(instance, primitive, weights),
+                              HAS(FEATURE_ALPHA) ? SLOTS_COVERAGE : 0u)
+                     .material;
     if (HAS(FEATURE_CULLING) && isCameraRay && !isFront && (m.flags & MATERIAL_CULLED) != 0u) return false;
-    return !HAS(FEATURE_ALPHA) || unitFloat(hash(hash(query.salt, 2u * index + uint(isFront)), primitive.a.w)) < coverageOf(m);
+    return !HAS(FEATURE_ALPHA) ||
+           unitFloat(hash(hash(query.salt, 2u * index + uint(isFront)), primitive.a.w)) < coverageOf(m);
 }
 
 // Planes have no bounds, so they stand outside the tree.
@@ -49,15 +52,19 @@ void testPlanes(inout Traversal t) {
         Primitive plane = loadPrimitive(primitiveTable, scene.firstInstance + i);
         bool isFront;
         float distance = intersectPlane(transformRay(objectFromWorldOf(plane), t.query.shadow), isFront);
-        if (distance > 0.0 && distance < t.query.shadowReach && stopsRay(t.query, false, i, plane, vec2(0.0), isFront)) t.blocked = true;
+        if (distance > 0.0 && distance < t.query.shadowReach && stopsRay(t.query, false, i, plane, vec2(0.0), isFront))
+            t.blocked = true;
         distance = intersectPlane(transformRay(objectFromWorldOf(plane), t.query.ray), isFront);
-        if (distance > 0.0 && distance < t.hit.distance && stopsRay(t.query, t.query.fromCamera, i, plane, vec2(0.0), isFront)) {
+        if (distance > 0.0 && distance < t.hit.distance &&
+            stopsRay(t.query, t.query.fromCamera, i, plane, vec2(0.0), isFront)) {
             t.hit = Hit(distance, i, scene.firstInstance + i, vec2(0.0));
         }
     }
 }
 
-Ray worldRay(Traversal t) { return t.inShadow ? t.query.shadow : t.query.ray; }
+Ray worldRay(Traversal t) {
+    return t.inShadow ? t.query.shadow : t.query.ray;
+}
 
 void startAtRoot(inout Traversal t) {
     t.reach = t.inShadow ? t.query.shadowReach : t.hit.distance;
@@ -110,9 +117,11 @@ bool visitPrimitive(inout Traversal t, out Ray local) {
 
     vec2 weights = vec2(0.0);
     bool isFront;
-    float distance = HAS(FEATURE_SPHERES) && shape == SHAPE_SPHERE ? intersectSphere(local, isFront)
-                                                                   : intersectTriangle(t.ray, cornersOf(primitive), weights, isFront);
-    if (distance > 0.0 && distance < t.reach && stopsRay(t.query, t.query.fromCamera, instance, primitive, weights, isFront)) {
+    float distance = HAS(FEATURE_SPHERES) && shape == SHAPE_SPHERE
+                         ? intersectSphere(local, isFront)
+                         : intersectTriangle(t.ray, cornersOf(primitive), weights, isFront);
+    if (distance > 0.0 && distance < t.reach &&
+        stopsRay(t.query, t.query.fromCamera, instance, primitive, weights, isFront)) {
         t.reach = distance;
         if (t.inShadow) {
             t.blocked = true;
@@ -123,7 +132,9 @@ bool visitPrimitive(inout Traversal t, out Ray local) {
     return false;
 }
 
-bool isIdle(Traversal t) { return ((t.nodes.bits & NODE_BITS) | t.primitives.bits) == 0u; }
+bool isIdle(Traversal t) {
+    return ((t.nodes.bits & NODE_BITS) | t.primitives.bits) == 0u;
+}
 
 // Finds more work: on the stack, back in the top level, or on the second ray. Returns whether the ray has changed.
 bool resume(inout Traversal t) {

@@ -11,7 +11,9 @@ struct Group {
 const Group NO_GROUP = Group(0u, 0u);
 const uint NODE_BITS = 0xff000000u;
 
-Group rootGroup(uint root) { return Group(root, 0x80000000u); }
+Group rootGroup(uint root) {
+    return Group(root, 0x80000000u);
+}
 
 // Children sit in slots by their direction from the middle, so this XORed with a slot orders them along the ray.
 uint octantOf(PreparedRay ray) {
@@ -25,8 +27,12 @@ uint takeNearestNode(inout Group nodes, uint octant) {
     return nodes.first + uint(bitCount(nodes.bits & ((1u << slot) - 1u)));
 }
 
-uvec4 bytesOf(uint word) { return (uvec4(word) >> uvec4(0, 8, 16, 24)) & 0xffu; }
-vec4 gridOf(uint word) { return vec4(ivec4(bytesOf(word))); }
+uvec4 bytesOf(uint word) {
+    return (uvec4(word) >> uvec4(0, 8, 16, 24)) & 0xffu;
+}
+vec4 gridOf(uint word) {
+    return vec4(ivec4(bytesOf(word)));
+}
 
 // Where the ray crosses the planes of a node's grid: at start + i * stride along each axis.
 struct Slabs {

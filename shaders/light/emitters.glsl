@@ -4,7 +4,9 @@
 #include "light/tables.glsl"
 
 // KHR_lights_punctual's cone; 1 for a light without one. `direction` points at the light.
-float coneFalloff(Light light, vec3 direction) { return square(saturate(light.c.y - light.c.x * dot(light.b, direction))); }
+float coneFalloff(Light light, vec3 direction) {
+    return square(saturate(light.c.y - light.c.x * dot(light.b, direction)));
+}
 
 LightSample samplePoint(Light light, vec3 from) {
     vec3 offset = light.a - from;
@@ -12,15 +14,19 @@ LightSample samplePoint(Light light, vec3 from) {
     if (distanceSquared == 0.0) return NO_LIGHT;
     vec3 direction = normalize(offset);
     vec3 end = light.a - 2.0 * CLEARANCE * maxOf(abs(light.a)) * direction;  // it may sit right on a wall
-    return LightSample(direction, end, false, light.emission * coneFalloff(light, direction) / distanceSquared, 1.0, true);
+    return LightSample(direction, end, false, light.emission * coneFalloff(light, direction) / distanceSquared, 1.0,
+                       true);
 }
 
 // Uniform over the disc, so that a facing surface receives the same irradiance at any size.
-vec3 sunRadiance(Light sun) { return sun.emission / (PI * sun.c.x * (2.0 - sun.c.x)); }
+vec3 sunRadiance(Light sun) {
+    return sun.emission / (PI * sun.c.x * (2.0 - sun.c.x));
+}
 
 LightSample sampleSun(Light sun, vec2 u) {
     if (sun.c.x == 0.0) return LightSample(sun.a, vec3(0.0), true, sun.emission, 1.0, true);
-    return LightSample(frameAround(sun.a) * sampleCone(u, sun.c.x), vec3(0.0), true, sunRadiance(sun), conePdf(sun.c.x), false);
+    return LightSample(frameAround(sun.a) * sampleCone(u, sun.c.x), vec3(0.0), true, sunRadiance(sun), conePdf(sun.c.x),
+                       false);
 }
 
 // From anywhere, a plane fills a hemisphere.
@@ -44,10 +50,13 @@ float sphereVersine(vec3 from) {
 
 float spherePdf(mat3x4 objectFromWorld, vec3 from, vec3 direction) {
     mat3 linear = mat3(objectFromWorld);
-    return conePdf(sphereVersine(transformPoint(objectFromWorld, from))) * abs(determinant(linear * (1.0 / length(direction * linear))));
+    return conePdf(sphereVersine(transformPoint(objectFromWorld, from))) *
+           abs(determinant(linear * (1.0 / length(direction * linear))));
 }
 
-mat3x4 objectFromWorldOf(Light light) { return objectFromWorldOf(loadPrimitive(primitiveTable, light.primitive)); }
+mat3x4 objectFromWorldOf(Light light) {
+    return objectFromWorldOf(loadPrimitive(primitiveTable, light.primitive));
+}
 
 LightSample sampleSphere(Light light, vec3 from, vec2 u) {
     mat3x4 objectFromWorld = objectFromWorldOf(light);
@@ -67,7 +76,8 @@ LightSample sampleSphere(Light light, vec3 from, vec2 u) {
     vec3 direction = safeNormalize(transformVector(worldFromObject, axes * local));
     float margin = 4.0 * CLEARANCE * (distance + maxOf(transformMagnitude(objectFromWorld, abs(from))));
     vec3 end = transformPoint(worldFromObject, point * (1.0 + side * margin));
-    return LightSample(direction, end, false, light.emission * coneFalloff(light, direction), spherePdf(objectFromWorld, from, direction), false);
+    return LightSample(direction, end, false, light.emission * coneFalloff(light, direction),
+                       spherePdf(objectFromWorld, from, direction), false);
 }
 
 // A triangle as seen from a point. It is sampled by solid angle, except where that is too small or too near a
@@ -93,7 +103,8 @@ TriangleView viewTriangle(Light light, vec3 from) {
 }
 
 float trianglePdf(TriangleView view, vec3 direction, float distance) {
-    return view.solidAngle > 0.0 ? 1.0 / view.solidAngle : distance * distance / max(view.area * abs(dot(view.normal, direction)), 1e-37);
+    return view.solidAngle > 0.0 ? 1.0 / view.solidAngle
+                                 : distance * distance / max(view.area * abs(dot(view.normal, direction)), 1e-37);
 }
 
 LightSample sampleTriangleLight(Light light, vec3 from, vec2 u, out vec2 weights) {
@@ -101,14 +112,15 @@ LightSample sampleTriangleLight(Light light, vec3 from, vec2 u, out vec2 weights
     mat2x3 edges = mat2x3(light.b - light.a, light.c - light.a);
     weights = sampleTriangle(u);
     if (view.solidAngle > 0.0) {
-        vec3 direction = sampleSphericalTriangle(u, view.directions[0], view.directions[1], view.directions[2], view.solidAngle);
+        vec3 direction =
+            sampleSphericalTriangle(u, view.directions[0], view.directions[1], view.directions[2], view.solidAngle);
         vec3 across = cross(from - light.a, direction);
         weights = vec2(-dot(edges[1], across), dot(edges[0], across)) / (2.0 * view.area * dot(view.normal, direction));
     }
     vec3 point = light.a + edges * weights;
     float distance = length(point - from);
     vec3 direction = (point - from) / distance;
-    float margin = 4.0 * CLEARANCE * (distance + maxOf(abs(edges[0]) + abs(edges[1]))  + maxOf(abs(point)));
+    float margin = 4.0 * CLEARANCE * (distance + maxOf(abs(edges[0]) + abs(edges[1])) + maxOf(abs(point)));
     bool faces = (light.doubleSided != 0u ? abs(view.height) : view.height) > margin;
     if (!faces || !isFinite(direction)) return NO_LIGHT;
     vec3 end = point + signOf(view.height) * margin * view.normal;
@@ -119,6 +131,9 @@ LightSample sampleTriangleLight(Light light, vec3 from, vec2 u, out vec2 weights
 vec3 varyingEmission(Light light, vec2 weights) {
     Instance instance = loadInstance(instanceTable, light.instance);
     Primitive primitive = loadPrimitive(primitiveTable, light.primitive);
-    Material m = appearanceAt(instance, primitive, attributesAt(instance, primitive, light.isMirrored != 0u ? weights.yx : weights), SLOT_EMISSION | (HAS(FEATURE_ALPHA) ? SLOTS_COVERAGE : 0u)).material;
+    Material m = appearanceAt(instance, primitive,
+                              attributesAt(instance, primitive, light.isMirrored != 0u ? weights.yx : weights),
+                              SLOT_EMISSION | (HAS(FEATURE_ALPHA) ? SLOTS_COVERAGE : 0u))
+                     .material;
     return m.emission * coverageOf(m);
 }

@@ -19,7 +19,8 @@ LightSample sampleLights(Receiver receiver, vec2 u, uint spare) {
     if (HAS(FEATURE_SPHERE_LIGHTS) && light.kind == LIGHT_SPHERE) s = sampleSphere(light, from, u);
     if (HAS(FEATURE_TRIANGLE_LIGHTS) && light.kind == LIGHT_TRIANGLE) s = sampleTriangleLight(light, from, u, weights);
     if (HAS(FEATURE_VARYING_LIGHTS) && light.instance != NONE) {
-        s.radiance = varyingEmission(light, weights) * (light.kind == LIGHT_SPHERE ? coneFalloff(light, s.direction) : 1.0);
+        s.radiance =
+            varyingEmission(light, weights) * (light.kind == LIGHT_SPHERE ? coneFalloff(light, s.direction) : 1.0);
     }
     s.pdf *= chance;
     return s;
@@ -42,7 +43,8 @@ uint lightAt(Hit hit) {
 Arrival emissionAt(Surface s, Hit hit, vec3 direction, Receiver receiver) {
     bool emits = s.isFront || (s.material.flags & MATERIAL_DOUBLE_SIDED) != 0u;
     Arrival arrival = Arrival(emits ? s.material.emission : vec3(0.0), 0.0);
-    if (!HAS(FEATURE_TRIANGLE_LIGHTS | FEATURE_SPHERE_LIGHTS | FEATURE_PLANE_LIGHTS) || arrival.radiance == vec3(0.0)) return arrival;
+    if (!HAS(FEATURE_TRIANGLE_LIGHTS | FEATURE_SPHERE_LIGHTS | FEATURE_PLANE_LIGHTS) || arrival.radiance == vec3(0.0))
+        return arrival;
     uint index = lightAt(hit);
     if (index == NONE) return arrival;
 

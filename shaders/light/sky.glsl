@@ -3,7 +3,7 @@
 #include "light/tables.glsl"
 
 layout(binding = UNIT_SKY) uniform sampler2D skyImage;
-layout(binding = UNIT_SKY_DENSITY) uniform sampler2D skyDensity;    // over the unit square
+layout(binding = UNIT_SKY_DENSITY) uniform sampler2D skyDensity;   // over the unit square
 layout(binding = UNIT_SKY_STEPS) uniform usamplerBuffer skySteps;  // of the rows, then of each row's cells
 
 vec2 skyCoordinates(vec3 direction) {
@@ -14,7 +14,8 @@ vec2 skyCoordinates(vec3 direction) {
 
 vec3 skyDirection(vec2 uv) {
     float azimuth = 2.0 * PI * (uv.x - 0.5);
-    vec2 level = sin(PI * uv.y) * vec2(cos(azimuth), sin(azimuth)) * mat2(scene.skyTurn, -scene.skyTurn.y, scene.skyTurn.x);
+    vec2 level =
+        sin(PI * uv.y) * vec2(cos(azimuth), sin(azimuth)) * mat2(scene.skyTurn, -scene.skyTurn.y, scene.skyTurn.x);
     return vec3(level.x, cos(PI * uv.y), level.y);
 }
 

@@ -3,23 +3,47 @@ const float FAR = 1e30;
 const float BELOW_ONE = 0.99999994;
 const float ULP = 1.1920929e-7;  // relative spacing of floats, at most
 
-float square(float x) { return x * x; }
-float saturate(float x) { return clamp(x, 0.0, 1.0); }
-float safeSqrt(float x) { return sqrt(max(x, 0.0)); }
-float maxOf(vec3 v) { return max(v.x, max(v.y, v.z)); }
-float minOf(vec3 v) { return min(v.x, min(v.y, v.z)); }
-float sumOf(vec3 v) { return v.x + v.y + v.z; }
-float sumOf(vec4 v) { return v.x + v.y + v.z + v.w; }
-float meanOf(vec3 v) { return sumOf(v) / 3.0; }
-float signOf(float x) { return x < 0.0 ? -1.0 : 1.0; }
+float square(float x) {
+    return x * x;
+}
+float saturate(float x) {
+    return clamp(x, 0.0, 1.0);
+}
+float safeSqrt(float x) {
+    return sqrt(max(x, 0.0));
+}
+float maxOf(vec3 v) {
+    return max(v.x, max(v.y, v.z));
+}
+float minOf(vec3 v) {
+    return min(v.x, min(v.y, v.z));
+}
+float sumOf(vec3 v) {
+    return v.x + v.y + v.z;
+}
+float sumOf(vec4 v) {
+    return v.x + v.y + v.z + v.w;
+}
+float meanOf(vec3 v) {
+    return sumOf(v) / 3.0;
+}
+float signOf(float x) {
+    return x < 0.0 ? -1.0 : 1.0;
+}
 
 // For vectors whose squared length may leave a float's range.
-vec3 safeNormalize(vec3 v) { return normalize(v / maxOf(abs(v))); }
+vec3 safeNormalize(vec3 v) {
+    return normalize(v / maxOf(abs(v)));
+}
 
 // By the bits, because a driver may compile isnan() away.
-bool isFinite(vec3 v) { return all(notEqual(floatBitsToUint(v) & 0x7f800000u, uvec3(0x7f800000u))); }
+bool isFinite(vec3 v) {
+    return all(notEqual(floatBitsToUint(v) & 0x7f800000u, uvec3(0x7f800000u)));
+}
 
-vec4 unpackHalves(uvec2 bits) { return vec4(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y)); }
+vec4 unpackHalves(uvec2 bits) {
+    return vec4(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y));
+}
 
 // Orthonormal columns, the last being the unit vector z (Duff et al. 2017).
 mat3 frameAround(vec3 z) {
@@ -29,7 +53,12 @@ mat3 frameAround(vec3 z) {
     return mat3(vec3(1.0 + s * z.x * z.x * a, s * b, -s * z.x), vec3(b, s + z.y * z.y * a, -z.y), z);
 }
 
-vec3 linearFromSrgb(vec3 c) { return mix(pow((c + 0.055) / 1.055, vec3(2.4)), c / 12.92, lessThanEqual(c, vec3(0.04045))); }
-vec3 srgbFromLinear(vec3 c) { return mix(1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, c * 12.92, lessThanEqual(c, vec3(0.0031308))); }
+vec3 linearFromSrgb(vec3 c) {
+    return mix(pow((c + 0.055) / 1.055, vec3(2.4)), c / 12.92, lessThanEqual(c, vec3(0.04045)));
+}
+vec3 srgbFromLinear(vec3 c) {
+    return mix(1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, c * 12.92, lessThanEqual(c, vec3(0.0031308)));
+}
 
-const mat3 REC709_FROM_XYZ = mat3(3.2404542, -0.9692660, 0.0556434, -1.5371385, 1.8760108, -0.2040259, -0.4985314, 0.0415560, 1.0572252);
+const mat3 REC709_FROM_XYZ =
+    mat3(3.2404542, -0.9692660, 0.0556434, -1.5371385, 1.8760108, -0.2040259, -0.4985314, 0.0415560, 1.0572252);

@@ -8,10 +8,14 @@ uint hash(uint x) {
     return x ^ (x >> 16);
 }
 
-uint hash(uint a, uint b) { return hash(a + 0x9e3779b9u * (b + 1u)); }
+uint hash(uint a, uint b) {
+    return hash(a + 0x9e3779b9u * (b + 1u));
+}
 
 // In [0, 1).
-float unitFloat(uint bits) { return float(int(bits >> 8)) / 16777216.0; }
+float unitFloat(uint bits) {
+    return float(int(bits >> 8)) / 16777216.0;
+}
 
 // Each bit is flipped by a hash of the bits below it: Owen's scrambling of the reversed number
 // (Laine and Karras 2011, with the constants of Vegdahl 2021).
@@ -32,7 +36,9 @@ uint reversedSobolY(uint index) {
     return index ^ (index >> 16);
 }
 
-uint shuffledIndex(uint index, uint seed) { return bitfieldReverse(scrambleUpwards(bitfieldReverse(index), seed)); }
+uint shuffledIndex(uint index, uint seed) {
+    return bitfieldReverse(scrambleUpwards(bitfieldReverse(index), seed));
+}
 
 // Point `index` of an Owen-scrambled Sobol sequence. Each seed has its own order too, so that the pairs of
 // dimensions of one path are unrelated (Burley 2020).
@@ -43,7 +49,9 @@ vec2 sobol2(uint index, uint seed) {
     return vec2(unitFloat(bitfieldReverse(x)), unitFloat(bitfieldReverse(y)));
 }
 
-float sobol1(uint index, uint seed) { return sobol2(index, seed).x; }
+float sobol1(uint index, uint seed) {
+    return sobol2(index, seed).x;
+}
 
 // Is u below `probability`? Stretches u back over [0, 1), so that what it picks next stays stratified.
 bool choose(float probability, inout float u) {

@@ -3,7 +3,8 @@
 
 // Troy Sobotka's AgX, with Benjamin Wrensch's polynomial for its contrast curve.
 vec3 tonemapAgx(vec3 color) {
-    const mat3 inset = mat3(0.8424791, 0.0423282, 0.0423757, 0.0784336, 0.8784686, 0.0784336, 0.0792237, 0.0791661, 0.8791430);
+    const mat3 inset =
+        mat3(0.8424791, 0.0423282, 0.0423757, 0.0784336, 0.8784686, 0.0784336, 0.0792237, 0.0791661, 0.8791430);
     const float darkest = -12.47393;
     const float brightest = 4.026069;
     vec3 x = (clamp(log2(max(inset * color, 1e-10)), darkest, brightest) - darkest) / (brightest - darkest);

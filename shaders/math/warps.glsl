@@ -16,7 +16,9 @@ vec3 sampleCosine(vec2 u) {
     return vec3(p, sqrt(max(1.0 - dot(p, p), ULP)));
 }
 
-float cosinePdf(float cosTheta) { return max(cosTheta, 0.0) / PI; }
+float cosinePdf(float cosTheta) {
+    return max(cosTheta, 0.0) / PI;
+}
 
 // Narrow lobes work with 1 - cos throughout: near 1, cos itself has only a few distinct floats.
 vec3 directionFromVersine(float versine, float turns) {
@@ -24,11 +26,17 @@ vec3 directionFromVersine(float versine, float turns) {
     return vec3(safeSqrt(versine * (2.0 - versine)) * vec2(cos(angle), sin(angle)), 1.0 - versine);
 }
 
-float versineBetween(vec3 a, vec3 b) { return 0.5 * dot(a - b, a - b); }
+float versineBetween(vec3 a, vec3 b) {
+    return 0.5 * dot(a - b, a - b);
+}
 
 // Uniform within a cone whose half angle has this versine: 1 is a hemisphere, 2 the sphere.
-vec3 sampleCone(vec2 u, float versine) { return directionFromVersine(u.x * versine, u.y); }
-float conePdf(float versine) { return 1.0 / (2.0 * PI * versine); }
+vec3 sampleCone(vec2 u, float versine) {
+    return directionFromVersine(u.x * versine, u.y);
+}
+float conePdf(float versine) {
+    return 1.0 / (2.0 * PI * versine);
+}
 
 // cos^exponent, from 1 - cos.
 float cosinePower(float versine, float exponent) {
@@ -42,10 +50,14 @@ vec3 sampleCosinePower(vec2 u, float exponent) {
     return directionFromVersine(x > -0.02 ? -x * (1.0 + x * (0.5 + x / 6.0)) : 1.0 - exp(x), u.y);
 }
 
-float cosinePowerPdf(float versine, float exponent) { return (exponent + 1.0) / (2.0 * PI) * cosinePower(versine, exponent); }
+float cosinePowerPdf(float versine, float exponent) {
+    return (exponent + 1.0) / (2.0 * PI) * cosinePower(versine, exponent);
+}
 
 // Uniform weights of a triangle's second and third corner (Heitz 2019).
-vec2 sampleTriangle(vec2 u) { return u.y > u.x ? vec2(0.5 * u.x, u.y - 0.5 * u.x) : vec2(u.x - 0.5 * u.y, 0.5 * u.y); }
+vec2 sampleTriangle(vec2 u) {
+    return u.y > u.x ? vec2(0.5 * u.x, u.y - 0.5 * u.x) : vec2(u.x - 0.5 * u.y, 0.5 * u.y);
+}
 
 // Half the solid angle of a triangle of unit vectors has the tangent y / x (Van Oosterom and Strackee 1983).
 vec2 halfSolidAngle(vec3 a, vec3 b, vec3 c) {
@@ -69,7 +81,9 @@ vec3 sampleSphericalTriangle(vec2 u, vec3 a, vec3 b, vec3 c, float solidAngle) {
 }
 
 // An offset in (-1, 1) with density 1 - |x|.
-float sampleTent(float u) { return u < 0.5 ? sqrt(2.0 * u) - 1.0 : 1.0 - sqrt(2.0 - 2.0 * u); }
+float sampleTent(float u) {
+    return u < 0.5 ? sqrt(2.0 * u) - 1.0 : 1.0 - sqrt(2.0 - 2.0 * u);
+}
 
 // An offset in [-0.5, 0.5] with the density of the four-term Blackman-Harris window (Harris 1978).
 float sampleBlackmanHarris(float u) {

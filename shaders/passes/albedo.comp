@@ -5,7 +5,9 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(rgba32f, binding = 0) uniform writeonly image3D table;
 
-vec2 latticePoint(int i, int count) { return vec2((float(i) + 0.5) / float(count), fract(0.5 + float(i) * 0.61803399)); }
+vec2 latticePoint(int i, int count) {
+    return vec2((float(i) + 0.5) / float(count), fract(0.5 + float(i) * 0.61803399));
+}
 
 vec2 integrateGgx(vec3 wo, vec2 alpha, int count) {
     vec2 sum = vec2(0.0);
@@ -45,6 +47,7 @@ void main() {
     float azimuth = 0.5 * PI * float(texel.z / ALBEDO_STEPS) / float(ALBEDO_STEPS - 1);
     vec3 wo = vec3(safeSqrt(1.0 - cosine * cosine) * vec2(cos(azimuth), sin(azimuth)), cosine);
     imageStore(table, texel,
-               vec4(integrateGgx(wo, ggxAlpha(roughness, anisotropy), count), texel.z == 0 ? integrateSheen(wo, roughness, count) : 0.0,
+               vec4(integrateGgx(wo, ggxAlpha(roughness, anisotropy), count),
+                    texel.z == 0 ? integrateSheen(wo, roughness, count) : 0.0,
                     integrateDielectric(wo, vec2(ggxAlpha(roughness)), etaOfLayer(float(texel.z)), count)));
 }

@@ -13,13 +13,16 @@ struct Suspended {
     Group stack[STACK_SIZE];
 };
 
-layout(std430, binding = STORAGE_SUSPENDED) restrict buffer SuspendedBuffer { Suspended suspended[]; };
+layout(std430, binding = STORAGE_SUSPENDED) restrict buffer SuspendedBuffer {
+    Suspended suspended[];
+};
 layout(location = 0) uniform bool starting;
 
 void main() {
     uint slot = gl_GlobalInvocationID.x;
-    uvec2 pixel = tileCorners[frame.firstTile + slot / TILE_PIXELS] + pixelInTile(slot % TILE_PIXELS);
-    if (!isInPicture(pixel) || imageLoad(accumulation, ivec2(pixel)).a > float(frame.samplesTaken)) return;
+    uvec2 pixel;
+    if (!findPixel(tileCorners[frame.firstTile + slot / TILE_PIXELS], slot % TILE_PIXELS, pixel)) return;
+    if (imageLoad(accumulation, ivec2(pixel)).a > float(frame.samplesTaken)) return;
 
     Path path = suspended[slot].path;
     Traversal traversal = suspended[slot].traversal;

@@ -7,15 +7,6 @@ layout(local_size_x = GROUP_SIZE) in;
 
 shared uint pixelsTaken;
 
-bool takePixel(uvec2 corner, out uvec2 pixel) {
-    uint index;
-    do {
-        index = atomicAdd(pixelsTaken, 1u);
-        pixel = corner + pixelInTile(index);
-    } while (index < TILE_PIXELS && !isInPicture(pixel));
-    return index < TILE_PIXELS;
-}
-
 void main() {
     if (gl_LocalInvocationIndex == 0u) pixelsTaken = 0u;
     memoryBarrierShared();
@@ -31,7 +22,7 @@ void main() {
         if (traversal.done) {
             if (rayCount(query) == 0u) {
                 uvec2 pixel;
-                if (!takePixel(corner, pixel)) break;
+                if (!findPixel(corner, atomicAdd(pixelsTaken, 1u), pixel)) break;
                 query = startPath(path, pixel);
             }
             tally.rays += rayCount(query);

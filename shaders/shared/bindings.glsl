@@ -5,5 +5,9 @@
 // A macro, so that the compiler's front end already drops the code behind it.
 #define HAS(anyOf) ((FEATURES & (anyOf)) != 0u)
 
-layout(std140, binding = BLOCK_SCENE) uniform SceneUniforms { SceneBlock scene; };
-layout(std140, binding = BLOCK_FRAME) uniform FrameUniforms { FrameBlock frame; };
+layout(std140, binding = BLOCK_SCENE) uniform SceneUniforms {
+    SceneBlock scene;
+};
+layout(std140, binding = BLOCK_FRAME) uniform FrameUniforms {
+    FrameBlock frame;
+};

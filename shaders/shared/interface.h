@@ -105,6 +105,7 @@ struct FrameBlock {
     float indirectClamp;
     uint sampleIndex;   // in the sequence
     uint samplesTaken;  // before this pass
+    uint three;  // a 3 that the compiler cannot see
     uint firstTile;
 };
 

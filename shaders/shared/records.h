@@ -163,8 +163,8 @@ struct Light {
     uint primitive;
     vec3 emission;  // radiance; a point's intensity; a sun's irradiance
     uint doubleSided;
-    uint trail;   // the child taken at each level of the tree, two bits each, from the lowest
-    float share;  // of a distant light, among those
+    uint trail;       // the child taken at each level of the tree, two bits each, from the lowest
+    float share;      // of a distant light, among those
     uint isMirrored;  // b and c are the primitive's third and second corner
     uint unused;
 };

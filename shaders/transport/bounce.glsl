@@ -37,7 +37,8 @@ vec3 aimAtLight(Path path, Surface s, Bsdf bsdf, uint index, inout Query query) 
     query.shadowReach = light.isDistant ? FAR : 1.0;
     float pdf = light.pdf * float(frame.lightSamples);
     vec3 radiance = scatter.value * light.radiance * ((light.isDelta ? 1.0 : misWeight(pdf, scatter.pdf)) / pdf);
-    if (HAS(FEATURE_ABSORPTION) && !light.isDistant) radiance *= exp(-absorptionAlong(path, s, wi) * length(light.end - origin));
+    if (HAS(FEATURE_ABSORPTION) && !light.isDistant)
+        radiance *= exp(-absorptionAlong(path, s, wi) * length(light.end - origin));
     return contribution(path, radiance, path.bounces + 1u);
 }
 
@@ -98,7 +99,8 @@ Query bounce(inout Path path, Traversal traced, inout uint rays) {
     Surface s = surfaceAt(ray, traced.hit);
     if (HAS(FEATURE_ABSORPTION)) absorb(path, s, traced.hit.distance);
     gather(path, emissionAt(s, traced.hit, ray.direction, path.previous));
-    if (path.bounces >= frame.maxBounces || (HAS(FEATURE_PBR) && (s.material.flags & MATERIAL_UNLIT) != 0u)) return query;
+    if (path.bounces >= frame.maxBounces || (HAS(FEATURE_PBR) && (s.material.flags & MATERIAL_UNLIT) != 0u))
+        return query;
 
     if (HAS(FEATURE_DISPERSION) && s.material.dispersion > 0.0) disperse(path, s.material);
     vec3 wo = -ray.direction * s.shading;
@@ -111,4 +113,6 @@ Query bounce(inout Path path, Traversal traced, inout uint rays) {
     return query;
 }
 
-uint rayCount(Query query) { return uint(query.reach > 0.0) + uint(query.shadowReach > 0.0); }
+uint rayCount(Query query) {
+    return uint(query.reach > 0.0) + uint(query.shadowReach > 0.0);
+}

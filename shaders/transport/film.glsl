@@ -4,26 +4,27 @@
 
 // The mean radiance, and the number of samples in it.
 layout(rgba32f, binding = IMAGE_ACCUMULATION) uniform restrict image2D accumulation;
-layout(std430, binding = STORAGE_COUNTERS) restrict buffer CounterBuffer { Counters counters; };
-layout(std430, binding = STORAGE_TILES) restrict readonly buffer TileBuffer { uvec2 tileCorners[]; };
+layout(std430, binding = STORAGE_COUNTERS) restrict buffer CounterBuffer {
+    Counters counters;
+};
+layout(std430, binding = STORAGE_TILES) restrict readonly buffer TileBuffer {
+    uvec2 tileCorners[];
+};
 
-// In Z order, so that pixels taken one after another lie together.
-uvec2 pixelInTile(uint index) {
-    uvec2 p = uvec2(index, index >> 1) & 0x55u;
-    p = (p | p >> 1) & 0x33u;
-    return (p | p >> 2) & 0x0fu;
+// A tile at the picture's edge has fewer pixels. Returns whether it has this one.
+bool findPixel(uvec2 corner, uint index, out uvec2 pixel) {
+    uvec2 extent = min(frame.size - corner, TILE_SIDE);
+    uint row = uint((float(index) + 0.5) / float(max(extent.x, 1u)));
+    pixel = corner + uvec2(index - row * extent.x, row);
+    return index < extent.x * extent.y;
 }
 
-bool isInPicture(uvec2 pixel) { return all(lessThan(pixel, frame.size)); }
-
 // Mesa 22 gives all loops of an invocation 65,535 rounds together, and after that silently ends each one early.
-// This loop has two rounds, which the compiler cannot know.
+// This loop has more rounds than a compiler would peel off.
 bool loopsStillRun() {
     uint rounds = 0u;
-    while (true) {
-        if (++rounds >= min(frame.size.x + 1u, 2u)) break;
-    }
-    return rounds == 2u;
+    while (rounds < frame.three) ++rounds;
+    return rounds == 3u;
 }
 
 // After many samples a step is smaller than the mean's last bit. Rounding at random, in proportion, keeps it in.

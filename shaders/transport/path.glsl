@@ -26,9 +26,15 @@ const uint FOR_WAVELENGTH = 5u;
 const uint FOR_NOISE = 6u;
 const uint PURPOSES = 8u;
 
-uint seedFor(Path path, uint purpose) { return hash(path.seed, path.bounces * PURPOSES + purpose); }
-vec2 draw(Path path, uint purpose) { return sobol2(frame.sampleIndex, seedFor(path, purpose)); }
-uint drawNoise(Path path) { return hash(seedFor(path, FOR_NOISE), frame.sampleIndex); }
+uint seedFor(Path path, uint purpose) {
+    return hash(path.seed, path.bounces * PURPOSES + purpose);
+}
+vec2 draw(Path path, uint purpose) {
+    return sobol2(frame.sampleIndex, seedFor(path, purpose));
+}
+uint drawNoise(Path path) {
+    return hash(seedFor(path, FOR_NOISE), frame.sampleIndex);
+}
 
 const Query NO_RAYS = Query(Ray(vec3(0.0), vec3(1.0)), 0.0, Ray(vec3(0.0), vec3(1.0)), 0.0, false, 0u);
 
@@ -37,7 +43,8 @@ Query startPath(out Path path, uvec2 pixel) {
     uint seed = hash(hash(frame.seed), pixel.x | pixel.y << 16);
     path = Path(pixel, seed, 0u, zero, vec3(1.0), zero, Receiver(frame.eye, zero), 0.0, zero, 0.0);
     Query query = NO_RAYS;
-    query.ray = cameraRay(vec2(pixel) + 0.5 + samplePixelOffset(draw(path, FOR_PIXEL)), sampleDisc(draw(path, FOR_LENS)));
+    query.ray =
+        cameraRay(vec2(pixel) + 0.5 + samplePixelOffset(draw(path, FOR_PIXEL)), sampleDisc(draw(path, FOR_LENS)));
     query.reach = FAR;
     query.fromCamera = true;
     query.salt = drawNoise(path);
@@ -45,7 +52,9 @@ Query startPath(out Path path, uvec2 pixel) {
 }
 
 // The power heuristic (Veach and Guibas 1995), as a ratio so that sharp lobes do not overflow.
-float misWeight(float pdf, float otherPdf) { return 1.0 / (1.0 + square(min(otherPdf / pdf, 1e18))); }
+float misWeight(float pdf, float otherPdf) {
+    return 1.0 / (1.0 + square(min(otherPdf / pdf, 1e18)));
+}
 
 // What light that has scattered `bounces` times adds to the picture.
 vec3 contribution(Path path, vec3 radiance, uint bounces) {

@@ -15,7 +15,8 @@ constexpr int coverDepth = 6;
 // Finds by dynamic programming which binary nodes the cheapest wide tree keeps.
 class Collapse {
 public:
-    Collapse(const BinaryTree& tree, float primitiveCost) : tree_(tree), primitiveCost_(primitiveCost), costs_(tree.nodes.size()) {
+    Collapse(const BinaryTree& tree, float primitiveCost)
+        : tree_(tree), primitiveCost_(primitiveCost), costs_(tree.nodes.size()) {
         solve(0);
     }
 
@@ -55,7 +56,8 @@ private:
         const BinaryTree::Node& n = tree_.nodes[node];
         auto& costs = costs_[node];
         if (n.count == 1) return costs.fill(leafCost(node));
-        forkJoin(n.count, [&] { solve(BinaryTree::left(node)); }, [&] { solve(tree_.right(node)); });
+        forkJoin(
+            n.count, [&] { solve(BinaryTree::left(node)); }, [&] { solve(tree_.right(node)); });
         costs[0] = std::min(leafCost(node), n.bounds.halfArea() + share(node, width).cost);
         for (int slots = 2; slots < width; ++slots) costs[slots - 1] = std::min(costs[0], share(node, slots).cost);
     }
@@ -87,7 +89,8 @@ Slots assignSlots(const BinaryTree& tree, vec3 middle, std::vector<size_t> child
         for (auto child = children.begin(); child != children.end(); ++child) {
             const vec3 d = tree.nodes[*child].bounds.center() - middle;
             for (int slot = 0; slot < width; ++slot) {
-                const float fit = ((slot & 4) != 0 ? d.x : -d.x) + ((slot & 2) != 0 ? d.y : -d.y) + ((slot & 1) != 0 ? d.z : -d.z);
+                const float fit =
+                    ((slot & 4) != 0 ? d.x : -d.x) + ((slot & 2) != 0 ? d.y : -d.y) + ((slot & 1) != 0 ? d.z : -d.z);
                 if (slots[slot] == emptySlot && fit > best) {
                     best = fit;
                     bestChild = child;
@@ -101,7 +104,9 @@ Slots assignSlots(const BinaryTree& tree, vec3 middle, std::vector<size_t> child
     return slots;
 }
 
-void setByte(uvec2& bytes, int slot, uint value) { bytes[slot / 4] |= value << (8 * (slot % 4)); }
+void setByte(uvec2& bytes, int slot, uint value) {
+    bytes[slot / 4] |= value << (8 * (slot % 4));
+}
 
 // Stores the children's boxes, rounded outwards to a grid of 255 steps over the parent's.
 void quantise(gpu::BvhNode& node, const BinaryTree& tree, const Bounds& parent, const Slots& slots) {
@@ -126,7 +131,8 @@ void quantise(gpu::BvhNode& node, const BinaryTree& tree, const Bounds& parent, 
 void emit(WideBvh& bvh, size_t index, int depth, const BinaryTree& tree, const Collapse& collapse, size_t source) {
     const Bounds& bounds = tree.nodes[source].bounds;
     const Slots slots = assignSlots(tree, bounds.center(), collapse.children(source));
-    gpu::BvhNode node{.firstChild = static_cast<uint>(bvh.nodes.size()), .firstPrimitive = static_cast<uint>(bvh.order.size())};
+    gpu::BvhNode node{.firstChild = static_cast<uint>(bvh.nodes.size()),
+                      .firstPrimitive = static_cast<uint>(bvh.order.size())};
     quantise(node, tree, bounds, slots);
 
     std::vector<size_t> inner;
@@ -134,8 +140,10 @@ void emit(WideBvh& bvh, size_t index, int depth, const BinaryTree& tree, const C
         if (slots[slot] == emptySlot) continue;
         const BinaryTree::Node& child = tree.nodes[slots[slot]];
         if (collapse.isLeaf(slots[slot])) {
-            setByte(node.meta, slot, ((1U << child.count) - 1) << 5 | (static_cast<uint>(bvh.order.size()) - node.firstPrimitive));
-            bvh.order.insert(bvh.order.end(), tree.order.begin() + child.first, tree.order.begin() + child.first + child.count);
+            setByte(node.meta, slot,
+                    ((1U << child.count) - 1) << 5 | (static_cast<uint>(bvh.order.size()) - node.firstPrimitive));
+            bvh.order.insert(bvh.order.end(), tree.order.begin() + child.first,
+                             tree.order.begin() + child.first + child.count);
         } else {
             setByte(node.meta, slot, 1U << 5 | (24U + slot));
             node.exponentsAndInnerMask |= 1U << (24 + slot);

@@ -15,21 +15,26 @@ namespace {
 constexpr int defaultSamples = 256;
 
 void sampleUntilStopped(Renderer& renderer, const RenderOptions& options) {
-    const int samples = std::min(options.samples.value_or(options.seconds ? limits::samples : defaultSamples), limits::samples);
+    const int samples =
+        std::min(options.samples.value_or(options.seconds ? limits::samples : defaultSamples), limits::samples);
     const double seconds = options.seconds.value_or(infinity);
     const Renderer::Progress& progress = renderer.progress();
     ProgressBar bar(options.quiet);
     while (!StopSignal::raised()) {
         const bool passEnded = renderer.sample(0.25);
         // Only whole passes count, so time runs out at the end of the pass that is nearest to it.
-        if (passEnded && (progress.samples >= samples || progress.seconds * (1 + 0.5 / progress.samples) >= seconds)) return;
-        bar.show(std::max((progress.samples + renderer.passFraction()) / samples, progress.seconds / seconds), fmt::format("{} spp", progress.samples));
+        if (passEnded && (progress.samples >= samples || progress.seconds * (1 + 0.5 / progress.samples) >= seconds))
+            return;
+        bar.show(std::max((progress.samples + renderer.passFraction()) / samples, progress.seconds / seconds),
+                 fmt::format("{} spp", progress.samples));
     }
 }
 
 void save(const Renderer& renderer, const Display& display, const std::string& output) {
     const ImageFormat format = imageFormatOf(pathFromUtf8(output)).value();
-    writeFile(pathFromUtf8(output), holdsRadiance(format) ? encodeImage(renderer.image(), format) : encodeImage(Presenter().develop(renderer.accumulation(), display), format));
+    writeFile(pathFromUtf8(output), holdsRadiance(format)
+                                        ? encodeImage(renderer.image(), format)
+                                        : encodeImage(Presenter().develop(renderer.accumulation(), display), format));
 }
 
 std::string statsOf(const Renderer& renderer, double startupSeconds) {
@@ -67,14 +72,19 @@ void renderCommand(const RenderOptions& options) {
     sampleUntilStopped(renderer, options);
     const Renderer::Progress& progress = renderer.progress();
     if (progress.discarded > 0) {
-        printWarnings({fmt::format("{} samples were not finite, or were cut short by the driver, and count as black", progress.discarded)});
+        printWarnings({fmt::format("{} samples were not finite, or were cut short by the driver, and count as black",
+                                   progress.discarded)});
     }
     if (progress.samples == 0) printWarnings({"stopped within the first pass, so the picture has gaps"});
 
-    for (const std::string& output : options.outputs) within(output, [&] { save(renderer, scene.film.display, output); });
-    if (!options.statsFile.empty()) within(options.statsFile, [&] { writeFile(pathFromUtf8(options.statsFile), statsOf(renderer, startupSeconds)); });
+    for (const std::string& output : options.outputs)
+        within(output, [&] { save(renderer, scene.film.display, output); });
+    if (!options.statsFile.empty())
+        within(options.statsFile,
+               [&] { writeFile(pathFromUtf8(options.statsFile), statsOf(renderer, startupSeconds)); });
     if (!options.quiet) {
-        fmt::print(stderr, "{} {} spp in {:.1f} s on {}: {}\n", StopSignal::raised() ? "Stopped at" : "Rendered", progress.samples, progress.seconds, renderer.device().name, fmt::join(options.outputs, ", "));
+        fmt::print(stderr, "{} {} spp in {:.1f} s on {}: {}\n", StopSignal::raised() ? "Stopped at" : "Rendered",
+                   progress.samples, progress.seconds, renderer.device().name, fmt::join(options.outputs, ", "));
     }
 }
 

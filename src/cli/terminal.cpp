@@ -22,7 +22,8 @@ void onSignal(int number) {
 
 std::string clockTime(double seconds) {
     const auto whole = std::llround(std::min(seconds, 1e9));
-    return whole < 3600 ? fmt::format("{}:{:02}", whole / 60, whole % 60) : fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+    return whole < 3600 ? fmt::format("{}:{:02}", whole / 60, whole % 60)
+                        : fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
 }  // namespace
@@ -42,7 +43,8 @@ void ProgressBar::show(double fraction, std::string_view status) {
     nextShowing_ = now + (redraws_ ? 0.1 : std::clamp(now, 1.0, 60.0));
     fraction = std::min(fraction, 1.0);
     const std::string done(static_cast<size_t>(fraction * width), '#');
-    fmt::print(stderr, "{}[{:.<{}}] {:3.0f}%  {}  {} left{}", redraws_ ? "\r" : "", done, width, 100 * fraction, status, clockTime(now / fraction - now), redraws_ ? "\033[K" : "\n");
+    fmt::print(stderr, "{}[{:.<{}}] {:3.0f}%  {}  {} left{}", redraws_ ? "\r" : "", done, width, 100 * fraction, status,
+               clockTime(now / fraction - now), redraws_ ? "\033[K" : "\n");
 }
 
 StopSignal::StopSignal() {
@@ -54,6 +56,8 @@ StopSignal::~StopSignal() {
     for (const int number : {SIGINT, SIGTERM}) std::signal(number, SIG_DFL);
 }
 
-bool StopSignal::raised() { return stopRequested; }
+bool StopSignal::raised() {
+    return stopRequested;
+}
 
 }  // namespace lucida

@@ -4,6 +4,8 @@
 
 namespace lucida {
 
-bool errorsGoToTerminal() { return isatty(STDERR_FILENO) != 0; }
+bool errorsGoToTerminal() {
+    return isatty(STDERR_FILENO) != 0;
+}
 
 }  // namespace lucida

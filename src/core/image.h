@@ -25,7 +25,7 @@ struct Raster {
     bool operator==(const Raster&) const = default;
 };
 
-using Image = Raster<vec3>;              // linear Rec. 709
+using Image = Raster<vec3>;             // linear Rec. 709
 using ByteImage = Raster<glm::u8vec4>;  // as stored in a file: colours are sRGB, alpha is straight
 
 // Makes an image smaller by averaging, which keeps its energy.

@@ -44,7 +44,8 @@ std::string_view unquoted(std::string_view text) {
 
 std::string excerpt(std::string_view text) {
     std::string result(text.substr(0, excerptLength));
-    std::ranges::replace_if(result, [](unsigned char c) { return c < ' '; }, '?');
+    std::ranges::replace_if(
+        result, [](unsigned char c) { return c < ' '; }, '?');
     return text.size() > excerptLength ? result + "..." : result;
 }
 

@@ -21,7 +21,8 @@ void Buffer::clear() {
 void Buffer::write(size_t offset, std::span<const std::byte> bytes) {
     if (bytes.empty()) return;
     glBindBuffer(GL_COPY_WRITE_BUFFER, id());
-    glBufferSubData(GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(offset), static_cast<GLsizeiptr>(bytes.size()), bytes.data());
+    glBufferSubData(GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(offset), static_cast<GLsizeiptr>(bytes.size()),
+                    bytes.data());
 }
 
 void Buffer::read(std::span<std::byte> bytes) const {
@@ -30,15 +31,20 @@ void Buffer::read(std::span<std::byte> bytes) const {
     glGetBufferSubData(GL_COPY_READ_BUFFER, 0, static_cast<GLsizeiptr>(bytes.size()), bytes.data());
 }
 
-Table::Table(std::string_view name, GLuint unit, GLenum format) : name_(name), unit_(unit), format_(format) { reserve(0); }
+Table::Table(std::string_view name, GLuint unit, GLenum format) : name_(name), unit_(unit), format_(format) {
+    reserve(0);
+}
 
 void Table::reserve(size_t bytes, size_t kept) {
     constexpr size_t slack = 1 << 16;  // lets a tail grow a little without a copy, and no table is ever empty
     if (bytes < buffer_.size() && buffer_.size() <= 2 * bytes + slack) return;
 
     // Drivers keep a buffer's size in 32 bits, some of them signed.
-    const size_t most = std::min<size_t>(currentDevice().tableTexels * (format_ == GL_R32UI ? 4 : 16), (1ULL << 31) - 16);
-    if (bytes > most) throw Error("the scene's {} need {} MiB, and this device holds at most {} MiB of them", name_, bytes >> 20, most >> 20);
+    const size_t most =
+        std::min<size_t>(currentDevice().tableTexels * (format_ == GL_R32UI ? 4 : 16), (1ULL << 31) - 16);
+    if (bytes > most)
+        throw Error("the scene's {} need {} MiB, and this device holds at most {} MiB of them", name_, bytes >> 20,
+                    most >> 20);
     Buffer grown;
     grown.allocate(std::min((bytes + slack) / 16 * 16, most));
     checkErrors(fmt::format("making room for the scene's {}", name_));

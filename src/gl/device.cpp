@@ -5,7 +5,9 @@
 namespace lucida::gl {
 namespace {
 
-std::string text(GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); }
+std::string text(GLenum name) {
+    return reinterpret_cast<const char*>(glGetString(name));
+}
 
 std::int64_t limit(GLenum name) {
     GLint64 value = 0;

@@ -25,7 +25,8 @@ std::vector<EGLDisplay> displays() {
     const auto queryString = extension<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
     std::vector<EGLDeviceEXT> devices(64);
     EGLint count = 0;
-    if (queryDevices != nullptr && queryString != nullptr) queryDevices(static_cast<EGLint>(devices.size()), devices.data(), &count);
+    if (queryDevices != nullptr && queryString != nullptr)
+        queryDevices(static_cast<EGLint>(devices.size()), devices.data(), &count);
     devices.resize(count);
     std::ranges::stable_partition(devices, [&](EGLDeviceEXT device) {
         const char* extensions = queryString(device, EGL_EXTENSIONS);
@@ -33,13 +34,17 @@ std::vector<EGLDisplay> displays() {
     });
 
     std::vector<EGLDisplay> found(devices.size());
-    std::ranges::transform(devices, found.begin(), [](EGLDeviceEXT device) { return eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr); });
+    std::ranges::transform(devices, found.begin(), [](EGLDeviceEXT device) {
+        return eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
+    });
     if (found.empty()) found.push_back(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr));
     return found;
 }
 
 EGLContext createContext(EGLDisplay display) {
-    const std::array<EGLint, 7> core{EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+    const std::array<EGLint, 7> core{
+        EGL_CONTEXT_MAJOR_VERSION,           4,       EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
+        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
     EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, core.data());
     // An older context cannot render, but it can say what the device is.
     return context != EGL_NO_CONTEXT ? context : eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, nullptr);
@@ -50,7 +55,8 @@ EGLContext createContext(EGLDisplay display) {
 HeadlessContext::HeadlessContext(std::optional<int> device) {
     std::vector<EGLDisplay> candidates = displays();
     if (device) {
-        if (*device < 0 || *device >= std::ssize(candidates)) throw Error("there is no device {}; `lucida info` lists them", *device);
+        if (*device < 0 || *device >= std::ssize(candidates))
+            throw Error("there is no device {}; `lucida info` lists them", *device);
         candidates = {candidates[*device]};
     }
     for (size_t i = 0; context_ == nullptr; ++i) {
@@ -63,17 +69,21 @@ HeadlessContext::HeadlessContext(std::optional<int> device) {
     }
 }
 
-HeadlessContext::~HeadlessContext() { close(); }
+HeadlessContext::~HeadlessContext() {
+    close();
+}
 
 void HeadlessContext::open(void* display) {
     if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE) {
-        throw Error("found no OpenGL 4.3 driver for EGL (error {:#x}); install the GPU's driver or Mesa", eglGetError());
+        throw Error("found no OpenGL 4.3 driver for EGL (error {:#x}); install the GPU's driver or Mesa",
+                    eglGetError());
     }
     display_ = display;
     eglBindAPI(EGL_OPENGL_API);
     context_ = createContext(display);
     if (context_ == EGL_NO_CONTEXT || eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_FALSE) {
-        throw Error("the EGL driver of {} gives no OpenGL 4.3 context (error {:#x})", eglQueryString(display, EGL_VENDOR), eglGetError());
+        throw Error("the EGL driver of {} gives no OpenGL 4.3 context (error {:#x})",
+                    eglQueryString(display, EGL_VENDOR), eglGetError());
     }
     loadFunctions(eglGetProcAddress);
 }

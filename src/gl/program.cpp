@@ -57,6 +57,8 @@ size_t Program::storageBlockSize(const char* name) const {
     return size;
 }
 
-std::string include(std::string_view path) { return fmt::format("#include \"{}\"\n", path); }
+std::string include(std::string_view path) {
+    return fmt::format("#include \"{}\"\n", path);
+}
 
 }  // namespace lucida::gl

@@ -15,7 +15,8 @@ Texture::Texture(GLenum format, int width, int height, int depth)
     }
     checkErrors(fmt::format("making an image of {} x {} pixels", width, height));
     glTexParameteri(target_, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R}) glTexParameteri(target_, axis, GL_CLAMP_TO_EDGE);
+    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})
+        glTexParameteri(target_, axis, GL_CLAMP_TO_EDGE);
 }
 
 void Texture::bind(GLuint unit) const {
@@ -32,6 +33,19 @@ void Texture::repeatHorizontally() {
     glTexParameteri(target_, GL_TEXTURE_WRAP_S, GL_REPEAT);
 }
 
+void Texture::fill(vec4 value) {
+    const DrawTarget target(*this);
+    glClearBufferfv(GL_COLOR, 0, &value.x);
+}
+
+void Texture::stretchFrom(const Texture& source) {
+    const FramebufferHandle reader;
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, reader.id());
+    glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, source.id(), 0);
+    const DrawTarget target(*this);
+    glBlitFramebuffer(0, 0, source.size_.x, source.size_.y, 0, 0, size_.x, size_.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
 DrawTarget::DrawTarget(const Texture& texture) {
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &previous_);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_.id());
@@ -39,6 +53,8 @@ DrawTarget::DrawTarget(const Texture& texture) {
     glViewport(0, 0, texture.size().x, texture.size().y);
 }
 
-DrawTarget::~DrawTarget() { glBindFramebuffer(GL_DRAW_FRAMEBUFFER, previous_); }
+DrawTarget::~DrawTarget() {
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, previous_);
+}
 
 }  // namespace lucida::gl

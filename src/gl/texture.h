@@ -13,12 +13,15 @@ public:
     void bind(GLuint unit) const;
     void bindImage(GLuint unit, GLenum access) const;
     void repeatHorizontally();
+    void fill(vec4 value);  // the channels that glColorMask allows
+    void stretchFrom(const Texture& source);
 
     // Row 0 of the raster is row 0 of the texture.
     template <class Pixel>
     void write(const Raster<Pixel>& raster) {
         bind(0);
-        glTexSubImage2D(target_, 0, 0, 0, raster.width, raster.height, layoutOf<Pixel>(), typeOf<Pixel>(), raster.pixels.data());
+        glTexSubImage2D(target_, 0, 0, 0, raster.width, raster.height, layoutOf<Pixel>(), typeOf<Pixel>(),
+                        raster.pixels.data());
     }
     template <class Pixel>
     Raster<Pixel> read() const {

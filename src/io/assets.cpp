@@ -16,7 +16,8 @@ std::map<std::string, std::vector<NamedBytes>> builtinsIn(std::string_view folde
     for (const auto& [path, bytes] : embeddedAssets()) {
         if (!path.starts_with(folder)) continue;
         const std::string_view name = path.substr(folder.size());
-        builtins[fmt::format("{}{}", builtinPrefix, name.substr(0, name.find_first_of("./")))].push_back({std::string(path), bytes});
+        builtins[fmt::format("{}{}", builtinPrefix, name.substr(0, name.find_first_of("./")))].push_back(
+            {std::string(path), bytes});
     }
     return builtins;
 }
@@ -36,9 +37,15 @@ std::vector<std::string> namesIn(std::string_view folder) {
 
 }  // namespace
 
-std::vector<std::string> builtinSkies() { return namesIn("skybox/"); }
-std::vector<std::string> builtinScenes() { return namesIn("scenes/"); }
-std::string_view builtinSceneText(std::string_view name) { return builtin("scenes/", name).front().bytes; }
+std::vector<std::string> builtinSkies() {
+    return namesIn("skybox/");
+}
+std::vector<std::string> builtinScenes() {
+    return namesIn("scenes/");
+}
+std::string_view builtinSceneText(std::string_view name) {
+    return builtin("scenes/", name).front().bytes;
+}
 
 template <class Read>
 auto Assets::readNamed(const std::string& file, Read read) {
@@ -54,7 +61,9 @@ auto Assets::readNamed(const std::string& file, Read read) {
 std::shared_ptr<const Model> Assets::model(const Object& object) {
     auto& cached = models_[{object.file, object.variant, object.smooth}];
     if (cached) return cached;
-    Model model = readNamed(object.file, [&](Warnings& warnings) { return readModel(pathFromUtf8(object.file), object.variant, warnings); });
+    Model model = readNamed(object.file, [&](Warnings& warnings) {
+        return readModel(pathFromUtf8(object.file), object.variant, warnings);
+    });
     std::map<std::shared_ptr<const Mesh>, std::shared_ptr<const Mesh>> smoothMeshes;
     for (Model::Part& part : model.parts) {
         if (!object.smooth) break;
@@ -69,7 +78,8 @@ std::shared_ptr<const Image> Assets::sky(const std::string& file) {
     auto& cached = skies_[file];
     if (cached) return cached;
     return cached = std::make_shared<Image>(readNamed(file, [&](Warnings& warnings) {
-               return file.starts_with(builtinPrefix) ? decodeSky(builtin("skybox/", file), warnings) : readSky(pathFromUtf8(file), warnings);
+               return file.starts_with(builtinPrefix) ? decodeSky(builtin("skybox/", file), warnings)
+                                                      : readSky(pathFromUtf8(file), warnings);
            }));
 }
 

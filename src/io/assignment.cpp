@@ -35,7 +35,8 @@ Json valueOf(const Assignment& assignment) {
     const std::string& key = assignment.path.back();
     const std::string_view text = assignment.value;
     const bool isName = key == "file" || key == "name" || key == "material" || key == "variant";
-    const bool isJson = text.starts_with('"') || (!isName && (text.starts_with('[') || text.starts_with('{') || Json::accept(text)));
+    const bool isJson =
+        text.starts_with('"') || (!isName && (text.starts_with('[') || text.starts_with('{') || Json::accept(text)));
     Json value = isJson ? parseJson(text, RepeatedKeys::Refuse) : Json(text);
     // What is typed at a prompt is relative to the working folder, not to the scene.
     if (key == "file" && value.is_string() && !text.empty() && !value.get<std::string>().starts_with(builtinPrefix)) {
@@ -62,7 +63,8 @@ void checkMaterialExists(const Json& scene, const std::string& name) {
     if (materials[name]) return;
     const std::vector<std::string> names = materials.keys();
     const std::vector<std::string_view> known(names.begin(), names.end());
-    throw Error("there is no material \"{}\" (a new one needs its type first); {}", excerpt(name), alternatives(name, known));
+    throw Error("there is no material \"{}\" (a new one needs its type first); {}", excerpt(name),
+                alternatives(name, known));
 }
 
 // Drops the keys that belonged to a material's former type.
@@ -92,7 +94,8 @@ void assign(Json& scene, std::string_view text) {
     *target = valueOf(assignment);
 
     if (inMaterial && path[2] == "type" && parent->is_object()) retype(*parent);
-    if (path.size() == 2 && path[0] == "sky" && (path[1] == "color" || path[1] == "file")) parent->erase(path[1] == "color" ? "file" : "color");
+    if (path.size() == 2 && path[0] == "sky" && (path[1] == "color" || path[1] == "file"))
+        parent->erase(path[1] == "color" ? "file" : "color");
 }
 
 }  // namespace lucida

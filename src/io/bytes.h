@@ -18,7 +18,9 @@ T loadNumber(const char* at, std::endian order = std::endian::little) {
 
 enum class NumberType { Int8, Uint8, Int16, Uint16, Int32, Uint32, Float, Double };
 
-constexpr size_t sizeOf(NumberType type) { return std::array<size_t, 8>{1, 1, 2, 2, 4, 4, 4, 8}[static_cast<size_t>(type)]; }
+constexpr size_t sizeOf(NumberType type) {
+    return std::array<size_t, 8>{1, 1, 2, 2, 4, 4, 4, 8}[static_cast<size_t>(type)];
+}
 
 // The value that stands for 1 where the type holds a fraction.
 constexpr double unitOf(NumberType type) {

@@ -21,7 +21,9 @@ using ChannelNames = std::array<std::string, 3>;
 
 Imf::FrameBuffer frameBufferOf(const Image& image, const ChannelNames& names, const Imath::Box2i& window) {
     Imf::FrameBuffer buffer;
-    for (int c = 0; c < 3; ++c) buffer.insert(names[c], Imf::Slice::Make(Imf::FLOAT, &image.pixels[0][c], window, sizeof(vec3), sizeof(vec3) * image.width));
+    for (int c = 0; c < 3; ++c)
+        buffer.insert(names[c], Imf::Slice::Make(Imf::FLOAT, &image.pixels[0][c], window, sizeof(vec3),
+                                                 sizeof(vec3) * image.width));
     return buffer;
 }
 
@@ -32,7 +34,8 @@ ChannelNames colorChannels(const Imf::ChannelList& channels) {
     channels.layers(layers);
     std::erase_if(layers, [&](const std::string& layer) { return channels.findChannel(layer + ".R") == nullptr; });
     if (layers.empty()) throw Error("the EXR has no colour channels");
-    const auto combined = std::ranges::find_if(layers, [](const std::string& layer) { return layer.ends_with("Combined"); });
+    const auto combined =
+        std::ranges::find_if(layers, [](const std::string& layer) { return layer.ends_with("Combined"); });
     const std::string& layer = combined == layers.end() ? *layers.begin() : *combined;
     return {layer + ".R", layer + ".G", layer + ".B"};
 }

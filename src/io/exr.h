@@ -6,7 +6,9 @@
 
 namespace lucida {
 
-inline bool isExr(std::string_view bytes) { return bytes.starts_with("\x76\x2f\x31\x01"); }
+inline bool isExr(std::string_view bytes) {
+    return bytes.starts_with("\x76\x2f\x31\x01");
+}
 
 // The data window of its RGB or luminance channels; failing those, of its first layer with RGB.
 Image decodeExr(std::string_view bytes);

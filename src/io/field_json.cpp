@@ -5,26 +5,38 @@
 namespace lucida {
 namespace {
 
-void read(const JsonNode& node, Range /*range*/, bool& value) { value = node.boolean(); }
-void read(const JsonNode& node, Range /*range*/, std::string& value) { value = node.string(); }
-void read(const JsonNode& node, Range range, float& value) { value = static_cast<float>(node.number(range.min, range.max)); }
+void read(const JsonNode& node, Range /*range*/, bool& value) {
+    value = node.boolean();
+}
+void read(const JsonNode& node, Range /*range*/, std::string& value) {
+    value = node.string();
+}
+void read(const JsonNode& node, Range range, float& value) {
+    value = static_cast<float>(node.number(range.min, range.max));
+}
 
 template <std::integral Integer>
 void read(const JsonNode& node, Range range, Integer& value) {
-    value = static_cast<Integer>(node.integer(static_cast<std::uint64_t>(range.min), static_cast<std::uint64_t>(range.max)));
+    value = static_cast<Integer>(
+        node.integer(static_cast<std::uint64_t>(range.min), static_cast<std::uint64_t>(range.max)));
 }
 
 template <class Enum>
 requires std::is_enum_v<Enum>
-void read(const JsonNode& node, Range /*range*/, Enum& value) { value = readEnum<Enum>(node); }
+void read(const JsonNode& node, Range /*range*/, Enum& value) {
+    value = readEnum<Enum>(node);
+}
 
-bool isTriple(const JsonNode& node) { return node.json().is_array() && node.size() == 3; }
+bool isTriple(const JsonNode& node) {
+    return node.json().is_array() && node.size() == 3;
+}
 
 template <std::derived_from<vec3> Vector>
 void read(const JsonNode& node, Range range, Vector& value) {
     constexpr bool oneWillDo = !std::is_same_v<Vector, vec3>;
     const bool isOne = oneWillDo && node.json().is_number();
-    if (!isOne && !isTriple(node)) node.expected(oneWillDo ? "one number or a list of three" : "a list of three numbers");
+    if (!isOne && !isTriple(node))
+        node.expected(oneWillDo ? "one number or a list of three" : "a list of three numbers");
     for (int i = 0; i < 3; ++i) read(isOne ? node : node.item(i), range, value[i]);
 }
 
@@ -59,7 +71,8 @@ void readFields(const JsonNode& node, const Fields& fields, std::vector<std::str
 
 size_t readChoice(const JsonNode& node, std::span<const std::string_view> names) {
     const auto found = std::ranges::find(names, node.string());
-    if (found == names.end()) node.fail(fmt::format("found \"{}\"; {}", excerpt(node.string()), alternatives(node.string(), names)));
+    if (found == names.end())
+        node.fail(fmt::format("found \"{}\"; {}", excerpt(node.string()), alternatives(node.string(), names)));
     return found - names.begin();
 }
 

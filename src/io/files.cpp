@@ -13,7 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string lastError() { return std::generic_category().message(errno); }
+std::string lastError() {
+    return std::generic_category().message(errno);
+}
 
 // A file that is removed again unless it has been moved into place.
 class Draft {
@@ -55,7 +57,8 @@ std::optional<Path> findEntry(const Path& folder, const Path& name) {
     std::error_code error;
     if (fs::exists(folder / name, error)) return folder / name;
     const std::string wanted = lowercase(utf8(name));
-    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+         entry.increment(error)) {
         if (lowercase(utf8(entry->path().filename())) == wanted) return entry->path();
     }
     return std::nullopt;
@@ -63,7 +66,9 @@ std::optional<Path> findEntry(const Path& folder, const Path& name) {
 
 }  // namespace
 
-std::string extensionOf(const Path& path) { return lowercase(utf8(path.extension())); }
+std::string extensionOf(const Path& path) {
+    return lowercase(utf8(path.extension()));
+}
 
 std::string readFile(const Path& path, std::uint64_t mostBytes) {
     std::error_code error;
@@ -71,8 +76,10 @@ std::string readFile(const Path& path, std::uint64_t mostBytes) {
     if (error) throw Error("cannot be read: {}", error.message());
     if (size > mostBytes) throw Error("it has {} MiB, and the limit is {} MiB", size >> 20, mostBytes >> 20);
     std::string bytes(size, '\0');
-    if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) throw Error("cannot be read: {}", lastError());
-    if (bytes.starts_with("version https://git-lfs")) throw Error("this is a Git LFS pointer, not the file itself; run `git lfs pull`");
+    if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size)))
+        throw Error("cannot be read: {}", lastError());
+    if (bytes.starts_with("version https://git-lfs"))
+        throw Error("this is a Git LFS pointer, not the file itself; run `git lfs pull`");
     return bytes;
 }
 

@@ -11,7 +11,9 @@ namespace lucida {
 
 using Path = std::filesystem::path;
 
-inline Path pathFromUtf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
+inline Path pathFromUtf8(std::string_view text) {
+    return std::u8string(text.begin(), text.end());
+}
 inline std::string utf8(const Path& path) {
     const std::u8string text = path.generic_u8string();
     return {text.begin(), text.end()};

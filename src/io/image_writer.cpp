@@ -10,11 +10,15 @@
 namespace lucida {
 namespace {
 
-void append(void* file, void* data, int size) { static_cast<std::string*>(file)->append(static_cast<const char*>(data), size); }
+void append(void* file, void* data, int size) {
+    static_cast<std::string*>(file)->append(static_cast<const char*>(data), size);
+}
 
 std::string encodePfm(const Image& image) {
-    std::string file = fmt::format("PF\n{} {}\n{}\n", image.width, image.height, std::endian::native == std::endian::little ? "-1.0" : "1.0");
-    for (int y = image.height - 1; y >= 0; --y) file.append(reinterpret_cast<const char*>(&image.at(0, y)), image.width * sizeof(vec3));
+    std::string file = fmt::format("PF\n{} {}\n{}\n", image.width, image.height,
+                                   std::endian::native == std::endian::little ? "-1.0" : "1.0");
+    for (int y = image.height - 1; y >= 0; --y)
+        file.append(reinterpret_cast<const char*>(&image.at(0, y)), image.width * sizeof(vec3));
     return file;
 }
 
@@ -34,8 +38,9 @@ std::string encodeImage(const ByteImage& image, ImageFormat format) {
     constexpr int jpegQuality = 95;
     const std::vector<glm::u8vec3> rgb(image.pixels.begin(), image.pixels.end());
     std::string file;
-    const int done = format == ImageFormat::Png ? stbi_write_png_to_func(append, &file, image.width, image.height, 3, rgb.data(), 0)
-                                                : stbi_write_jpg_to_func(append, &file, image.width, image.height, 3, rgb.data(), jpegQuality);
+    const int done = format == ImageFormat::Png
+                         ? stbi_write_png_to_func(append, &file, image.width, image.height, 3, rgb.data(), 0)
+                         : stbi_write_jpg_to_func(append, &file, image.width, image.height, 3, rgb.data(), jpegQuality);
     if (done == 0) throw Error("there is not enough memory to encode the picture");
     return file;
 }

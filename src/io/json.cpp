@@ -78,7 +78,9 @@ JsonNode JsonNode::operator[](std::string_view key) const {
     return child(found == value_->end() ? nullptr : &*found, key);
 }
 
-JsonNode JsonNode::item(size_t index) const { return child(index < size() ? &(*value_)[index] : nullptr, std::to_string(index)); }
+JsonNode JsonNode::item(size_t index) const {
+    return child(index < size() ? &(*value_)[index] : nullptr, std::to_string(index));
+}
 
 size_t JsonNode::size() const {
     if (value_ != nullptr && !value_->is_array()) expected("a list");
@@ -106,7 +108,8 @@ bool JsonNode::boolean() const {
 }
 
 double JsonNode::number(double min, double max) const {
-    if (!json().is_number() || *value_ < min || *value_ > max) expected(fmt::format("a number from {:g} to {:g}", min, max));
+    if (!json().is_number() || *value_ < min || *value_ > max)
+        expected(fmt::format("a number from {:g} to {:g}", min, max));
     return value_->get<double>();
 }
 
@@ -124,14 +127,18 @@ const std::string& JsonNode::string() const {
 }
 
 JsonNode JsonNode::lookUpIn(const JsonNode& list) const {
-    if (integer() >= list.size()) fail(fmt::format("it names {}.{}, but there are only {}", list.path(), integer(), list.size()));
+    if (integer() >= list.size())
+        fail(fmt::format("it names {}.{}, but there are only {}", list.path(), integer(), list.size()));
     return list.item(integer());
 }
 
-void JsonNode::fail(std::string_view problem) const { throw Error("{}{}{}", path_, path_.empty() ? "" : ": ", problem); }
+void JsonNode::fail(std::string_view problem) const {
+    throw Error("{}{}{}", path_, path_.empty() ? "" : ": ", problem);
+}
 
 void JsonNode::expected(std::string_view allowed) const {
-    fail(fmt::format("found {}, expected {}", excerpt(json().dump(-1, ' ', false, Json::error_handler_t::replace)), allowed));
+    fail(fmt::format("found {}, expected {}", excerpt(json().dump(-1, ' ', false, Json::error_handler_t::replace)),
+                     allowed));
 }
 
 }  // namespace lucida

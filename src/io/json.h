@@ -47,7 +47,8 @@ public:
     // A glm vector.
     template <class Vector>
     Vector vectorOr(Vector fallback) const {
-        if (*this && size() < static_cast<size_t>(fallback.length())) expected(fmt::format("a list of {} numbers", fallback.length()));
+        if (*this && size() < static_cast<size_t>(fallback.length()))
+            expected(fmt::format("a list of {} numbers", fallback.length()));
         for (int i = 0; *this && i < fallback.length(); ++i) fallback[i] = item(i).numberOr(0);
         return fallback;
     }

@@ -13,8 +13,10 @@ bool isAmong(std::string_view word, const List& list) {
 
 std::string_view advice(std::string_view extension) {
     if (isAmong(extension, spelt(".zip", ".7z", ".rar", ".gz", ".tar"))) return "unpack it first";
-    if (isAmong(extension, spelt(".hdr", ".exr", ".png", ".jpg", ".jpeg"))) return "to use it as the sky, pass it to --sky";
-    if (isAmong(extension, spelt(".step", ".stp", ".iges", ".igs", ".3mf", ".sldprt", ".f3d"))) return "export it as STL or glTF";
+    if (isAmong(extension, spelt(".hdr", ".exr", ".png", ".jpg", ".jpeg")))
+        return "to use it as the sky, pass it to --sky";
+    if (isAmong(extension, spelt(".step", ".stp", ".iges", ".igs", ".3mf", ".sldprt", ".f3d")))
+        return "export it as STL or glTF";
     if (isAmong(extension, spelt(".mtl", ".bin"))) return "open the model that it belongs to";
     return "export it as glTF 2.0 (.glb), or as OBJ, PLY or STL";
 }
@@ -35,7 +37,9 @@ void checkModelFile(const Path& path) {
     if (!std::filesystem::exists(path, error)) throw Error("there is no such file");
     if (std::filesystem::is_directory(path, error)) throw Error("this is a folder; name the model or the scene in it");
     const std::string extension = extensionOf(path);
-    if (extension.empty()) throw Error("its name does not say what it is; a scene ends in .json, a model in .gltf, .glb, .obj, .ply or .stl");
+    if (extension.empty())
+        throw Error(
+            "its name does not say what it is; a scene ends in .json, a model in .gltf, .glb, .obj, .ply or .stl");
     if (!isAmong(extension, spelt(".gltf", ".glb", ".obj", ".ply", ".stl"))) {
         throw Error("Lucida does not read {} files as models; {}", extension, advice(extension));
     }
@@ -61,8 +65,10 @@ Model modelOf(Mesh mesh, std::vector<Model::NamedMaterial> materials) {
 }
 
 void checkModelSize(std::uint64_t triangles, std::uint64_t vertices) {
-    if (triangles > limits::modelTriangles) throw Error("it has more than the limit of {} triangles", limits::modelTriangles);
-    if (vertices > limits::modelVertices) throw Error("it has more than the limit of {} vertices", limits::modelVertices);
+    if (triangles > limits::modelTriangles)
+        throw Error("it has more than the limit of {} triangles", limits::modelTriangles);
+    if (vertices > limits::modelVertices)
+        throw Error("it has more than the limit of {} vertices", limits::modelVertices);
 }
 
 }  // namespace lucida

@@ -28,7 +28,8 @@ bool MaterialLibrary::addFile(std::string_view name) {
     if (!path) return false;
     TextureFiles& files = files_.try_emplace(path->parent_path(), path->parent_path(), warnings_).first->second;
     try {
-        for (auto& [material, entry] : parseMtl(readFile(*path, limits::sceneFileBytes))) entries_.try_emplace(material, std::move(entry), &files);
+        for (auto& [material, entry] : parseMtl(readFile(*path, limits::sceneFileBytes)))
+            entries_.try_emplace(material, std::move(entry), &files);
     } catch (const Error& error) {
         warnings_.push_back(fmt::format("the material library {}: {}", name, error.what()));
         anyMissing_ = true;
@@ -48,7 +49,8 @@ void MaterialLibrary::add(std::string_view names) {
         }
     }
     if (!foundAny) missing = {names};
-    for (const std::string_view name : missing) warnings_.push_back(fmt::format("the material library {} was not found", name));
+    for (const std::string_view name : missing)
+        warnings_.push_back(fmt::format("the material library {} was not found", name));
     anyMissing_ |= !missing.empty();
 }
 

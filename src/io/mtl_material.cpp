@@ -45,16 +45,22 @@ TextureStatement readTexture(Words words, TextureFiles& files) {
 }
 
 bool isGrey(const ByteImage& image) {
-    return std::ranges::all_of(image.pixels, [](glm::u8vec4 p) { return std::abs(p.r - p.b) < 16 && std::abs(p.g - p.b) < 16; });
+    return std::ranges::all_of(image.pixels,
+                               [](glm::u8vec4 p) { return std::abs(p.r - p.b) < 16 && std::abs(p.g - p.b) < 16; });
 }
 
 // MTL gives heights no unit. From black to white is taken as four texels.
 ByteImage normalsFromHeights(const ByteImage& heights) {
-    const auto height = [&](int x, int y) { return static_cast<float>(heights.at((x + heights.width) % heights.width, (y + heights.height) % heights.height).g) * (4.0F / 255); };
+    const auto height = [&](int x, int y) {
+        return static_cast<float>(
+                   heights.at((x + heights.width) % heights.width, (y + heights.height) % heights.height).g) *
+               (4.0F / 255);
+    };
     ByteImage normals(heights.width, heights.height);
     for (int y = 0; y < heights.height; ++y) {
         for (int x = 0; x < heights.width; ++x) {
-            const vec3 normal = glm::normalize(vec3(height(x - 1, y) - height(x + 1, y), height(x, y + 1) - height(x, y - 1), 2));
+            const vec3 normal =
+                glm::normalize(vec3(height(x - 1, y) - height(x + 1, y), height(x, y + 1) - height(x, y - 1), 2));
             normals.at(x, y) = vec4(normal * 127.5F + 128.0F, 255);
         }
     }
@@ -145,7 +151,9 @@ private:
         if (isGrey(*image)) image = files_.derived(image, normalsFromHeights);
     }
 
-    bool illumIs(std::initializer_list<float> models) const { return std::ranges::find(models, number("illum", 2)) != models.end(); }
+    bool illumIs(std::initializer_list<float> models) const {
+        return std::ranges::find(models, number("illum", 2)) != models.end();
+    }
     float ior() const { return number("ni", 0) > 1 ? number("ni", 0) : 1.5F; }
 
     // Blender writes Ns = 1000 (1 - roughness)^2, Ks 0.5 for plain dielectrics, and metalness in Ka under illum 3 or 6.
@@ -154,7 +162,8 @@ private:
         const float exponent = std::clamp(number("ns", blender ? 250 : 30), 0.0F, 1000.0F);
         const float roughness = blender ? 1 - std::sqrt(exponent / 1000) : std::pow(2 / (exponent + 2), 0.25F);
         const bool hasRoughnessMap = addTexture(Slot::Roughness, {"map_pr", blender ? "map_ns" : "map_pr"});
-        const bool hasMetallicMap = addTexture(Slot::Metallic, {"map_pm", blender ? "map_refl" : "map_pm", blender ? "refl" : "map_pm"});
+        const bool hasMetallicMap =
+            addTexture(Slot::Metallic, {"map_pm", blender ? "map_refl" : "map_pm", blender ? "refl" : "map_pm"});
         m_.roughness = hasRoughnessMap ? 1 : number("pr", roughness);
         m_.metallic = hasMetallicMap ? 1 : number("pm", blender && illumIs({3, 6}) ? number("ka", 0) : 0);
         m_.ior = ior();
@@ -205,6 +214,8 @@ private:
 
 }  // namespace
 
-Material materialFromMtl(const MtlEntry& entry, TextureFiles& files) { return Converter(entry, files).convert(); }
+Material materialFromMtl(const MtlEntry& entry, TextureFiles& files) {
+    return Converter(entry, files).convert();
+}
 
 }  // namespace lucida

@@ -18,9 +18,11 @@ uint indexOf(std::string_view word, size_t count, std::string_view what) {
     if (word.starts_with('+')) word.remove_prefix(1);
     std::int64_t index = 0;
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), index);
-    if (error != std::errc() || end != word.data() + word.size()) throw Error("found \"{}\" where an index belongs", excerpt(word));
+    if (error != std::errc() || end != word.data() + word.size())
+        throw Error("found \"{}\" where an index belongs", excerpt(word));
     const auto size = static_cast<std::int64_t>(count);
-    if (index == 0 || index > size || index < -size) throw Error("a face names {} {}, but they run from 1 to {}", what, index, count);
+    if (index == 0 || index > size || index < -size)
+        throw Error("a face names {} {}, but they run from 1 to {}", what, index, count);
     return static_cast<uint>(index > 0 ? index - 1 : size + index);
 }
 
@@ -29,7 +31,8 @@ public:
     ObjReader(const Path& path, Warnings& warnings) : path_(path), warnings_(warnings) {}
 
     Model read(std::string_view text) && {
-        if (text.substr(0, 64).find('\0') != std::string_view::npos) throw Error("this is no Wavefront OBJ: it is not plain (UTF-8) text");
+        if (text.substr(0, 64).find('\0') != std::string_view::npos)
+            throw Error("this is no Wavefront OBJ: it is not plain (UTF-8) text");
         Lines lines(text);
         try {
             while (const auto line = lines.next()) readStatement(Words(joined(*line, lines)));
@@ -39,7 +42,9 @@ public:
         checkModelSize(mesh_.triangles.size(), mesh_.positions.size());
         fillAttributes();
         std::vector<Model::NamedMaterial> materials = resolveMaterials();
-        const auto isBumpy = [](const Model::NamedMaterial& m) { return m.material.textures.contains(Slot::Normal) || m.material.anisotropy > 0; };
+        const auto isBumpy = [](const Model::NamedMaterial& m) {
+            return m.material.textures.contains(Slot::Normal) || m.material.anisotropy > 0;
+        };
         if (std::ranges::any_of(materials, isBumpy)) deriveTangents(mesh_, 0);
         return modelOf(std::move(mesh_), std::move(materials));
     }
@@ -55,7 +60,8 @@ private:
     std::string_view joined(std::string_view line, Lines& lines) {
         if (!trimmed(line).ends_with('\\') || trimmed(line).starts_with('#')) return line;
         continued_.clear();
-        for (; trimmed(line).ends_with('\\'); line = lines.next().value_or("")) continued_.append(line.substr(0, line.rfind('\\'))) += ' ';
+        for (; trimmed(line).ends_with('\\'); line = lines.next().value_or(""))
+            continued_.append(line.substr(0, line.rfind('\\'))) += ' ';
         return continued_.append(line);
     }
 
@@ -76,7 +82,8 @@ private:
         } else if (keyword == "mtllib") {
             libraries_.emplace(words.rest());
         } else if (keyword == "l" || keyword == "p" || keyword == "curv" || keyword == "surf") {
-            if (!std::exchange(skippedAny_, true)) warnings_.emplace_back("its points, lines and curves are not rendered");
+            if (!std::exchange(skippedAny_, true))
+                warnings_.emplace_back("its points, lines and curves are not rendered");
         }
     }
 
@@ -102,12 +109,17 @@ private:
             // Some exporters write these indices although the file has no such data.
             const std::string_view uv = take();
             const std::string_view normal = take();
-            polygon_.push_back(vertex({position, uv.empty() || uv == "0" || uvs_.empty() ? absent : indexOf(uv, uvs_.size(), "texture coordinate"),
-                                       normal.empty() || normal == "0" || normals_.empty() ? absent : indexOf(normal, normals_.size(), "normal")}));
+            polygon_.push_back(vertex(
+                {position,
+                 uv.empty() || uv == "0" || uvs_.empty() ? absent : indexOf(uv, uvs_.size(), "texture coordinate"),
+                 normal.empty() || normal == "0" || normals_.empty() ? absent
+                                                                     : indexOf(normal, normals_.size(), "normal")}));
         }
-        if (polygon_.size() < 3) warnings_.emplace_back("a face with fewer than three corners was skipped; is the file cut short?");
+        if (polygon_.size() < 3)
+            warnings_.emplace_back("a face with fewer than three corners was skipped; is the file cut short?");
         addPolygon(mesh_, polygon_);
-        if (material_ == absent) material_ = usedMaterials_.try_emplace(materialName_, usedMaterials_.size()).first->second;
+        if (material_ == absent)
+            material_ = usedMaterials_.try_emplace(materialName_, usedMaterials_.size()).first->second;
         mesh_.materials.resize(mesh_.triangles.size(), material_);
     }
 
@@ -130,7 +142,8 @@ private:
             if (!uvs_.empty()) mesh_.uvs[0].push_back(at.y == absent ? vec2(0) : uvs_[at.y]);
             if (!normals_.empty()) mesh_.normals.push_back(at.z == absent ? vec3(0) : normals_[at.z]);
             const bool hasColor = at.x < colors_.size() && colors_[at.x].r >= 0;
-            if (!colors_.empty()) mesh_.colors.emplace_back(hasColor ? linearFromSrgb(colors_[at.x] / unit) : vec3(1), 1);
+            if (!colors_.empty())
+                mesh_.colors.emplace_back(hasColor ? linearFromSrgb(colors_[at.x] / unit) : vec3(1), 1);
         }
     }
 
@@ -166,6 +179,8 @@ private:
 
 }  // namespace
 
-Model parseObj(std::string_view text, const Path& path, Warnings& warnings) { return ObjReader(path, warnings).read(text); }
+Model parseObj(std::string_view text, const Path& path, Warnings& warnings) {
+    return ObjReader(path, warnings).read(text);
+}
 
 }  // namespace lucida

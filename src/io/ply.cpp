@@ -56,7 +56,8 @@ void forEachRow(const Element& element, Numbers& numbers, Use use) {
 std::optional<size_t> find(const Element& element, Names names, bool isList = false) {
     for (size_t i = 0; i < element.properties.size(); ++i) {
         const PlyHeader::Property& property = element.properties[i];
-        if (property.countType.has_value() == isList && std::ranges::find(names, property.name) != names.end()) return i;
+        if (property.countType.has_value() == isList && std::ranges::find(names, property.name) != names.end())
+            return i;
     }
     return std::nullopt;
 }
@@ -69,7 +70,10 @@ struct Columns {
     vec3 of(const Row& row) const { return {toFloat(row[*x][0]), toFloat(row[*y][0]), toFloat(row[*z][0])}; }
 };
 
-Columns colorColumns(const Element& e) { return {find(e, {"red", "r", "diffuse_red"}), find(e, {"green", "g", "diffuse_green"}), find(e, {"blue", "b", "diffuse_blue"})}; }
+Columns colorColumns(const Element& e) {
+    return {find(e, {"red", "r", "diffuse_red"}), find(e, {"green", "g", "diffuse_green"}),
+            find(e, {"blue", "b", "diffuse_blue"})};
+}
 
 // Integers are sRGB, and so are floats that run to 255. Other floats are linear.
 void linearise(std::vector<vec4>& colors, NumberType type) {
@@ -97,13 +101,15 @@ public:
         for (size_t i = 0; i < corners_.size(); ++i) {
             if (corners_[i] < mesh_.positions.size()) continue;
             const auto face = std::ranges::upper_bound(faceEnds_, i) - faceEnds_.begin();
-            throw Error("face {} names vertex {}, but there are only {}", face + 1, corners_[i], mesh_.positions.size());
+            throw Error("face {} names vertex {}, but there are only {}", face + 1, corners_[i],
+                        mesh_.positions.size());
         }
         if (!cornerUvs_.empty() || !cornerColors_.empty()) {  // faces can share no vertex
             mesh_ = selectVertices(mesh_, corners_);
             for (uint i = 0; i < corners_.size(); ++i) corners_[i] = i;
             if (cornerUvs_.size() == corners_.size()) mesh_.uvs[0] = std::move(cornerUvs_);
-            if (mesh_.colors.empty() && cornerColors_.size() == corners_.size()) mesh_.colors = std::move(cornerColors_);
+            if (mesh_.colors.empty() && cornerColors_.size() == corners_.size())
+                mesh_.colors = std::move(cornerColors_);
         }
         size_t begin = 0;
         for (size_t face = 0; face < faceEnds_.size(); begin = faceEnds_[face++]) {
@@ -147,10 +153,12 @@ private:
             if (areStrips) return addStrips(polygon);
             addFace(polygon);
             if (color) cornerColors_.resize(corners_.size(), vec4(color.of(row), 1));
-            if (texture) faceTextures_.push_back(row[*texture][0] > 0 ? static_cast<uint>(std::min(row[*texture][0], 1e6)) : 0);
+            if (texture)
+                faceTextures_.push_back(row[*texture][0] > 0 ? static_cast<uint>(std::min(row[*texture][0], 1e6)) : 0);
             for (size_t i = 0; uvs && i < polygon.size(); ++i) {
                 const std::vector<double>& list = row[*uvs];
-                cornerUvs_.push_back(2 * i + 1 < list.size() ? vec2(toFloat(list[2 * i]), 1 - toFloat(list[2 * i + 1])) : vec2(0));
+                cornerUvs_.push_back(2 * i + 1 < list.size() ? vec2(toFloat(list[2 * i]), 1 - toFloat(list[2 * i + 1]))
+                                                             : vec2(0));
             }
         });
         if (color) linearise(cornerColors_, element.properties[*color.x].type);
@@ -158,7 +166,8 @@ private:
 
     void addFace(std::span<const double> polygon) {
         for (const double index : polygon) {
-            if (!(index >= 0 && index < limits::modelVertices && index == std::floor(index))) throw Error("{} is no vertex", index);
+            if (!(index >= 0 && index < limits::modelVertices && index == std::floor(index)))
+                throw Error("{} is no vertex", index);
             corners_.push_back(static_cast<uint>(index));
         }
         faceEnds_.push_back(corners_.size());
@@ -187,13 +196,15 @@ private:
 Model parsePly(std::string_view bytes, const Path& path, Warnings& warnings) {
     const PlyHeader header = parsePlyHeader(bytes);
     Mesh mesh = PlyReader(header).mesh();
-    if (mesh.triangles.empty() && !mesh.positions.empty()) warnings.emplace_back("it is a point cloud, and points are not rendered");
+    if (mesh.triangles.empty() && !mesh.positions.empty())
+        warnings.emplace_back("it is a point cloud, and points are not rendered");
 
     std::vector<Model::NamedMaterial> materials;
     TextureFiles files(path.parent_path(), warnings);
     for (const std::string& name : header.textureFiles) {
         Material material = fallbackMaterial(!mesh.colors.empty());
-        if (const auto image = mesh.uvs[0].empty() ? nullptr : files.load(name)) material = {.color = Color(1), .textures = {{Slot::Color, {image}}}};
+        if (const auto image = mesh.uvs[0].empty() ? nullptr : files.load(name))
+            material = {.color = Color(1), .textures = {{Slot::Color, {image}}}};
         materials.push_back({fmt::format("texture {}", materials.size()), material});
     }
     // A scanner's texture replaces its vertex colours; together they would darken twice.

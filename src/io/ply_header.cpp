@@ -9,7 +9,8 @@ namespace lucida {
 namespace {
 
 NumberType typeNamed(std::string_view word) {
-    constexpr auto names = spelt("char", "uchar", "short", "ushort", "int", "uint", "float", "double", "int8", "uint8", "int16", "uint16", "int32", "uint32", "float32", "float64");
+    constexpr auto names = spelt("char", "uchar", "short", "ushort", "int", "uint", "float", "double", "int8", "uint8",
+                                 "int16", "uint16", "int32", "uint32", "float32", "float64");
     const auto* const found = std::find(names.data(), names.data() + names.size(), word);
     if (found == names.data() + names.size()) throw Error("\"{}\" is no PLY type", excerpt(word));
     return static_cast<NumberType>((found - names.data()) % 8);
@@ -48,9 +49,11 @@ void checkCounts(const PlyHeader& header) {
     size_t left = header.data.size() + 1;  // text need not end in a blank
     for (const PlyHeader::Element& element : header.elements) {
         size_t least = 0;
-        for (const auto& property : element.properties) least += header.byteOrder ? sizeOf(property.countType.value_or(property.type)) : 2;
+        for (const auto& property : element.properties)
+            least += header.byteOrder ? sizeOf(property.countType.value_or(property.type)) : 2;
         if (least > 0 && element.count > left / least) {
-            throw Error("the file is cut short: its header promises {} of \"{}\", and there is no room for them", element.count, excerpt(element.name));
+            throw Error("the file is cut short: its header promises {} of \"{}\", and there is no room for them",
+                        element.count, excerpt(element.name));
         }
         left -= element.count * least;
     }

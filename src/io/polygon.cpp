@@ -15,7 +15,9 @@ struct Corner {
     size_t next;
 };
 
-double turn(dvec2 a, dvec2 b, dvec2 c) { return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x); }
+double turn(dvec2 a, dvec2 b, dvec2 c) {
+    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+}
 
 // The polygon as a counter-clockwise ring in the coordinate plane nearest to its own.
 std::vector<Corner> flatten(const Mesh& mesh, std::span<const uint> polygon) {
@@ -27,12 +29,16 @@ std::vector<Corner> flatten(const Mesh& mesh, std::span<const uint> polygon) {
     const size_t count = polygon.size();
     std::vector<Corner> ring(count);
     for (size_t i = 0; i < count; ++i) {
-        ring[i] = {{at(i)[(axis + 1) % 3], at(i)[(axis + 2) % 3] * (normal[axis] < 0 ? -1 : 1)}, (i + count - 1) % count, (i + 1) % count};
+        ring[i] = {{at(i)[(axis + 1) % 3], at(i)[(axis + 2) % 3] * (normal[axis] < 0 ? -1 : 1)},
+                   (i + count - 1) % count,
+                   (i + 1) % count};
     }
     return ring;
 }
 
-double turnAt(const std::vector<Corner>& ring, size_t i) { return turn(ring[ring[i].previous].point, ring[i].point, ring[ring[i].next].point); }
+double turnAt(const std::vector<Corner>& ring, size_t i) {
+    return turn(ring[ring[i].previous].point, ring[i].point, ring[ring[i].next].point);
+}
 
 bool isEar(const std::vector<Corner>& ring, size_t i, const std::vector<size_t>& reflex) {
     const dvec2 a = ring[ring[i].previous].point;
@@ -58,7 +64,8 @@ void addPolygon(Mesh& mesh, std::span<const uint> polygon) {
         if (turnAt(ring, i) < 0) reflex.push_back(i);
     }
     if (!reflex.empty() && ring.size() > limits::concaveCorners) {
-        throw Error("a concave polygon has {} corners, and the limit is {}; export it as triangles", ring.size(), limits::concaveCorners);
+        throw Error("a concave polygon has {} corners, and the limit is {}; export it as triangles", ring.size(),
+                    limits::concaveCorners);
     }
     size_t i = 1;
     size_t failures = 0;
@@ -68,7 +75,9 @@ void addPolygon(Mesh& mesh, std::span<const uint> polygon) {
             mesh.triangles.emplace_back(polygon[corner.previous], polygon[i], polygon[corner.next]);
             ring[corner.previous].next = corner.next;
             ring[corner.next].previous = corner.previous;
-            std::erase_if(reflex, [&](size_t r) { return r == i || failures > left || ((r == corner.previous || r == corner.next) && turnAt(ring, r) > 0); });
+            std::erase_if(reflex, [&](size_t r) {
+                return r == i || failures > left || ((r == corner.previous || r == corner.next) && turnAt(ring, r) > 0);
+            });
             --left;
             failures = 0;
         } else {

@@ -12,7 +12,8 @@ public:
     explicit Scanlines(std::string_view bytes) : bytes_(bytes) {}
 
     void read(std::vector<glm::u8vec4>& row) {
-        const bool isPacked = row.size() >= 8 && bytes_.size() > 2 && bytes_.starts_with("\2\2") && static_cast<std::uint8_t>(bytes_[2]) < 128;
+        const bool isPacked = row.size() >= 8 && bytes_.size() > 2 && bytes_.starts_with("\2\2") &&
+                              static_cast<std::uint8_t>(bytes_[2]) < 128;
         if (!isPacked) {
             for (glm::u8vec4& pixel : row) pixel = glm::u8vec4{next(), next(), next(), next()};
             return;
@@ -36,7 +37,8 @@ private:
             const bool repeats = code > 128;
             const size_t end = x + (repeats ? code - 128 : code);
             if (end > row.size()) throw Error("a run goes past its end");
-            for (const std::uint8_t repeated = repeats ? next() : 0; x < end; ++x) row[x][channel] = repeats ? repeated : next();
+            for (const std::uint8_t repeated = repeats ? next() : 0; x < end; ++x)
+                row[x][channel] = repeats ? repeated : next();
         }
     }
 
@@ -46,17 +48,20 @@ private:
 }  // namespace
 
 Image decodeRadiance(std::string_view bytes) {
-    constexpr mat3 rec709FromXyz(3.2404542F, -0.9692660F, 0.0556434F, -1.5371385F, 1.8760108F, -0.2040259F, -0.4985314F, 0.0415560F, 1.0572252F);
+    constexpr mat3 rec709FromXyz(3.2404542F, -0.9692660F, 0.0556434F, -1.5371385F, 1.8760108F, -0.2040259F, -0.4985314F,
+                                 0.0415560F, 1.0572252F);
     Lines lines(bytes);
     bool isXyz = false;
-    for (auto line = lines.next(); line && !line->empty(); line = lines.next()) isXyz |= line->starts_with("FORMAT=32-bit_rle_xyze");
+    for (auto line = lines.next(); line && !line->empty(); line = lines.next())
+        isXyz |= line->starts_with("FORMAT=32-bit_rle_xyze");
 
     Words words(lines.next().value_or(""));
     const std::string_view rows = words.next();
     const double height = words.tryNumber().value_or(0);
     const std::string_view columns = words.next();
     const double width = words.tryNumber().value_or(0);
-    if (!rows.ends_with('Y') || !columns.ends_with('X') || !(width >= 1 && width < 1e9 && height >= 1 && height < 1e9)) {
+    if (!rows.ends_with('Y') || !columns.ends_with('X') ||
+        !(width >= 1 && width < 1e9 && height >= 1 && height < 1e9)) {
         throw Error("the HDR header has no size of the form \"-Y height +X width\"");
     }
     checkImageSize(static_cast<std::int64_t>(width), static_cast<std::int64_t>(height));

@@ -6,7 +6,9 @@
 
 namespace lucida {
 
-inline bool isRadiance(std::string_view bytes) { return bytes.starts_with("#?"); }
+inline bool isRadiance(std::string_view bytes) {
+    return bytes.starts_with("#?");
+}
 
 // A Radiance .hdr picture, RGBE or XYZE, with its rows and columns in either order.
 Image decodeRadiance(std::string_view bytes);

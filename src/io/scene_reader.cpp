@@ -24,7 +24,8 @@ Light readLight(const JsonNode& node) {
     if (node["type"]) light.type = readEnum<LightType>(node["type"]);
     readFields(node, fieldsOf(light), {"type"});
     if (light.direction == vec3(0)) node["direction"].expected("a direction that is not zero");
-    if (light.innerAngle > light.outerAngle) node["inner_angle"].expected(fmt::format("at most the outer_angle, {}", light.outerAngle));
+    if (light.innerAngle > light.outerAngle)
+        node["inner_angle"].expected(fmt::format("at most the outer_angle, {}", light.outerAngle));
     return light;
 }
 
@@ -40,11 +41,13 @@ void readOverrides(const JsonNode& node, Object& object) {
 
 class SceneReader {
 public:
-    SceneReader(const Json& document, Path folder, Assets& assets) : root_(document), folder_(std::move(folder)), assets_(assets) {}
+    SceneReader(const Json& document, Path folder, Assets& assets)
+        : root_(document), folder_(std::move(folder)), assets_(assets) {}
 
     Scene read(bool isBareModel) && {
         readSettings();
-        for (const std::string& name : root_["materials"].keys()) scene_.materials[name] = readMaterial(root_["materials"][name], {});
+        for (const std::string& name : root_["materials"].keys())
+            scene_.materials[name] = readMaterial(root_["materials"][name], {});
         for (const JsonNode& node : root_["lights"].items()) scene_.lights.push_back(readLight(node));
         const std::vector<JsonNode> objects = root_["objects"].items();
         for (const JsonNode& node : objects) scene_.objects.push_back(readObject(node));
@@ -61,11 +64,13 @@ public:
 
 private:
     void readSettings() {
-        if (!root_["version"]) root_["version"].fail(fmt::format("it is missing; a scene begins with \"version\": {}", sceneVersion));
+        if (!root_["version"])
+            root_["version"].fail(fmt::format("it is missing; a scene begins with \"version\": {}", sceneVersion));
         if (const auto version = root_["version"].integer(1); version > sceneVersion) {
             throw Error("it has version {}, and this Lucida reads up to version {}", version, sceneVersion);
         }
-        checkKeys(root_, spelt("version", "camera", "film", "render", "sky", "materials", "objects", "lights", "$schema"));
+        checkKeys(root_,
+                  spelt("version", "camera", "film", "render", "sky", "materials", "objects", "lights", "$schema"));
         readFields(root_["camera"], fieldsOf(scene_.camera));
         readFields(root_["film"], fieldsOf(scene_.film));
         readFields(root_["render"], fieldsOf(scene_.render));
@@ -82,7 +87,8 @@ private:
         object.shape = node["shape"] ? readEnum<Shape>(node["shape"]) : Shape::Model;
         readFields(node, fieldsOf(object), {node["shape"] ? "shape" : "overrides"});
         if (!object.material.empty() && !scene_.materials.contains(object.material)) {
-            node["material"].fail(fmt::format("there is no material \"{}\"; {}", excerpt(object.material), alternatives(object.material, keysOf(scene_.materials))));
+            node["material"].fail(fmt::format("there is no material \"{}\"; {}", excerpt(object.material),
+                                              alternatives(object.material, keysOf(scene_.materials))));
         }
         if (object.shape == Shape::Model) object.file = resolve(node["file"]);
         return object;
@@ -93,7 +99,8 @@ private:
         if (reference.starts_with(builtinPrefix)) return reference;
         if (reference.empty()) node.expected("the path of a file");
         const std::optional<Path> found = findFile(folder_, reference);
-        if (!found) node.fail(fmt::format("{} does not exist", utf8((folder_ / pathFromUtf8(reference)).lexically_normal())));
+        if (!found)
+            node.fail(fmt::format("{} does not exist", utf8((folder_ / pathFromUtf8(reference)).lexically_normal())));
         // The file itself may be a link: what lies beside the link is what a model refers to.
         return utf8((std::filesystem::weakly_canonical(found->parent_path()) / found->filename()).lexically_normal());
     }
@@ -138,7 +145,8 @@ Scene loadScene(const std::string& file, const std::vector<std::string>& assignm
         checkModelFile(path);
         return Json{{"version", sceneVersion}, {"objects", Json::array({Json{{"file", utf8(path)}}})}};
     });
-    for (const std::string& assignment : assignments) within("--set " + excerpt(assignment), [&] { assign(document, assignment); });
+    for (const std::string& assignment : assignments)
+        within("--set " + excerpt(assignment), [&] { assign(document, assignment); });
 
     const auto read = [&] { return SceneReader(document, path.parent_path(), assets).read(isBareModel); };
     return isBareModel ? read() : within(file, read);  // a model's errors name it already

@@ -26,7 +26,9 @@ std::optional<size_t> faceOf(const Path& path) {
     for (size_t face = 0; face < faceNames.size(); ++face) {
         for (const std::string_view name : faceNames[face]) {
             // Two letters must stand apart: "canopy" is no face.
-            const bool standsApart = stem.ends_with(name) && (stem == name || std::isalpha(static_cast<unsigned char>(stem[stem.size() - name.size() - 1])) == 0);
+            const bool standsApart =
+                stem.ends_with(name) &&
+                (stem == name || std::isalpha(static_cast<unsigned char>(stem[stem.size() - name.size() - 1])) == 0);
             if (name.size() > 2 ? letters.ends_with(name) : standsApart) return face;
         }
     }
@@ -49,13 +51,15 @@ Image decodeFaces(const std::vector<NamedBytes>& files, Warnings& warnings) {
     std::array<const NamedBytes*, 6> found{};
     for (const NamedBytes& file : files) {
         const auto face = faceOf(pathFromUtf8(file.name));
-        if (face && found[*face] != nullptr) throw Error("both {} and {} could be its {} face", found[*face]->name, file.name, faceNames[*face][2]);
+        if (face && found[*face] != nullptr)
+            throw Error("both {} and {} could be its {} face", found[*face]->name, file.name, faceNames[*face][2]);
         if (face) found[*face] = &file;
     }
     CubeFaces faces;
     for (size_t i = 0; i < faces.size(); ++i) {
         const auto& names = faceNames[i];
-        if (found[i] == nullptr) throw Error("the folder has no image named {}, {} or {}", names[0], names[1], names[2]);
+        if (found[i] == nullptr)
+            throw Error("the folder has no image named {}, {} or {}", names[0], names[1], names[2]);
         faces[i] = within(found[i]->name, [&] { return decodeFinite(found[i]->bytes, warnings); });
     }
     return equirectangularFrom(faces);
@@ -68,7 +72,9 @@ Image decodeSky(const std::vector<NamedBytes>& files, Warnings& warnings) {
     Image image = decodeFinite(files[0].bytes, warnings);
     if (const auto faces = splitCubeMap(image)) return equirectangularFrom(*faces);
     if (2 * image.width < 3 * image.height && image.width > 16) {
-        warnings.push_back(fmt::format("at {} x {} pixels it is neither 2:1 nor a cross; it is stretched over the sphere", image.width, image.height));
+        warnings.push_back(
+            fmt::format("at {} x {} pixels it is neither 2:1 nor a cross; it is stretched over the sphere", image.width,
+                        image.height));
     }
     return image;
 }
@@ -80,7 +86,8 @@ Image readSky(const Path& path, Warnings& warnings) {
     std::vector<NamedBytes> files;
     for (const auto& entry : std::filesystem::directory_iterator(path, error)) {
         const std::string name = utf8(entry.path().filename());
-        if (faceOf(entry.path())) files.push_back({name, contents.emplace_back(within(name, [&] { return readFile(entry.path()); }))});
+        if (faceOf(entry.path()))
+            files.push_back({name, contents.emplace_back(within(name, [&] { return readFile(entry.path()); }))});
     }
     return decodeFaces(files, warnings);
 }

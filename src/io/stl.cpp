@@ -22,7 +22,8 @@ Mesh readBinary(std::string_view bytes) {
     mesh.triangles.resize(count);
     for (uint i = 0; i < count; ++i) {
         const char* corners = &bytes[headerBytes + i * facetBytes + sizeof(vec3)];
-        for (int k = 0; k < 9; ++k) mesh.positions[3 * i + k / 3][k % 3] = loadNumber<float>(corners + k * sizeof(float));
+        for (int k = 0; k < 9; ++k)
+            mesh.positions[3 * i + k / 3][k % 3] = loadNumber<float>(corners + k * sizeof(float));
         mesh.triangles[i] = 3 * i + uvec3(0, 1, 2);
     }
     return mesh;

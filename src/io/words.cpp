@@ -8,7 +8,9 @@
 namespace lucida {
 namespace {
 
-bool isBlank(char c) { return static_cast<unsigned char>(c) <= ' '; }
+bool isBlank(char c) {
+    return static_cast<unsigned char>(c) <= ' ';
+}
 
 }  // namespace
 
@@ -19,7 +21,9 @@ std::string_view Words::next() {
     return {begin, end};
 }
 
-std::string_view Words::rest() const { return trimmed(text_); }
+std::string_view Words::rest() const {
+    return trimmed(text_);
+}
 
 std::optional<double> Words::tryNumber() {
     Words after = *this;
@@ -45,10 +49,13 @@ double Words::number() {
     const std::string_view word = peek();
     if (word.empty()) throw Error("a number is missing");
     const bool hasComma = word.find(',') != std::string_view::npos;
-    throw Error("found \"{}\" where a number belongs{}", excerpt(word), hasComma ? "; numbers take a decimal point, and blanks between them" : "");
+    throw Error("found \"{}\" where a number belongs{}", excerpt(word),
+                hasComma ? "; numbers take a decimal point, and blanks between them" : "");
 }
 
-vec3 Words::vector() { return vec3{toFloat(number()), toFloat(number()), toFloat(number())}; }
+vec3 Words::vector() {
+    return vec3{toFloat(number()), toFloat(number()), toFloat(number())};
+}
 
 Lines::Lines(std::string_view text) : text_(text) {
     if (text_.starts_with("\xEF\xBB\xBF")) text_.remove_prefix(3);

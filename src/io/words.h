@@ -42,7 +42,8 @@ private:
 
 // Out of range, the result is infinite.
 inline float toFloat(double value) {
-    return std::abs(value) > std::numeric_limits<float>::max() ? (value < 0 ? -infinity : infinity) : static_cast<float>(value);
+    return std::abs(value) > std::numeric_limits<float>::max() ? (value < 0 ? -infinity : infinity)
+                                                               : static_cast<float>(value);
 }
 
 }  // namespace lucida

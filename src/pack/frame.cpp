@@ -27,11 +27,13 @@ gpu::FrameBlock packFrame(const Scene& scene) {
         .sampling = static_cast<uint>(render.sampling),
         .lightSamples = static_cast<uint>(render.lightSamples),
         .indirectClamp = render.clamp,
+        .three = 3,
     };
 }
 
 uint featuresOf(const gpu::FrameBlock& frame) {
-    return (frame.wideFilter != 0 ? gpu::FEATURE_WIDE_FILTER : 0) | (frame.lightSamples > 1 ? gpu::FEATURE_MANY_SHADOW_RAYS : 0) |
+    return (frame.wideFilter != 0 ? gpu::FEATURE_WIDE_FILTER : 0) |
+           (frame.lightSamples > 1 ? gpu::FEATURE_MANY_SHADOW_RAYS : 0) |
            (frame.sampling == gpu::SAMPLING_UNIFORM ? gpu::FEATURE_UNIFORM_SAMPLING : 0);
 }
 

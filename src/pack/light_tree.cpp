@@ -36,7 +36,9 @@ size_t split(Emitters emitters, bool evenly) {
     Bounds centers;
     for (const Emitter& emitter : emitters) centers.grow(emitter.center);
     const vec3 scale = 0.999F * binCount / glm::max(centers.size(), 1e-30F);
-    const auto binOf = [&](const Emitter& e, int axis) { return static_cast<int>((e.center[axis] - centers.min[axis]) * scale[axis]); };
+    const auto binOf = [&](const Emitter& e, int axis) {
+        return static_cast<int>((e.center[axis] - centers.min[axis]) * scale[axis]);
+    };
 
     double bestCost = infinity;
     int bestAxis = 0;
@@ -58,15 +60,20 @@ size_t split(Emitters emitters, bool evenly) {
     }
     if (evenly || firstRight == 0) {
         const size_t half = emitters.size() / 2;
-        std::ranges::nth_element(emitters, emitters.begin() + static_cast<std::ptrdiff_t>(half), {}, [&](const Emitter& e) { return e.center[bestAxis]; });
+        std::ranges::nth_element(emitters, emitters.begin() + static_cast<std::ptrdiff_t>(half), {},
+                                 [&](const Emitter& e) { return e.center[bestAxis]; });
         return half;
     }
-    return std::partition(emitters.begin(), emitters.end(), [&](const Emitter& e) { return binOf(e, bestAxis) < firstRight; }) - emitters.begin();
+    return std::partition(emitters.begin(), emitters.end(),
+                          [&](const Emitter& e) { return binOf(e, bestAxis) < firstRight; }) -
+           emitters.begin();
 }
 
 std::vector<Emitters> quarter(Emitters emitters, bool evenly) {
     std::vector<Emitters> parts{emitters};
-    const auto urgency = [&](Emitters part) { return part.size() == 1 ? -1 : evenly ? static_cast<double>(part.size()) : extentOf(part).cost(); };
+    const auto urgency = [&](Emitters part) {
+        return part.size() == 1 ? -1 : evenly ? static_cast<double>(part.size()) : extentOf(part).cost();
+    };
     while (parts.size() < std::min<size_t>(4, emitters.size())) {
         Emitters& worst = *std::ranges::max_element(parts, {}, urgency);
         const size_t count = split(worst, evenly);
@@ -95,7 +102,8 @@ Emitter merged(Emitters emitters) {
     return all;
 }
 
-void buildNode(std::vector<gpu::LightCluster>& clusters, Emitters emitters, int level, uint trail, std::span<gpu::Light> lights) {
+void buildNode(std::vector<gpu::LightCluster>& clusters, Emitters emitters, int level, uint trail,
+               std::span<gpu::Light> lights) {
     const size_t first = clusters.size();
     clusters.resize(first + 4, {.child = gpu::CLUSTER_LEAF});
     const bool runningOutOfLevels = emitters.size() > 1ULL << 2 * (levels - 1 - level);
@@ -103,12 +111,14 @@ void buildNode(std::vector<gpu::LightCluster>& clusters, Emitters emitters, int 
     for (uint i = 0; i < parts.size(); ++i) {
         const Emitter bound = merged(parts[i]);
         const float rounding = 2e-3F * glm::length(bound.axis);  // to halves
-        clusters[first + i] = {bound.center, bound.radius, packHalves({bound.axis, bound.spread + rounding}), bound.intensity, static_cast<uint>(clusters.size() / 4)};
+        clusters[first + i] = {bound.center, bound.radius, packHalves({bound.axis, bound.spread + rounding}),
+                               bound.intensity, static_cast<uint>(clusters.size() / 4)};
         const uint childTrail = trail | i << 2 * level;
         if (parts[i].size() > 1) {
             buildNode(clusters, parts[i], level + 1, childTrail, lights);
         } else {
-            clusters[first + i].child = gpu::CLUSTER_LEAF | (bound.doubleSided ? gpu::CLUSTER_DOUBLE_SIDED : 0) | bound.light;
+            clusters[first + i].child =
+                gpu::CLUSTER_LEAF | (bound.doubleSided ? gpu::CLUSTER_DOUBLE_SIDED : 0) | bound.light;
             lights[bound.light].trail = childTrail;
         }
     }

@@ -13,7 +13,9 @@ constexpr size_t mostSampledTriangles = 4'000'000;
 int wrapped(float coordinate, int size, Wrap wrap) {
     if (wrap == Wrap::Repeat) coordinate = glm::fract(coordinate);
     if (wrap == Wrap::Mirror) coordinate = 1 - std::abs(1 - 2 * glm::fract(coordinate / 2));
-    return coordinate > 0 ? static_cast<int>(std::min(coordinate * static_cast<float>(size), static_cast<float>(size - 1))) : 0;
+    return coordinate > 0
+               ? static_cast<int>(std::min(coordinate * static_cast<float>(size), static_cast<float>(size - 1)))
+               : 0;
 }
 
 // The mean brightness of an emission texture over a triangle, from about one sample a texel.
@@ -21,7 +23,8 @@ float meanBrightness(const Texture& texture, const Mesh& mesh, size_t triangle) 
     const ByteImage& image = *texture.image;
     const std::vector<vec2>& uvs = mesh.uvs[texture.uvSet];
     mat3 corners;
-    for (int i = 0; i < 3; ++i) corners[i] = texture.transform * vec3(uvs.empty() ? vec2(0) : uvs[mesh.triangles[triangle][i]], 1);
+    for (int i = 0; i < 3; ++i)
+        corners[i] = texture.transform * vec3(uvs.empty() ? vec2(0) : uvs[mesh.triangles[triangle][i]], 1);
     const float texels = std::abs(glm::determinant(corners)) * static_cast<float>(image.pixels.size()) / 2;
     const int count = texels < 1024 ? static_cast<int>(texels) + 4 : 1024;
     float sum = 0;
@@ -29,13 +32,17 @@ float meanBrightness(const Texture& texture, const Mesh& mesh, size_t triangle) 
         const float root = std::sqrt((static_cast<float>(i) + 0.5F) / static_cast<float>(count));
         const float along = glm::fract(0.5F + static_cast<float>(i) * std::numbers::phi_v<float>);
         const vec3 uv = corners * vec3(1 - root, root * along, root * (1 - along));
-        const vec3 texel = vec3(image.at(wrapped(uv.x, image.width, texture.wrapU), wrapped(uv.y, image.height, texture.wrapV))) / 255.0F;
+        const vec3 texel =
+            vec3(image.at(wrapped(uv.x, image.width, texture.wrapU), wrapped(uv.y, image.height, texture.wrapV))) /
+            255.0F;
         sum += average(texel * texel);  // near enough to sRGB for a weight
     }
     return sum / static_cast<float>(count);
 }
 
-float versine(float degrees) { return 2 * std::pow(std::sin(glm::radians(degrees) / 2), 2.0F); }
+float versine(float degrees) {
+    return 2 * std::pow(std::sin(glm::radians(degrees) / 2), 2.0F);
+}
 
 // Sets the cone of a point or spot light, in its record and in its bound.
 void setCone(const Light& source, gpu::Light& light, Emitter& emitter) {
@@ -51,7 +58,8 @@ void setCone(const Light& source, gpu::Light& light, Emitter& emitter) {
 
 class LightPacker {
 public:
-    LightPacker(const Layout& layout, std::span<const gpu::Material> materials, const TopLevel& top, const MeshLibrary& meshes)
+    LightPacker(const Layout& layout, std::span<const gpu::Material> materials, const TopLevel& top,
+                const MeshLibrary& meshes)
         : layout_(layout), materials_(materials), top_(top), meshes_(meshes) {
         packed_.lookup.assign(top.instances.size(), gpu::NONE);
     }
@@ -90,7 +98,11 @@ private:
         const bool varies = hasHoles || (material.slots & gpu::SLOT_EMISSION) != 0 || placementOf(instance).colors;
         const vec3 emission = (material.flags & gpu::MATERIAL_UNLIT) != 0 ? vec3(0) : material.emission;
         if (varies && emission != vec3(0)) packed_.features |= gpu::FEATURE_VARYING_LIGHTS;
-        return {.kind = kind, .instance = instance, .primitive = static_cast<uint>(top_.at.primitives) + instance, .emission = emission, .doubleSided = material.flags & gpu::MATERIAL_DOUBLE_SIDED};
+        return {.kind = kind,
+                .instance = instance,
+                .primitive = static_cast<uint>(top_.at.primitives) + instance,
+                .emission = emission,
+                .doubleSided = material.flags & gpu::MATERIAL_DOUBLE_SIDED};
     }
 
     // This and the other add functions return the light's index, or NONE if it is dark.
@@ -121,7 +133,12 @@ private:
     void addSun(const Light& sun) {
         const vec3 irradiance = sun.color * sun.intensity;
         const float size = sun.angle < 0.01F ? 0 : versine(sun.angle / 2);  // floats cannot aim within a smaller disc
-        addDistant({.a = -normalizeOrZero(sun.direction), .kind = gpu::LIGHT_SUN, .instance = gpu::NONE, .c = vec3(size), .emission = irradiance}, average(irradiance), gpu::FEATURE_SUNS);
+        addDistant({.a = -normalizeOrZero(sun.direction),
+                    .kind = gpu::LIGHT_SUN,
+                    .instance = gpu::NONE,
+                    .c = vec3(size),
+                    .emission = irradiance},
+                   average(irradiance), gpu::FEATURE_SUNS);
     }
 
     void addPlane(uint instance) {
@@ -133,7 +150,11 @@ private:
     }
 
     void addPoint(const Light& source) {
-        gpu::Light light{.a = source.position, .kind = gpu::LIGHT_POINT, .instance = gpu::NONE, .c = {0, 1, 0}, .emission = source.color * source.intensity};
+        gpu::Light light{.a = source.position,
+                         .kind = gpu::LIGHT_POINT,
+                         .instance = gpu::NONE,
+                         .c = {0, 1, 0},
+                         .emission = source.color * source.intensity};
         Emitter emitter{.center = source.position, .intensity = average(light.emission)};
         setCone(source, light, emitter);
         addLocal(light, emitter, gpu::FEATURE_POINT_LIGHTS);
@@ -145,7 +166,9 @@ private:
         light.c = {0, 1, 0};
         const vec3 reach = sphere.bounds().size() / 2.0F;
         const float crossSection = pi * (reach.x * reach.y + reach.y * reach.z + reach.z * reach.x) / 3;
-        Emitter emitter{.center = sphere.worldFromObject[3], .radius = maxComponent(reach), .intensity = crossSection * average(light.emission)};
+        Emitter emitter{.center = sphere.worldFromObject[3],
+                        .radius = maxComponent(reach),
+                        .intensity = crossSection * average(light.emission)};
         if (sphere.light) setCone(layout_.lights[*sphere.light], light, emitter);
         return addLocal(light, emitter, gpu::FEATURE_SPHERE_LIGHTS);
     }
@@ -155,8 +178,13 @@ private:
         light.b = corners[1];
         light.c = corners[2];
         const glm::dvec3 area = areaVector(light.a, light.b, light.c);
-        Emitter emitter{.center = (light.a + light.b + light.c) / 3.0F, .axis = normalizeOrZero(area), .spread = 0, .intensity = static_cast<float>(glm::length(area) / 2) * average(light.emission) * brightness, .doubleSided = light.doubleSided != 0};
-        for (const vec3 corner : corners) emitter.radius = std::max(emitter.radius, glm::distance(corner, emitter.center));
+        Emitter emitter{.center = (light.a + light.b + light.c) / 3.0F,
+                        .axis = normalizeOrZero(area),
+                        .spread = 0,
+                        .intensity = static_cast<float>(glm::length(area) / 2) * average(light.emission) * brightness,
+                        .doubleSided = light.doubleSided != 0};
+        for (const vec3 corner : corners)
+            emitter.radius = std::max(emitter.radius, glm::distance(corner, emitter.center));
         return addLocal(light, emitter, gpu::FEATURE_TRIANGLE_LIGHTS);
     }
 
@@ -164,7 +192,8 @@ private:
         const Placement& triangle = placementOf(instance);
         const auto& colors = triangle.colors;
         const float brightness = colors ? average((*colors)[0] + (*colors)[1] + (*colors)[2]) / 3 : 1;
-        return addTriangle(surfaceLight(gpu::LIGHT_TRIANGLE, instance, triangle.material), triangle.vertices, brightness);
+        return addTriangle(surfaceLight(gpu::LIGHT_TRIANGLE, instance, triangle.material), triangle.vertices,
+                           brightness);
     }
 
     void addMesh(uint instance) {
@@ -173,7 +202,8 @@ private:
         const MeshLibrary::Entry& entry = meshes_.of(mesh);
         const auto materialOf = [&](uint own) { return placement.material + (placement.usesMeshMaterials ? own : 0); };
         bool emits = false;
-        for (uint own = 0; own < entry.usesMaterial.size(); ++own) emits |= entry.usesMaterial[own] && materials_[materialOf(own)].emission != vec3(0);
+        for (uint own = 0; own < entry.usesMaterial.size(); ++own)
+            emits |= entry.usesMaterial[own] && materials_[materialOf(own)].emission != vec3(0);
         if (!emits || emitters_.size() > mostSampledTriangles) return;
 
         const size_t first = packed_.lookup.size();
@@ -192,7 +222,8 @@ private:
             if (isMirrored) std::swap(corners[1], corners[2]);
             const auto& textures = layout_.materials[material].textures;
             const auto texture = textures.find(Slot::Emission);
-            packed_.lookup[first + triangle] = addTriangle(light, corners, texture == textures.end() ? 1 : meanBrightness(texture->second, mesh, triangle));
+            packed_.lookup[first + triangle] = addTriangle(
+                light, corners, texture == textures.end() ? 1 : meanBrightness(texture->second, mesh, triangle));
         }
     }
 
@@ -206,7 +237,8 @@ private:
 
 }  // namespace
 
-PackedLights packLights(const Layout& layout, std::span<const gpu::Material> materials, const TopLevel& top, const MeshLibrary& meshes, float skyIrradiance) {
+PackedLights packLights(const Layout& layout, std::span<const gpu::Material> materials, const TopLevel& top,
+                        const MeshLibrary& meshes, float skyIrradiance) {
     return LightPacker(layout, materials, top, meshes).pack(skyIrradiance);
 }
 

@@ -6,7 +6,9 @@ namespace {
 static_assert(1U << (static_cast<int>(Slot::Count) - 1) == gpu::SLOT_IRIDESCENCE_THICKNESS);
 static_assert(static_cast<uint>(MaterialType::Pbr) == gpu::MATERIAL_PBR);
 
-uint bitIf(bool condition, uint bit) { return condition ? bit : 0; }
+uint bitIf(bool condition, uint bit) {
+    return condition ? bit : 0;
+}
 
 uint flagsOf(const Material& m) {
     const bool isPbr = m.type == MaterialType::Pbr;
@@ -35,7 +37,8 @@ gpu::Material pack(const Material& m) {
         .exponent = m.exponent,
         .absorption = isSolid ? -glm::log(glm::max(vec3(m.attenuationColor), 1e-30F)) / m.attenuationDistance : vec3(0),
         .ior = m.ior,
-        .roughness = m.type == MaterialType::Glass && m.ior == 1 ? 0 : m.roughness,  // no boundary, so none that is rough
+        .roughness =
+            m.type == MaterialType::Glass && m.ior == 1 ? 0 : m.roughness,  // no boundary, so none that is rough
         .metallic = m.metallic,
         .specular = m.specular,
         .transmission = m.transmission,
@@ -59,7 +62,9 @@ gpu::Material pack(const Material& m) {
     };
 }
 
-uint wrapFlags(Wrap wrap) { return bitIf(wrap == Wrap::Clamp, gpu::MAP_CLAMP) | bitIf(wrap == Wrap::Mirror, gpu::MAP_MIRROR); }
+uint wrapFlags(Wrap wrap) {
+    return bitIf(wrap == Wrap::Clamp, gpu::MAP_CLAMP) | bitIf(wrap == Wrap::Mirror, gpu::MAP_MIRROR);
+}
 
 gpu::TextureMap pack(const Texture& texture, const ImageLibrary::Entry& stored) {
     const mat3 rows = glm::transpose(texture.transform);
@@ -67,7 +72,8 @@ gpu::TextureMap pack(const Texture& texture, const ImageLibrary::Entry& stored) 
         .u = rows[0],
         .firstPixel = static_cast<uint>(stored.firstPixel),
         .v = rows[1],
-        .flags = wrapFlags(texture.wrapU) | wrapFlags(texture.wrapV) << 1 | bitIf(texture.nearest, gpu::MAP_NEAREST) | bitIf(texture.uvSet == 1, gpu::MAP_SECOND_UVS),
+        .flags = wrapFlags(texture.wrapU) | wrapFlags(texture.wrapV) << 1 | bitIf(texture.nearest, gpu::MAP_NEAREST) |
+                 bitIf(texture.uvSet == 1, gpu::MAP_SECOND_UVS),
         .size = {stored.image->width, stored.image->height},
     };
 }
@@ -103,7 +109,8 @@ uint featuresOf(const gpu::Material& m) {
     switch (m.type) {
         case gpu::MATERIAL_PHONG: return common | gpu::FEATURE_PHONG;
         case gpu::MATERIAL_MIRROR: return common | gpu::FEATURE_MIRROR;
-        case gpu::MATERIAL_GLASS: return common | gpu::FEATURE_GLASS | bitIf(m.roughness > 0, gpu::FEATURE_ROUGH_REFRACTION);
+        case gpu::MATERIAL_GLASS:
+            return common | gpu::FEATURE_GLASS | bitIf(m.roughness > 0, gpu::FEATURE_ROUGH_REFRACTION);
         case gpu::MATERIAL_PBR: return common | pbrFeatures(m);
         default: return common;
     }

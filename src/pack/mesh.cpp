@@ -10,7 +10,8 @@ namespace {
 constexpr float triangleCost = 0.6F;
 
 bool hasAttributes(const Mesh& mesh) {
-    return !(mesh.normals.empty() && mesh.tangents.empty() && mesh.colors.empty() && mesh.uvs[0].empty() && mesh.uvs[1].empty());
+    return !(mesh.normals.empty() && mesh.tangents.empty() && mesh.colors.empty() && mesh.uvs[0].empty() &&
+             mesh.uvs[1].empty());
 }
 
 void build(MeshLibrary::Entry& entry) {
@@ -81,16 +82,21 @@ GeometryRecords packMesh(const MeshLibrary::Entry& entry) {
     }
     if (!attributes) return records;
     records.corners.reserve(mesh.triangles.size());
-    for (const uvec3 triangle : mesh.triangles) records.corners.push_back({triangle + static_cast<uint>(entry.at.vertices)});
+    for (const uvec3 triangle : mesh.triangles)
+        records.corners.push_back({triangle + static_cast<uint>(entry.at.vertices)});
     records.vertices.reserve(mesh.positions.size());
     for (size_t i = 0; i < mesh.positions.size(); ++i) records.vertices.push_back(packVertex(mesh, i));
     return records;
 }
 
 gpu::Primitive packTriangle(const std::array<vec3, 3>& corners, uint index, uint material, uint cornersIndex) {
-    return {{glm::floatBitsToUint(corners[0]), index}, {glm::floatBitsToUint(corners[1]), material}, {glm::floatBitsToUint(corners[2]), cornersIndex}};
+    return {{glm::floatBitsToUint(corners[0]), index},
+            {glm::floatBitsToUint(corners[1]), material},
+            {glm::floatBitsToUint(corners[2]), cornersIndex}};
 }
 
-uvec2 packHalves(vec4 values) { return {glm::packHalf2x16({values.x, values.y}), glm::packHalf2x16({values.z, values.w})}; }
+uvec2 packHalves(vec4 values) {
+    return {glm::packHalf2x16({values.x, values.y}), glm::packHalf2x16({values.z, values.w})};
+}
 
 }  // namespace lucida

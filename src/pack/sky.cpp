@@ -19,11 +19,13 @@ double fillCdf(std::span<gpu::CdfStep> steps, std::span<const double> weights) {
         steps[i].high = static_cast<float>(sum);
     }
     const auto stepAt = [&](double u) {
-        const auto step = std::ranges::upper_bound(steps, std::clamp(u, 0.0, 1 - 1e-8), {}, [](const gpu::CdfStep& s) { return double{s.high}; });
+        const auto step = std::ranges::upper_bound(steps, std::clamp(u, 0.0, 1 - 1e-8), {},
+                                                   [](const gpu::CdfStep& s) { return double{s.high}; });
         return static_cast<uint>(step - steps.begin());
     };
     constexpr double rounding = 2e-7;  // of the shader's u * count
-    for (uint i = 0; i < steps.size(); ++i) steps[i].guide = {stepAt(i / count - rounding), stepAt((i + 1) / count + rounding)};
+    for (uint i = 0; i < steps.size(); ++i)
+        steps[i].guide = {stepAt(i / count - rounding), stepAt((i + 1) / count + rounding)};
     return total;
 }
 
@@ -34,7 +36,8 @@ SkyDistribution packSky(const Image& sky) {
     const int height = std::min(sky.height, widestTable / 2);
     const Image cells = shrunk(sky, width, height);
     const auto solidAngle = [&](int row) {
-        return 2.0 * pi / width * (std::cos(std::numbers::pi * row / height) - std::cos(std::numbers::pi * (row + 1) / height));
+        return 2.0 * pi / width *
+               (std::cos(std::numbers::pi * row / height) - std::cos(std::numbers::pi * (row + 1) / height));
     };
     double mean = 0;
     for (int y = 0; y < height; ++y) {
@@ -43,7 +46,9 @@ SkyDistribution packSky(const Image& sky) {
 
     SkyDistribution result{.density = {width, height}};
     result.steps.resize(static_cast<size_t>(height) * (width + 1));
-    const auto stepsOfRow = [&](int row) { return std::span(result.steps).subspan(height + static_cast<size_t>(row) * width, width); };
+    const auto stepsOfRow = [&](int row) {
+        return std::span(result.steps).subspan(height + static_cast<size_t>(row) * width, width);
+    };
     std::vector<double> rowWeights(height);
     std::vector<double> weights(width);
     for (int y = 0; y < height; ++y) {

@@ -14,7 +14,8 @@ Bounds tightBounds(const Placement& placement, const MeshLibrary& meshes) {
     const float margin = 1e-6F * maxComponent(glm::max(glm::abs(bounds.min), glm::abs(bounds.max)));
     if (placement.kind == Kind::Mesh) {
         bounds = {};
-        for (const Bounds& box : meshes.of(*placement.mesh).bvh->cover) bounds.grow(box.transformed(placement.worldFromObject));
+        for (const Bounds& box : meshes.of(*placement.mesh).bvh->cover)
+            bounds.grow(box.transformed(placement.worldFromObject));
     }
     return {bounds.min - margin, bounds.max + margin};
 }
@@ -33,16 +34,19 @@ void addTriangle(TopLevel& top, const Placement& triangle) {
 
 void addInstance(TopLevel& top, const Placement& placement, const MeshLibrary& meshes) {
     const mat4 rows = glm::transpose(placement.worldFromObject);
-    gpu::Instance& instance = top.instances.emplace_back(gpu::Instance{gpu::SHAPE_TRIANGLE, 0, placement.material, 0, rows[0], rows[1], rows[2]});
+    gpu::Instance& instance = top.instances.emplace_back(
+        gpu::Instance{gpu::SHAPE_TRIANGLE, 0, placement.material, 0, rows[0], rows[1], rows[2]});
     if (placement.kind == Kind::Triangle) return addTriangle(top, placement);
 
     const mat4 inverseRows = glm::inverse(glm::dmat4(rows));
-    top.records.primitives.push_back({glm::floatBitsToUint(inverseRows[0]), glm::floatBitsToUint(inverseRows[1]), glm::floatBitsToUint(inverseRows[2])});
+    top.records.primitives.push_back({glm::floatBitsToUint(inverseRows[0]), glm::floatBitsToUint(inverseRows[1]),
+                                      glm::floatBitsToUint(inverseRows[2])});
     if (placement.kind == Kind::Mesh) {
         instance.shape = gpu::SHAPE_MESH;
         instance.root = static_cast<uint>(meshes.of(*placement.mesh).at.nodes);
         instance.flags = placement.usesMeshMaterials ? gpu::INSTANCE_MESH_MATERIALS : 0;
-        top.features |= gpu::FEATURE_MESHES | (placement.mesh->normals.empty() ? 0 : gpu::FEATURE_NORMALS) | (placement.mesh->colors.empty() ? 0 : gpu::FEATURE_COLORS);
+        top.features |= gpu::FEATURE_MESHES | (placement.mesh->normals.empty() ? 0 : gpu::FEATURE_NORMALS) |
+                        (placement.mesh->colors.empty() ? 0 : gpu::FEATURE_COLORS);
     } else {
         instance.shape = placement.kind == Kind::Sphere ? gpu::SHAPE_SPHERE : gpu::SHAPE_PLANE;
         top.features |= placement.kind == Kind::Sphere ? gpu::FEATURE_SPHERES : gpu::FEATURE_PLANES;

@@ -6,10 +6,14 @@
 
 namespace lucida {
 
-DeviceScene::DeviceScene(gl::Device device) : device_(std::move(device)) {}
+DeviceScene::DeviceScene(gl::Device device) : device_(std::move(device)) {
+    // A kernel may read layers that are not computed, with no weight; they must not hold NaN.
+    albedos_.fill(vec4(1));
+}
 
 void DeviceScene::update(const Scene& scene, Warnings& warnings) {
-    const bool contentChanged = !source_ || scene.objects != source_->objects || scene.materials != source_->materials || scene.lights != source_->lights;
+    const bool contentChanged = !source_ || scene.objects != source_->objects ||
+                                scene.materials != source_->materials || scene.lights != source_->lights;
     if (contentChanged) {
         Layout layout = layOut(scene);
         const bool moved = !source_ || layout.placements != layout_.placements;
@@ -93,7 +97,9 @@ void DeviceScene::uploadLights(float skyIrradiance) {
 // Only materials that some surface has count.
 void DeviceScene::findNeeds() {
     needs_ = {top_.features | lightFeatures_ | (block_.skyHasImage != 0 ? gpu::FEATURE_SKY_IMAGE : 0), 0, top_.depth};
-    const auto need = [&](uint material) { needs_.include({featuresOf(packedMaterials_[material]), packedMaterials_[material].slots}); };
+    const auto need = [&](uint material) {
+        needs_.include({featuresOf(packedMaterials_[material]), packedMaterials_[material].slots});
+    };
     for (const Placement& placement : layout_.placements) {
         if (!placement.usesMeshMaterials) {
             need(placement.material);
@@ -108,16 +114,18 @@ void DeviceScene::findNeeds() {
 
 void DeviceScene::computeAlbedos() {
     const bool needsAll = (needs_.features & (gpu::FEATURE_ROUGH_REFRACTION | gpu::FEATURE_ANISOTROPY)) != 0;
-    // The filter reads the second layer too, though with no weight.
-    const int layers = needsAll ? gpu::ALBEDO_LAYERS : (needs_.features & gpu::FEATURE_PBR) != 0 ? 2 : 0;
+    const int layers = needsAll ? gpu::ALBEDO_LAYERS : (needs_.features & gpu::FEATURE_PBR) != 0 ? 1 : 0;
     if (layers <= albedoLayers_) return;
     albedos_.bindImage(0, GL_WRITE_ONLY);
-    gl::Program(KernelOptions().prologue(device_) + gl::include("passes/albedo.comp")).dispatch(gpu::ALBEDO_SIDE / 8, gpu::ALBEDO_SIDE / 8, layers);
+    gl::Program(KernelOptions().prologue(device_) + gl::include("passes/albedo.comp"))
+        .dispatch(gpu::ALBEDO_SIDE / 8, gpu::ALBEDO_SIDE / 8, layers);
     albedoLayers_ = layers;
 }
 
 void DeviceScene::bind() const {
-    for (const gl::Table* table : {&nodes_, &primitives_, &instances_, &corners_, &vertices_, &materials_, &maps_, &pixels_, &lights_, &clusters_, &lightLookup_}) table->bind();
+    for (const gl::Table* table : {&nodes_, &primitives_, &instances_, &corners_, &vertices_, &materials_, &maps_,
+                                   &pixels_, &lights_, &clusters_, &lightLookup_})
+        table->bind();
     sky_.bind();
     albedos_.bind(UNIT_ALBEDO);
     uniforms_.bind(GL_UNIFORM_BUFFER, BLOCK_SCENE);

@@ -25,7 +25,8 @@ void DeviceSky::upload(const Image& image, const gl::Device& device, Warnings& w
     if (size == ivec2(image.width, image.height)) {
         image_.write(image);
     } else {
-        warnings.push_back(fmt::format("the sky was reduced from {} x {} to {} x {} pixels to fit the device", image.width, image.height, size.x, size.y));
+        warnings.push_back(fmt::format("the sky was reduced from {} x {} to {} x {} pixels to fit the device",
+                                       image.width, image.height, size.x, size.y));
         image_.write(shrunk(image, size.x, size.y));
     }
     const SkyDistribution distribution = packSky(image);

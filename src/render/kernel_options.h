@@ -19,6 +19,8 @@ struct KernelOptions {
 };
 
 // Invocations in a work group of the tracing passes. llvmpipe runs a group's vectors of 8 one after the other.
-inline uint groupSize(const gl::Device& device) { return device.isSoftware ? 8 : 64; }
+inline uint groupSize(const gl::Device& device) {
+    return device.isSoftware ? 8 : 64;
+}
 
 }  // namespace lucida

@@ -5,7 +5,8 @@
 namespace lucida {
 
 Presenter::Presenter()
-    : program_({{GL_VERTEX_SHADER, gl::include("passes/display.vert")}, {GL_FRAGMENT_SHADER, gl::include("passes/display.frag")}}) {}
+    : program_({{GL_VERTEX_SHADER, gl::include("passes/display.vert")},
+                {GL_FRAGMENT_SHADER, gl::include("passes/display.frag")}}) {}
 
 void Presenter::draw(const gl::Texture& radiance, const Display& display) const {
     program_.use();

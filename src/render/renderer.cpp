@@ -1,6 +1,5 @@
 #include "render/renderer.h"
 
-#include <array>
 #include <numeric>
 
 #include "core/stopwatch.h"
@@ -20,7 +19,8 @@ std::vector<uvec2> tileCorners(uvec2 size) {
     while (std::gcd(stride, count.y) != 1) ++stride;
     std::vector<uvec2> corners;
     for (uint row = 0; row < count.y; ++row) {
-        for (uint column = 0; column < count.x; ++column) corners.push_back(uvec2(column, row * stride % count.y) * gpu::TILE_SIDE);
+        for (uint column = 0; column < count.x; ++column)
+            corners.push_back(uvec2(column, row * stride % count.y) * gpu::TILE_SIDE);
     }
     corners.push_back(size);
     return corners;
@@ -28,7 +28,8 @@ std::vector<uvec2> tileCorners(uvec2 size) {
 
 }  // namespace
 
-Renderer::Renderer(gl::Device device, int firstSample) : device_(std::move(device)), firstSample_(firstSample), deviceScene_(device_) {}
+Renderer::Renderer(gl::Device device, int firstSample)
+    : device_(std::move(device)), firstSample_(firstSample), deviceScene_(device_) {}
 
 bool Renderer::update(const Scene& scene, Warnings& warnings) {
     if (scene_) scene_->film.display = scene.film.display;
@@ -44,11 +45,15 @@ bool Renderer::update(const Scene& scene, Warnings& warnings) {
 
 void Renderer::resize(ivec2 size) {
     if (std::max(size.x, size.y) > device_.textureSide) {
-        throw Error("a picture of {} x {} pixels is too large for this device, which allows {} a side", size.x, size.y, device_.textureSide);
+        throw Error("a picture of {} x {} pixels is too large for this device, which allows {} a side", size.x, size.y,
+                    device_.textureSide);
     }
-    accumulation_ = gl::Texture(GL_RGBA32F, size.x, size.y);
-    const gl::DrawTarget target(accumulation_);
-    glClearBufferfv(GL_COLOR, 0, std::array<float, 4>{}.data());
+    const gl::Texture old = std::exchange(accumulation_, gl::Texture(GL_RGBA32F, size.x, size.y));
+    if (scene_) {
+        accumulation_.stretchFrom(old);
+    } else {
+        accumulation_.fill(vec4(0));
+    }
     const std::vector<uvec2> corners = tileCorners(size);
     tiles_.assign(std::span(corners));
     tileCount_ = static_cast<uint>(corners.size() - 1);
@@ -56,9 +61,8 @@ void Renderer::resize(ivec2 size) {
 
 // Only the counts are cleared: the old picture stays on screen until new samples replace it.
 void Renderer::restart() {
-    const gl::DrawTarget target(accumulation_);
     glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_TRUE);
-    glClearBufferfv(GL_COLOR, 0, std::array<float, 4>{}.data());
+    accumulation_.fill(vec4(0));
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     nextTile_ = 0;
     progress_ = {};
@@ -104,7 +108,8 @@ bool Renderer::sample(double seconds) {
     bind();
     do {
         const double affordable = std::min(seconds - total.seconds(), longestDispatch) / secondsPerTile_;
-        const uint count = std::min(tileCount_ - nextTile_, static_cast<uint>(std::clamp<double>(affordable, fewestTiles, mostGroups)));
+        const uint count = std::min(tileCount_ - nextTile_,
+                                    static_cast<uint>(std::clamp<double>(affordable, fewestTiles, mostGroups)));
         const Stopwatch stopwatch;
         if (dispatch(*trace_, nextTile_, count).unfinished > 0) finishInSteps(nextTile_, count);
         // Quick to believe that tiles are dear, slower to believe that they are cheap: these may have been sky.
@@ -127,7 +132,8 @@ void Renderer::finishInSteps(uint firstTile, uint count) {
     for (uint done = 0; done < count; done += tilesAtOnce) {
         const uint groups = std::min(tilesAtOnce, count - done) * gpu::TILE_PIXELS / groupSize(device_);
         glProgramUniform1i(resume_->id(), 0, GL_TRUE);
-        while (dispatch(*resume_, firstTile + done, groups).unfinished > 0) glProgramUniform1i(resume_->id(), 0, GL_FALSE);
+        while (dispatch(*resume_, firstTile + done, groups).unfinished > 0)
+            glProgramUniform1i(resume_->id(), 0, GL_FALSE);
     }
     progress_.resumed += count;
 }

@@ -6,7 +6,8 @@ mat3 Camera::axes() const {
     const vec3 forward = normalizeOrZero(target - position);
     vec3 right = glm::cross(forward, normalizeOrZero(up));
     if (glm::length(right) < 1e-6F) {  // looking along `up`, as in a plan view
-        right = std::abs(forward.y) > 0.5F ? glm::cross(forward, vec3(0, 0, forward.y)) : glm::cross(forward, {0, 1, 0});
+        right =
+            std::abs(forward.y) > 0.5F ? glm::cross(forward, vec3(0, 0, forward.y)) : glm::cross(forward, {0, 1, 0});
     }
     right = glm::normalize(right);
     return {right, glm::cross(right, forward), forward};

@@ -20,7 +20,8 @@ Fields required(Fields fields) {
 
 Fields absorptionFields(Material& m) {
     return {
-        {"attenuation_color", &m.attenuationColor, "What is left of white light after attenuation_distance inside.", unit},
+        {"attenuation_color", &m.attenuationColor, "What is left of white light after attenuation_distance inside.",
+         unit},
         {"attenuation_distance", &m.attenuationDistance, "In scene units.", positive, {0.001F, 100, true}},
     };
 }
@@ -38,7 +39,8 @@ Fields pbrFields(Material& m) {
     };
     const Fields layers{
         {"dispersion", &m.dispersion, "20 divided by the Abbe number.", {0, 100}, {0, 10}},
-        {"diffuse_transmission", &m.diffuseTransmission, "How much diffuse light leaves at the back, as in a leaf.", unit},
+        {"diffuse_transmission", &m.diffuseTransmission, "How much diffuse light leaves at the back, as in a leaf.",
+         unit},
         {"diffuse_transmission_color", &m.diffuseTransmissionColor, "The colour of that light.", unit},
         {"clearcoat", &m.clearcoat, "A layer of varnish on top.", unit},
         {"clearcoat_roughness", &m.clearcoatRoughness, "The varnish's roughness.", unit},
@@ -49,9 +51,17 @@ Fields pbrFields(Material& m) {
         {"iridescence", &m.iridescence, "A thin film that colours reflections.", unit},
         {"iridescence_ior", &m.iridescenceIor, "The film's index of refraction.", {1, 10}, {1, 3}},
         {"iridescence_thickness", &m.iridescenceThickness, "The film's thickness in nanometres.", {0, 1e5}, {0, 1200}},
-        {"iridescence_thickness_min", &m.iridescenceThicknessMin, "Its thickness where its texture is 0.", {0, 1e5}, {0, 1200}},
+        {"iridescence_thickness_min",
+         &m.iridescenceThicknessMin,
+         "Its thickness where its texture is 0.",
+         {0, 1e5},
+         {0, 1200}},
         {"normal_scale", &m.normalScale, "The strength of the normal map.", {-1000, 1000}, {0, 4}},
-        {"clearcoat_normal_scale", &m.clearcoatNormalScale, "The strength of the varnish's normal map.", {-1000, 1000}, {0, 4}},
+        {"clearcoat_normal_scale",
+         &m.clearcoatNormalScale,
+         "The strength of the varnish's normal map.",
+         {-1000, 1000},
+         {0, 4}},
         {"specular_glossiness", &m.specularGlossiness, "Takes specular_color itself as the reflectance, seen head on."},
         {"unlit", &m.unlit, "Shows base_color as it is, and reflects nothing."},
     };
@@ -74,7 +84,8 @@ Fields typeFields(Material& m) {
                        {"color", &m.color, "Tints each refraction.", unit},
                        {"roughness", &m.roughness, "GGX alpha is its square.", unit},
                        {"fresnel", &m.fresnel, "The exact equations, or Schlick's approximation."},
-                   } + absorptionFields(m);
+                   } +
+                   absorptionFields(m);
         case MaterialType::Pbr: break;
     }
     return pbrFields(m);
@@ -82,11 +93,17 @@ Fields typeFields(Material& m) {
 
 Fields shapeFields(Object& o) {
     switch (o.shape) {
-        case Shape::Sphere: return required({{"center", &o.point, "The centre."}, {"radius", &o.radius, "The radius.", nonNegative}});
-        case Shape::Plane: return required({{"point", &o.point, "Any point of the plane."}, {"normal", &o.normal, "Points to the front."}});
+        case Shape::Sphere:
+            return required({{"center", &o.point, "The centre."}, {"radius", &o.radius, "The radius.", nonNegative}});
+        case Shape::Plane:
+            return required(
+                {{"point", &o.point, "Any point of the plane."}, {"normal", &o.normal, "Points to the front."}});
         case Shape::Quad:
-            return required({{"corner", &o.point, "One corner."}, {"u", &o.u, "One edge."}, {"v", &o.v, "The other edge; u x v points to the front."}});
-        case Shape::Box: return required({{"min", &o.box.min, "One corner."}, {"max", &o.box.max, "The opposite corner."}});
+            return required({{"corner", &o.point, "One corner."},
+                             {"u", &o.u, "One edge."},
+                             {"v", &o.v, "The other edge; u x v points to the front."}});
+        case Shape::Box:
+            return required({{"min", &o.box.min, "One corner."}, {"max", &o.box.max, "The opposite corner."}});
         case Shape::Triangle:
             return required({{"vertices", &o.vertices, "Counter-clockwise from the front."}}) +
                    Fields{{"colors", &o.colors, "Interpolated; they multiply reflectance and emission.", unit}};
@@ -119,7 +136,8 @@ Fields fieldsOf(Film& f) {
                {"width", &f.width, "In pixels.", {1, limits::filmSide}},
                {"height", &f.height, "In pixels.", {1, limits::filmSide}},
                {"filter", &f.filter, "The pixel filter."},
-           } + fieldsOf(f.display);
+           } +
+           fieldsOf(f.display);
 }
 
 Fields fieldsOf(Display& d) {
@@ -155,7 +173,8 @@ Fields fieldsOf(Material& m) {
                {"emission", &m.emission, "Emitted radiance.", nonNegative},
                {"emission_strength", &m.emissionStrength, "Multiplies the emission.", nonNegative, strength},
                {"double_sided", &m.doubleSided, "Emits from the back too."},
-               {"backface_culling", &m.backfaceCulling, "Camera rays pass through the back, unless it is double-sided or transmits."},
+               {"backface_culling", &m.backfaceCulling,
+                "Camera rays pass through the back, unless it is double-sided or transmits."},
                {"alpha_mode", &m.alphaMode, "Whether alpha cuts holes (mask) or lets a share of the light by (blend)."},
                {"alpha", &m.alpha, "Coverage.", unit},
                {"alpha_cutoff", &m.alphaCutoff, "A mask has holes where alpha is below this.", nonNegative, {0, 1}},
@@ -163,13 +182,14 @@ Fields fieldsOf(Material& m) {
 }
 
 Fields fieldsOf(Object& o) {
-    return shapeFields(o) + Fields{
-                                {"name", &o.name, "Shown in the viewer."},
-                                {"material", &o.material, "A key of `materials`; on a model it replaces the file's own."},
-                                {"scale", &o.scale, "Applied first."},
-                                {"rotate", &o.rotate, "About the fixed X, then Y, then Z axes, in degrees."},
-                                {"translate", &o.translate, "Applied last."},
-                            };
+    return shapeFields(o) +
+           Fields{
+               {"name", &o.name, "Shown in the viewer."},
+               {"material", &o.material, "A key of `materials`; on a model it replaces the file's own."},
+               {"scale", &o.scale, "Applied first."},
+               {"rotate", &o.rotate, "About the fixed X, then Y, then Z axes, in degrees."},
+               {"translate", &o.translate, "Applied last."},
+           };
 }
 
 Fields fieldsOf(Light& l) {
@@ -181,7 +201,8 @@ Fields fieldsOf(Light& l) {
     if (l.type == LightType::Sun) {
         return common + Fields{direction, {"angle", &l.angle, "The disc's diameter, in degrees.", {0, 180}}};
     }
-    const Fields point{{"position", &l.position, "Where it is."}, {"radius", &l.radius, "0 is a point.", nonNegative, {0, 10, true}}};
+    const Fields point{{"position", &l.position, "Where it is."},
+                       {"radius", &l.radius, "0 is a point.", nonNegative, {0, 10, true}}};
     const Fields cone{
         direction,
         {"inner_angle", &l.innerAngle, "Full strength up to here, in degrees from the axis.", {0, 180}},
@@ -193,7 +214,8 @@ Fields fieldsOf(Light& l) {
 void clampToRanges(const Fields& fields) {
     for (const Field& field : fields) {
         const auto clamp = [&](float& value) {
-            value = static_cast<float>(std::clamp<double>(std::isnan(value) ? 0 : value, field.range.min, field.range.max));
+            value =
+                static_cast<float>(std::clamp<double>(std::isnan(value) ? 0 : value, field.range.min, field.range.max));
         };
         if (float* const* number = std::get_if<float*>(&field.value)) clamp(**number);
         if (Color* const* color = std::get_if<Color*>(&field.value)) {

@@ -121,7 +121,8 @@ private:
         const Bounds box{glm::min(corners.min, corners.max), glm::max(corners.min, corners.max)};
         constexpr std::array<std::array<int, 4>, 6> faces{
             {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}};
-        for (const auto& [a, b, c, d] : faces) addQuad(base, {box.corner(a), box.corner(b), box.corner(c), box.corner(d)});
+        for (const auto& [a, b, c, d] : faces)
+            addQuad(base, {box.corner(a), box.corner(b), box.corner(c), box.corner(d)});
     }
 
     void addQuad(const Placement& base, const std::array<vec3, 4>& corners) {
@@ -142,11 +143,13 @@ private:
 
     void addLight(Light light) {
         // A bulb too small for floats to tell its sides apart is a point.
-        if (light.radius < 1e-5F * glm::length(light.position) + 1e-7F || light.type == LightType::Sun) light.radius = 0;
+        if (light.radius < 1e-5F * glm::length(light.position) + 1e-7F || light.type == LightType::Sun)
+            light.radius = 0;
         if (light.radius > 0) {
             const vec3 radiance = light.color * light.intensity / (pi * light.radius * light.radius);
             const uint material = add(Material{.color = Color(0), .emission = radiance});
-            addSphere({.material = material, .light = static_cast<uint>(layout_.lights.size())}, light.position, light.radius);
+            addSphere({.material = material, .light = static_cast<uint>(layout_.lights.size())}, light.position,
+                      light.radius);
         }
         layout_.lights.push_back(light);
     }
@@ -182,7 +185,8 @@ Bounds Layout::bounds() const {
             continue;
         }
         for (size_t i = 0; i < placement.mesh->triangles.size(); ++i) {
-            for (const vec3 corner : placement.mesh->corners(i)) result.grow(transformPoint(placement.worldFromObject, corner));
+            for (const vec3 corner : placement.mesh->corners(i))
+                result.grow(transformPoint(placement.worldFromObject, corner));
         }
     }
     return result;
@@ -194,6 +198,8 @@ std::uint64_t Layout::meshTriangles() const {
     return count;
 }
 
-Layout layOut(const Scene& scene) { return LayoutBuilder(scene).take(); }
+Layout layOut(const Scene& scene) {
+    return LayoutBuilder(scene).take();
+}
 
 }  // namespace lucida

@@ -9,7 +9,7 @@ struct Placement {
     enum class Kind { Triangle, Mesh, Sphere, Plane };
 
     Kind kind = Kind::Triangle;
-    uint material = 0;  // in Layout::materials
+    uint material = 0;               // in Layout::materials
     bool usesMeshMaterials = false;  // each triangle adds its own index to `material`
     // Of the mesh; of the unit sphere; or of the plane z = 0, whose front is +Z and whose axes stay orthonormal.
     mat4 worldFromObject{1};
@@ -28,7 +28,7 @@ struct Layout {
     std::vector<Material> materials;
     std::vector<Light> lights;  // the scene's and its models'
 
-    Bounds bounds() const;              // of the finite geometry, to the vertex where that is affordable
+    Bounds bounds() const;                // of the finite geometry, to the vertex where that is affordable
     std::uint64_t meshTriangles() const;  // counting each instance
 };
 

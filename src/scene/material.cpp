@@ -13,6 +13,8 @@ Material defaultMaterial(MaterialType type) {
     return {};
 }
 
-Material fallbackMaterial(bool hasVertexColors) { return hasVertexColors ? Material{.color = Color(1)} : Material{}; }
+Material fallbackMaterial(bool hasVertexColors) {
+    return hasVertexColors ? Material{.color = Color(1)} : Material{};
+}
 
 }  // namespace lucida

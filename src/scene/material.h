@@ -20,7 +20,7 @@ enum class Wrap { Repeat, Clamp, Mirror };
 
 // What a texture multiplies, and through which channels. These are glTF's unless noted.
 enum class Slot {
-    Color,  // rgb, and alpha
+    Color,    // rgb, and alpha
     Opacity,  // r, as in MTL
     Emission,
     Normal,

@@ -8,7 +8,9 @@
 namespace lucida {
 namespace {
 
-bool isInRange(vec3 position) { return glm::all(glm::lessThanEqual(glm::abs(position), vec3(limits::coordinate))); }
+bool isInRange(vec3 position) {
+    return glm::all(glm::lessThanEqual(glm::abs(position), vec3(limits::coordinate)));
+}
 
 template <class T>
 void appendAttribute(std::vector<T>& values, size_t count, const std::vector<T>& more, size_t moreCount, T fill) {
@@ -56,6 +58,7 @@ void finishMesh(Mesh& mesh) {
         if (!mesh.materials.empty()) mesh.materials[kept] = mesh.materials[i];
         mesh.triangles[kept++] = mesh.triangles[i];
     }
+    mesh.degenerate += mesh.triangles.size() - kept;
     mesh.triangles.resize(kept);
     if (!mesh.materials.empty()) mesh.materials.resize(kept);
     for (vec3& normal : mesh.normals) normal = normalizeOrZero(normal);
@@ -73,13 +76,18 @@ void appendMesh(Mesh& mesh, const Mesh& other) {
     appendAttribute(mesh.normals, count, other.normals, more, vec3(0));
     appendAttribute(mesh.tangents, count, other.tangents, more, vec4(0));
     appendAttribute(mesh.colors, count, other.colors, more, vec4(1));
-    for (size_t set = 0; set < mesh.uvs.size(); ++set) appendAttribute(mesh.uvs[set], count, other.uvs[set], more, vec2(0));
+    for (size_t set = 0; set < mesh.uvs.size(); ++set)
+        appendAttribute(mesh.uvs[set], count, other.uvs[set], more, vec2(0));
     appendAttribute(mesh.materials, mesh.triangles.size(), other.materials, other.triangles.size(), 0U);
     for (const uvec3 triangle : other.triangles) mesh.triangles.push_back(triangle + static_cast<uint>(count));
 }
 
 Mesh selectVertices(const Mesh& mesh, const std::vector<uint>& indices) {
-    return {select(mesh.positions, indices), select(mesh.normals, indices), select(mesh.tangents, indices), select(mesh.colors, indices), {select(mesh.uvs[0], indices), select(mesh.uvs[1], indices)}};
+    return {select(mesh.positions, indices),
+            select(mesh.normals, indices),
+            select(mesh.tangents, indices),
+            select(mesh.colors, indices),
+            {select(mesh.uvs[0], indices), select(mesh.uvs[1], indices)}};
 }
 
 void deriveTangents(Mesh& mesh, int uvSet) {
@@ -96,7 +104,8 @@ void deriveTangents(Mesh& mesh, int uvSet) {
         const vec2 second = uvs[triangle.z] - uvs[triangle.x];
         // v runs down the image, so an unmirrored texture has a negative area here.
         const bool isMirrored = first.x * second.y > first.y * second.x;
-        const vec3 alongU = normalizeOrZero((p[1] - p[0]) * second.y - (p[2] - p[0]) * first.y) * (isMirrored ? 1.0F : -1.0F);
+        const vec3 alongU =
+            normalizeOrZero((p[1] - p[0]) * second.y - (p[2] - p[0]) * first.y) * (isMirrored ? 1.0F : -1.0F);
         for (int k = 0; k < 3; ++k) {
             uint& copy = copies[triangle[k]][isMirrored ? 1 : 0];
             if (copy == unused) {

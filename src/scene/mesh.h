@@ -18,6 +18,7 @@ struct Mesh {
     std::vector<uvec3> triangles;  // counter-clockwise from the front
     std::vector<uint> materials;   // for each triangle, an index into the model's; empty if all are 0
     Bounds bounds;
+    size_t degenerate = 0;  // triangles that were dropped
 
     uint materialOf(size_t triangle) const { return materials.empty() ? 0 : materials[triangle]; }
     std::array<vec3, 3> corners(size_t triangle) const {

@@ -17,6 +17,7 @@ using ColorTriple = std::array<Color, 3>;
 // A scale along each axis, which a file may give as one number.
 struct Scale : vec3 {
     using vec3::vec3;
+    Scale(vec3 factors) : vec3(factors) {}
 };
 
 // How radiance is shown. It alone can change without restarting accumulation.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "core/vectors.h"
 
@@ -11,6 +12,12 @@ namespace lucida {
 // A GLFW window with an OpenGL 4.3 context and Dear ImGui on it.
 class Window {
 public:
+    struct Key {
+        int code = 0;  // GLFW's, by the letter on the key where it has one
+        bool control = false;
+        bool shift = false;
+    };
+
     // Throws, naming what it found, if there is no display or no OpenGL 4.3.
     explicit Window(ivec2 size);
     Window(const Window&) = delete;
@@ -21,15 +28,18 @@ public:
     bool beginFrame();
     void endFrame();
 
+    const std::vector<Key>& keysPressed() const { return keys_; }  // since the last frame
     bool isOpen() const;
     ivec2 pixels() const;
     void setTitle(const std::string& title);
 
 private:
     void create(ivec2 size);
+    void listen();
 
     GLFWwindow* window_ = nullptr;
     std::string title_;
+    std::vector<Key> keys_;
 };
 
 }  // namespace lucida

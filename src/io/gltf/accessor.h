@@ -16,7 +16,8 @@ struct Elements {
     // `fill` stands in for the components that an element lacks.
     vec4 at(size_t index, float fill = 0) const {
         vec4 element(fill);
-        for (size_t i = 0; i < std::min<size_t>(width, 4); ++i) element[static_cast<int>(i)] = static_cast<float>(numbers[index * width + i]);
+        for (size_t i = 0; i < std::min<size_t>(width, 4); ++i)
+            element[static_cast<int>(i)] = static_cast<float>(numbers[index * width + i]);
         return element;
     }
     template <class Vector>

@@ -12,12 +12,14 @@ namespace lucida::gltf {
 namespace {
 
 // KHR_texture_basisu is among them because a model is still of use without its images.
-constexpr auto knownExtensions = spelt(
-    "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", "KHR_draco_mesh_compression", "KHR_lights_punctual",
-    "KHR_materials_anisotropy", "KHR_materials_clearcoat", "KHR_materials_diffuse_transmission", "KHR_materials_dispersion",
-    "KHR_materials_emissive_strength", "KHR_materials_ior", "KHR_materials_iridescence", "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_sheen", "KHR_materials_specular", "KHR_materials_transmission", "KHR_materials_unlit", "KHR_materials_variants",
-    "KHR_materials_volume", "KHR_mesh_quantization", "KHR_node_visibility", "KHR_texture_basisu", "KHR_texture_transform", "KHR_xmp", "KHR_xmp_json_ld");
+constexpr auto knownExtensions =
+    spelt("EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", "KHR_draco_mesh_compression",
+          "KHR_lights_punctual", "KHR_materials_anisotropy", "KHR_materials_clearcoat",
+          "KHR_materials_diffuse_transmission", "KHR_materials_dispersion", "KHR_materials_emissive_strength",
+          "KHR_materials_ior", "KHR_materials_iridescence", "KHR_materials_pbrSpecularGlossiness",
+          "KHR_materials_sheen", "KHR_materials_specular", "KHR_materials_transmission", "KHR_materials_unlit",
+          "KHR_materials_variants", "KHR_materials_volume", "KHR_mesh_quantization", "KHR_node_visibility",
+          "KHR_texture_basisu", "KHR_texture_transform", "KHR_xmp", "KHR_xmp_json_ld");
 
 struct Chunks {
     std::string_view json;
@@ -28,14 +30,16 @@ Chunks splitGlb(std::string_view bytes) {
     constexpr size_t headerBytes = 12;
     constexpr size_t chunkHeaderBytes = 8;
     if (bytes.size() < headerBytes) throw Error("the file is cut short, within its header");
-    if (const auto version = loadNumber<std::uint32_t>(&bytes[4]); version != 2) throw Error("it is glTF {}; export it as glTF 2.0", version);
+    if (const auto version = loadNumber<std::uint32_t>(&bytes[4]); version != 2)
+        throw Error("it is glTF {}; export it as glTF 2.0", version);
     const size_t length = loadNumber<std::uint32_t>(&bytes[8]);
     if (length > bytes.size()) throw Error("the file is cut short: it has {} of its {} bytes", bytes.size(), length);
 
     Chunks chunks;
     for (size_t at = headerBytes; at + chunkHeaderBytes <= length;) {
         const size_t size = loadNumber<std::uint32_t>(&bytes[at]);
-        if (size > bytes.size() - at - chunkHeaderBytes) throw Error("the chunk at byte {} runs past the end of the file", at);
+        if (size > bytes.size() - at - chunkHeaderBytes)
+            throw Error("the chunk at byte {} runs past the end of the file", at);
         const std::string_view type = bytes.substr(at + 4, 4);
         if (type == "JSON") chunks.json = bytes.substr(at + chunkHeaderBytes, size);
         if (type.starts_with("BIN")) chunks.binary = bytes.substr(at + chunkHeaderBytes, size);
@@ -65,7 +69,8 @@ std::string decodePercents(std::string_view uri) {
     std::string text;
     for (size_t i = 0; i < uri.size(); ++i) {
         unsigned code = 0;
-        const bool isEscape = uri[i] == '%' && i + 2 < uri.size() && std::from_chars(&uri[i + 1], &uri[i + 1] + 2, code, 16).ptr == &uri[i + 1] + 2;
+        const bool isEscape = uri[i] == '%' && i + 2 < uri.size() &&
+                              std::from_chars(&uri[i + 1], &uri[i + 1] + 2, code, 16).ptr == &uri[i + 1] + 2;
         text += isEscape ? static_cast<char>(code) : uri[i];
         i += isEscape ? 2 : 0;
     }
@@ -75,13 +80,16 @@ std::string decodePercents(std::string_view uri) {
 void checkSupport(const Document& document, Warnings& warnings) {
     const JsonNode asset = document["asset"];
     if (!asset) throw Error("this is no glTF file: it has no \"asset\"");
-    const std::string version = asset["version"].json().is_string() ? asset["version"].string() : asset["version"].json().dump();
+    const std::string version =
+        asset["version"].json().is_string() ? asset["version"].string() : asset["version"].json().dump();
     if (!version.starts_with('2')) throw Error("it is glTF {}; export it as glTF 2.0", excerpt(version));
-    if (const std::string least = asset["minVersion"].stringOr("2.0"); least != "2.0") throw Error("it needs glTF {}, and Lucida reads 2.0", excerpt(least));
+    if (const std::string least = asset["minVersion"].stringOr("2.0"); least != "2.0")
+        throw Error("it needs glTF {}, and Lucida reads 2.0", excerpt(least));
 
     const auto isKnown = [](const JsonNode& name) { return std::ranges::count(knownExtensions, name.string()) > 0; };
     for (const JsonNode& name : document["extensionsRequired"].items()) {
-        if (!isKnown(name)) throw Error("it requires the extension {}, which Lucida does not read", excerpt(name.string()));
+        if (!isKnown(name))
+            throw Error("it requires the extension {}, which Lucida does not read", excerpt(name.string()));
     }
     for (const JsonNode& name : document["extensionsUsed"].items()) {
         if (!isKnown(name)) warnings.push_back(fmt::format("the extension {} is ignored", excerpt(name.string())));
@@ -91,9 +99,11 @@ void checkSupport(const Document& document, Warnings& warnings) {
 // The library asserts these conditions, so they are checked first.
 bool decodeMeshopt(std::string& out, size_t count, size_t stride, std::string_view mode, std::string_view source) {
     const auto* data = reinterpret_cast<const unsigned char*>(source.data());
-    if (mode == "ATTRIBUTES") return stride % 4 == 0 && meshopt_decodeVertexBuffer(out.data(), count, stride, data, source.size()) == 0;
+    if (mode == "ATTRIBUTES")
+        return stride % 4 == 0 && meshopt_decodeVertexBuffer(out.data(), count, stride, data, source.size()) == 0;
     if (stride != 2 && stride != 4) return false;
-    if (mode == "TRIANGLES") return count % 3 == 0 && meshopt_decodeIndexBuffer(out.data(), count, stride, data, source.size()) == 0;
+    if (mode == "TRIANGLES")
+        return count % 3 == 0 && meshopt_decodeIndexBuffer(out.data(), count, stride, data, source.size()) == 0;
     return mode == "INDICES" && meshopt_decodeIndexSequence(out.data(), count, stride, data, source.size()) == 0;
 }
 
@@ -112,7 +122,8 @@ bool filterMeshopt(std::string& out, size_t count, size_t stride, std::string_vi
 
 }  // namespace
 
-Document::Document(std::string_view bytes, Path folder, Warnings& warnings) : folder_(std::move(folder)), loadedBytes_(bytes.size()) {
+Document::Document(std::string_view bytes, Path folder, Warnings& warnings)
+    : folder_(std::move(folder)), loadedBytes_(bytes.size()) {
     const Chunks chunks = bytes.starts_with("glTF") ? splitGlb(bytes) : Chunks{bytes};
     json_ = parseJson(chunks.json, RepeatedKeys::KeepLast);
     binaryChunk_ = chunks.binary;
@@ -132,7 +143,8 @@ std::string Document::fetch(const std::string& uri) const {
 
 std::string_view Document::keep(const JsonNode& owner, std::string bytes) {
     loadedBytes_ += bytes.size();
-    if (loadedBytes_ > 2 * limits::fileBytes) owner.fail(fmt::format("the buffers come to more than the limit of {} GiB", 2 * limits::fileBytes >> 30));
+    if (loadedBytes_ > 2 * limits::fileBytes)
+        owner.fail(fmt::format("the buffers come to more than the limit of {} GiB", 2 * limits::fileBytes >> 30));
     return loaded_[&owner.json()] = std::move(bytes);
 }
 
@@ -149,7 +161,8 @@ std::string_view Document::slice(const JsonNode& range) {
     const size_t length = range["byteLength"].integer();
     if (offset + length > bytes.size()) {
         const std::string uri = buffer["uri"].stringOr("data:");
-        range.fail(fmt::format("it ends at byte {}, but {} has only {}; is it cut short?", offset + length, uri.starts_with("data:") ? buffer.path() : uri, bytes.size()));
+        range.fail(fmt::format("it ends at byte {}, but {} has only {}; is it cut short?", offset + length,
+                               uri.starts_with("data:") ? buffer.path() : uri, bytes.size()));
     }
     return bytes.substr(offset, length);
 }
@@ -159,9 +172,11 @@ std::string Document::decompress(const JsonNode& meshopt) {
     const std::string_view source = slice(meshopt);
     const size_t count = meshopt["count"].integer(1);
     const size_t stride = meshopt["byteStride"].integer(1, 256);
-    if (count * stride > std::min(bestRatio * source.size(), limits::fileBytes)) meshopt["count"].fail("its data cannot hold that many");
+    if (count * stride > std::min(bestRatio * source.size(), limits::fileBytes))
+        meshopt["count"].fail("its data cannot hold that many");
     std::string bytes(count * stride, '\0');
-    if (!decodeMeshopt(bytes, count, stride, meshopt["mode"].string(), source) || !filterMeshopt(bytes, count, stride, meshopt["filter"].stringOr("NONE"))) {
+    if (!decodeMeshopt(bytes, count, stride, meshopt["mode"].string(), source) ||
+        !filterMeshopt(bytes, count, stride, meshopt["filter"].stringOr("NONE"))) {
         meshopt.fail("the compressed data is damaged");
     }
     return bytes;

@@ -10,7 +10,9 @@ namespace {
 Floats valuesOf(const draco::Mesh& mesh, const draco::PointAttribute& attribute, double unit) {
     const size_t width = attribute.num_components();
     // Draco's own conversion would normalise by its flag, which exporters set at will.
-    const auto type = static_cast<NumberType>(attribute.data_type() == draco::DT_FLOAT32 ? static_cast<int>(NumberType::Float) : attribute.data_type() - draco::DT_INT8);
+    const auto type =
+        static_cast<NumberType>(attribute.data_type() == draco::DT_FLOAT32 ? static_cast<int>(NumberType::Float)
+                                                                           : attribute.data_type() - draco::DT_INT8);
     Floats values{width, std::vector<float>(mesh.num_points() * width)};
     for (uint point = 0; point < mesh.num_points(); ++point) {
         const auto* stored = reinterpret_cast<const char*>(attribute.GetAddressOfMappedIndex(draco::PointIndex(point)));
@@ -45,7 +47,8 @@ DracoPrimitive decodeDraco(Document& document, const JsonNode& primitive) {
         const draco::PointAttribute* attribute = mesh->GetAttributeByUniqueId(id.integer(0, 1 << 30));
         if (!isReadable(attribute)) id.fail("the compressed data has no such attribute");
         const JsonNode accessor = primitive["attributes"][name];
-        result.attributes[name] = valuesOf(*mesh, *attribute, accessor ? unitOf(accessor.lookUpIn(document["accessors"])) : 1);
+        result.attributes[name] =
+            valuesOf(*mesh, *attribute, accessor ? unitOf(accessor.lookUpIn(document["accessors"])) : 1);
     }
     for (draco::FaceIndex face(0); face < mesh->num_faces(); ++face) {
         for (const draco::PointIndex& point : mesh->face(face)) result.indices.push_back(point.value());

@@ -10,14 +10,17 @@ namespace {
 Wrap wrapOf(const JsonNode& mode) {
     constexpr std::uint64_t clampToEdge = 33071;
     constexpr std::uint64_t mirroredRepeat = 33648;
-    return mode.integerOr(0) == clampToEdge ? Wrap::Clamp : mode.integerOr(0) == mirroredRepeat ? Wrap::Mirror : Wrap::Repeat;
+    return mode.integerOr(0) == clampToEdge      ? Wrap::Clamp
+           : mode.integerOr(0) == mirroredRepeat ? Wrap::Mirror
+                                                 : Wrap::Repeat;
 }
 
 // KHR_texture_transform: scale, then a turn that is counter-clockwise with v down, then offset.
 mat3 transformOf(const JsonNode& node) {
     const vec2 scale = node["scale"].vectorOr(vec2(1));
     const float angle = node["rotation"].numberOr(0);
-    return {scale.x * vec3(std::cos(angle), -std::sin(angle), 0), scale.y * vec3(std::sin(angle), std::cos(angle), 0), vec3(node["offset"].vectorOr(vec2(0)), 1)};
+    return {scale.x * vec3(std::cos(angle), -std::sin(angle), 0), scale.y * vec3(std::sin(angle), std::cos(angle), 0),
+            vec3(node["offset"].vectorOr(vec2(0)), 1)};
 }
 
 // A KTX2 image comes last: it cannot be decoded, and serves only to be named in the warning.
@@ -46,9 +49,15 @@ void MaterialReader::addTexture(Material& material, Slot slot, const JsonNode& i
     const JsonNode transform = info["extensions"]["KHR_texture_transform"];
     const std::uint64_t uvSet = transform["texCoord"].integerOr(info["texCoord"].integerOr(0));
     if (uvSet > 1) warnings_.push_back(fmt::format("{} uses UV set {}, and only 0 and 1 are read", info.path(), uvSet));
-    const JsonNode sampler = texture["sampler"] ? texture["sampler"].lookUpIn(document_["samplers"]) : texture["sampler"];
+    const JsonNode sampler =
+        texture["sampler"] ? texture["sampler"].lookUpIn(document_["samplers"]) : texture["sampler"];
     constexpr std::uint64_t nearest = 9728;
-    material.textures[slot] = {image, uvSet == 1 ? 1 : 0, transformOf(transform), wrapOf(sampler["wrapS"]), wrapOf(sampler["wrapT"]), sampler["magFilter"].integerOr(0) == nearest};
+    material.textures[slot] = {image,
+                               uvSet == 1 ? 1 : 0,
+                               transformOf(transform),
+                               wrapOf(sampler["wrapS"]),
+                               wrapOf(sampler["wrapT"]),
+                               sampler["magFilter"].integerOr(0) == nearest};
 }
 
 void MaterialReader::readExtensions(const JsonNode& extensions, Material& m) {
@@ -72,7 +81,8 @@ void MaterialReader::readExtensions(const JsonNode& extensions, Material& m) {
     color(extension("specular"), "specularColor", m.specularColor, Slot::SpecularColor);
     scalar(extension("transmission"), "transmission", m.transmission, Slot::Transmission);
     scalar(extension("diffuse_transmission"), "diffuseTransmission", m.diffuseTransmission, Slot::DiffuseTransmission);
-    color(extension("diffuse_transmission"), "diffuseTransmissionColor", m.diffuseTransmissionColor, Slot::DiffuseTransmissionColor);
+    color(extension("diffuse_transmission"), "diffuseTransmissionColor", m.diffuseTransmissionColor,
+          Slot::DiffuseTransmissionColor);
     color(extension("sheen"), "sheenColor", m.sheenColor, Slot::SheenColor);
     scalar(extension("sheen"), "sheenRoughness", m.sheenRoughness, Slot::SheenRoughness);
 
@@ -171,7 +181,8 @@ std::vector<Model::NamedMaterial> MaterialReader::finish() && {
     parallelFor(jobs.size(), [&](size_t i) {
         Job& job = jobs[i];
         try {
-            *job.image = job.node["bufferView"] ? decodeByteImage(job.stored) : decodeByteImage(document_.fetch(job.node["uri"].string()));
+            *job.image = job.node["bufferView"] ? decodeByteImage(job.stored)
+                                                : decodeByteImage(document_.fetch(job.node["uri"].string()));
         } catch (const Error& error) {
             job.problem = error.what();
         }
@@ -179,10 +190,12 @@ std::vector<Model::NamedMaterial> MaterialReader::finish() && {
     for (const Job& job : jobs) {
         if (job.problem.empty()) continue;
         const std::string uri = job.node["uri"].stringOr("data:");
-        const std::string name = uri.starts_with("data:") || job.problem.starts_with(uri) ? job.node["name"].stringOr(job.node.path()) : uri;
+        const std::string name =
+            uri.starts_with("data:") || job.problem.starts_with(uri) ? job.node["name"].stringOr(job.node.path()) : uri;
         warnings_.push_back(fmt::format("the texture {} is left out: {}", name, job.problem));
     }
-    for (auto& [name, material] : materials_) std::erase_if(material.textures, [](const auto& entry) { return entry.second.image->pixels.empty(); });
+    for (auto& [name, material] : materials_)
+        std::erase_if(material.textures, [](const auto& entry) { return entry.second.image->pixels.empty(); });
     return std::move(materials_);
 }
 

@@ -10,7 +10,8 @@ namespace {
 // The UV set that a material needs tangents for.
 std::optional<int> tangentSetOf(const Material& material) {
     for (const Slot slot : {Slot::Normal, Slot::ClearcoatNormal, Slot::Anisotropy}) {
-        if (const auto found = material.textures.find(slot); found != material.textures.end()) return found->second.uvSet;
+        if (const auto found = material.textures.find(slot); found != material.textures.end())
+            return found->second.uvSet;
     }
     return material.anisotropy > 0 ? std::optional(0) : std::nullopt;
 }
@@ -19,7 +20,9 @@ std::optional<int> tangentSetOf(const Material& material) {
 Light readLight(const JsonNode& node, const mat4& modelFromNode) {
     const std::string& type = node["type"].string();
     Light light{
-        .type = type == "directional" ? LightType::Sun : type == "spot" ? LightType::Spot : LightType::Point,
+        .type = type == "directional" ? LightType::Sun
+                : type == "spot"      ? LightType::Spot
+                                      : LightType::Point,
         .direction = {0, 0, -1},
         .color = node["color"].vectorOr(vec3(1)),
         .intensity = node["intensity"].numberOr(1),
@@ -34,7 +37,8 @@ Light readLight(const JsonNode& node, const mat4& modelFromNode) {
 Camera readCamera(const JsonNode& node, const mat4& modelFromNode, const Bounds& bounds) {
     Camera camera{.position = modelFromNode[3], .up = normalizeOrZero(vec3(modelFromNode[1]))};
     const vec3 forward = -normalizeOrZero(vec3(modelFromNode[2]));
-    const float depth = bounds.empty() ? 1 : std::max(glm::dot(bounds.center() - camera.position, forward), bounds.radius() / 2);
+    const float depth =
+        bounds.empty() ? 1 : std::max(glm::dot(bounds.center() - camera.position, forward), bounds.radius() / 2);
     camera.target = camera.position + depth * forward;
     if (const JsonNode orthographic = node["orthographic"]) {
         camera.projection = Projection::Orthographic;
@@ -78,8 +82,10 @@ private:
         std::uint64_t triangles = 0;
         for (const JsonNode& mesh : document_["meshes"].items()) {
             for (const JsonNode& primitive : mesh["primitives"].items()) {
-                const JsonNode corners = primitive["indices"] ? primitive["indices"] : primitive["attributes"]["POSITION"];
-                if (corners && hasSurface(primitive)) triangles += corners.lookUpIn(document_["accessors"])["count"].integer() / 3;
+                const JsonNode corners =
+                    primitive["indices"] ? primitive["indices"] : primitive["attributes"]["POSITION"];
+                if (corners && hasSurface(primitive))
+                    triangles += corners.lookUpIn(document_["accessors"])["count"].integer() / 3;
                 checkModelSize(triangles, 0);
             }
         }
@@ -105,7 +111,8 @@ private:
             Mesh part = reader.read(primitive);
             const uint material = materials_.use(materialOf(primitive), !part.colors.empty());
             part.materials.assign(part.triangles.size(), material);
-            if (const auto uvSet = tangentSetOf(materials_.at(material)); uvSet && part.tangents.empty()) deriveTangents(part, *uvSet);
+            if (const auto uvSet = tangentSetOf(materials_.at(material)); uvSet && part.tangents.empty())
+                deriveTangents(part, *uvSet);
             checkModelSize(triangles_ += part.triangles.size(), 0);
             appendMesh(mesh, part);
         }
@@ -120,7 +127,8 @@ private:
         auto& mesh = meshes_[{node["mesh"].integer(), skin, pose.morphWeights}];
         if (!mesh) mesh = readMesh(node["mesh"].lookUpIn(document_["meshes"]), pose);
         for (const mat4& place : tree_.placesOf(index)) model_.parts.push_back({mesh, place});
-        if (model_.parts.size() > limits::instances) node.fail(fmt::format("more than the limit of {} instances", limits::instances));
+        if (model_.parts.size() > limits::instances)
+            node.fail(fmt::format("more than the limit of {} instances", limits::instances));
     }
 
     void addCameraAndLight(const JsonNode& node, const mat4& transform, const Bounds& bounds) {
@@ -129,8 +137,10 @@ private:
             if (std::isnormal(camera.distance()) && camera.up != vec3(0)) model_.cameras.push_back(camera);
         }
         if (const JsonNode index = node["extensions"]["KHR_lights_punctual"]["light"]) {
-            const Light light = readLight(index.lookUpIn(document_["extensions"]["KHR_lights_punctual"]["lights"]), transform);
-            if (isFinite(light.position) && (light.type == LightType::Point || light.direction != vec3(0))) model_.lights.push_back(light);
+            const Light light =
+                readLight(index.lookUpIn(document_["extensions"]["KHR_lights_punctual"]["lights"]), transform);
+            if (isFinite(light.position) && (light.type == LightType::Point || light.direction != vec3(0)))
+                model_.lights.push_back(light);
         }
     }
 
@@ -139,7 +149,8 @@ private:
     NodeTree tree_;
     MaterialReader materials_;
     std::optional<size_t> variant_;
-    std::map<std::tuple<size_t, std::optional<size_t>, std::vector<float>>, std::shared_ptr<const Mesh>> meshes_;  // by mesh, skin and weights
+    std::map<std::tuple<size_t, std::optional<size_t>, std::vector<float>>, std::shared_ptr<const Mesh>>
+        meshes_;  // by mesh, skin and weights
     std::uint64_t triangles_ = 0;
     Model model_;
 };

@@ -14,7 +14,9 @@ mat4 compose(vec3 translation, vec4 rotation, vec3 scale) {
 
 mat4 parentFromNode(const JsonNode& node) {
     const JsonNode matrix = node["matrix"];
-    if (!matrix) return compose(node["translation"].vectorOr(vec3(0)), node["rotation"].vectorOr(vec4(0, 0, 0, 1)), node["scale"].vectorOr(vec3(1)));
+    if (!matrix)
+        return compose(node["translation"].vectorOr(vec3(0)), node["rotation"].vectorOr(vec4(0, 0, 0, 1)),
+                       node["scale"].vectorOr(vec3(1)));
     if (matrix.size() != 16) matrix.expected("a list of 16 numbers");
     mat4 result(1);
     for (int i = 0; i < 16; ++i) {
@@ -65,7 +67,9 @@ std::vector<size_t> NodeTree::below(const std::vector<size_t>& roots, bool visib
     for (std::vector<size_t> pending(roots.rbegin(), roots.rend()); !pending.empty();) {
         const size_t node = pending.back();
         pending.pop_back();
-        if (seen[node] || (visibleOnly && !nodes_.item(node)["extensions"]["KHR_node_visibility"]["visible"].booleanOr(true))) continue;
+        if (seen[node] ||
+            (visibleOnly && !nodes_.item(node)["extensions"]["KHR_node_visibility"]["visible"].booleanOr(true)))
+            continue;
         seen[node] = true;
         found.push_back(node);
         pending.insert(pending.end(), children_[node].rbegin(), children_[node].rend());
@@ -84,7 +88,8 @@ Pose NodeTree::poseOf(size_t index) const {
     for (const size_t joint : indicesInto(nodes_, skin["joints"])) pose.joints.push_back(transforms_[joint]);
     if (const JsonNode matrices = skin["inverseBindMatrices"]) {
         const Floats inverses = readFloats(document_, matrices);
-        if (inverses.width != 16 || inverses.count() < pose.joints.size()) matrices.fail("there must be a matrix for each joint");
+        if (inverses.width != 16 || inverses.count() < pose.joints.size())
+            matrices.fail("there must be a matrix for each joint");
         for (size_t i = 0; i < pose.joints.size(); ++i) pose.joints[i] *= glm::make_mat4(&inverses.numbers[16 * i]);
     }
     return pose;
@@ -94,16 +99,21 @@ std::vector<mat4> NodeTree::placesOf(size_t index) const {
     const JsonNode node = nodes_.item(index);
     const mat4 own = node["skin"] ? mat4(1) : transforms_[index];  // the joints alone place a skinned mesh
     const JsonNode attributes = node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
-    const auto read = [&](std::string_view name) { return attributes[name] ? readFloats(document_, attributes[name]) : Floats(); };
+    const auto read = [&](std::string_view name) {
+        return attributes[name] ? readFloats(document_, attributes[name]) : Floats();
+    };
     const Floats translations = read("TRANSLATION");
     const Floats rotations = read("ROTATION");
     const Floats scales = read("SCALE");
     const size_t count = std::max({translations.count(), rotations.count(), scales.count(), size_t{1}});
-    if (count > limits::instances) attributes.fail(fmt::format("more than the limit of {} instances", limits::instances));
+    if (count > limits::instances)
+        attributes.fail(fmt::format("more than the limit of {} instances", limits::instances));
 
     std::vector<mat4> places(count);
     for (size_t i = 0; i < count; ++i) {
-        const auto at = [&](const Floats& values, vec4 fallback) { return i < values.count() ? values.at(i) : fallback; };
+        const auto at = [&](const Floats& values, vec4 fallback) {
+            return i < values.count() ? values.at(i) : fallback;
+        };
         places[i] = own * compose(at(translations, vec4(0)), at(rotations, {0, 0, 0, 1}), at(scales, vec4(1)));
     }
     return places;

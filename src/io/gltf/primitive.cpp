@@ -19,7 +19,9 @@ std::vector<uvec3> trianglesOf(const std::vector<uint>& v, std::uint64_t mode) {
 
 }  // namespace
 
-bool hasSurface(const JsonNode& primitive) { return !primitive["mode"] || primitive["mode"].integer(0, Fan) >= Triangles; }
+bool hasSurface(const JsonNode& primitive) {
+    return !primitive["mode"] || primitive["mode"].integer(0, Fan) >= Triangles;
+}
 
 // Empty if the primitive lacks it. A `count` of 0 accepts any number of elements.
 Floats PrimitiveReader::attribute(const JsonNode& primitive, const std::string& name, size_t count) {
@@ -40,7 +42,8 @@ void PrimitiveReader::readVertices(const JsonNode& primitive) {
     vertices_.normals = attribute(primitive, "NORMAL", count).as<vec3>();
     if (!vertices_.normals.empty()) vertices_.tangents = attribute(primitive, "TANGENT", count).as<vec4>(1);
     vertices_.colors = attribute(primitive, "COLOR_0", count).as<vec4>(1);
-    vertices_.uvs = {attribute(primitive, "TEXCOORD_0", count).as<vec2>(), attribute(primitive, "TEXCOORD_1", count).as<vec2>()};
+    vertices_.uvs = {attribute(primitive, "TEXCOORD_0", count).as<vec2>(),
+                     attribute(primitive, "TEXCOORD_1", count).as<vec2>()};
     morph(primitive["targets"]);
     if (!pose_.joints.empty()) skin(primitive);
 }
@@ -52,7 +55,8 @@ void PrimitiveReader::morph(const JsonNode& targets) {
             const JsonNode index = targets.item(t)[name];
             if (weight == 0 || !index || values.empty()) return;
             const Floats offsets = readFloats(document_, index);
-            if (offsets.count() < values.size()) index.fail(fmt::format("it has {} elements for {} positions", offsets.count(), values.size()));
+            if (offsets.count() < values.size())
+                index.fail(fmt::format("it has {} elements for {} positions", offsets.count(), values.size()));
             for (size_t i = 0; i < values.size(); ++i) values[i] += weight * Vector(offsets.at(i));
         };
         displace(vertices_.positions, "POSITION");
@@ -76,7 +80,8 @@ void PrimitiveReader::skin(const JsonNode& primitive) {
             const float weight = weights.at(i / 4)[static_cast<int>(i % 4)];
             if (weight == 0) continue;
             if (!(joint >= 0 && joint < static_cast<float>(pose_.joints.size()))) {
-                primitive.fail(fmt::format("vertex {} names joint {}, but its skin has only {}", i / 4, joint, pose_.joints.size()));
+                primitive.fail(fmt::format("vertex {} names joint {}, but its skin has only {}", i / 4, joint,
+                                           pose_.joints.size()));
             }
             blends[i / 4] += weight * pose_.joints[static_cast<size_t>(joint)];
         }
@@ -86,14 +91,17 @@ void PrimitiveReader::skin(const JsonNode& primitive) {
         const mat4 blend = total > 0 ? blends[i] / total : pose_.joints[0];
         vertices_.positions[i] = transformPoint(blend, vertices_.positions[i]);
         if (!vertices_.normals.empty()) vertices_.normals[i] = vertices_.normals[i] * glm::inverse(mat3(blend));
-        if (!vertices_.tangents.empty()) vertices_.tangents[i] = {mat3(blend) * vec3(vertices_.tangents[i]), vertices_.tangents[i].w};
+        if (!vertices_.tangents.empty())
+            vertices_.tangents[i] = {mat3(blend) * vec3(vertices_.tangents[i]), vertices_.tangents[i].w};
     }
 }
 
 Mesh PrimitiveReader::assemble(const JsonNode& primitive, std::vector<uint> indices) {
     std::vector<uint> used;
     for (uint& index : indices) {
-        if (index >= renumbered_.size()) primitive["indices"].fail(fmt::format("they name vertex {}, but there are only {}", index, renumbered_.size()));
+        if (index >= renumbered_.size())
+            primitive["indices"].fail(
+                fmt::format("they name vertex {}, but there are only {}", index, renumbered_.size()));
         if (renumbered_[index] == unused) {
             renumbered_[index] = static_cast<uint>(used.size());
             used.push_back(index);

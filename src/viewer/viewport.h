@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/stopwatch.h"
+#include "render/presenter.h"
+#include "render/renderer.h"
+
+namespace lucida {
+
+// The live picture. While the scene keeps changing it has fewer pixels, so that each frame still shows a whole pass.
+class Viewport {
+public:
+    // Renders a frame's worth of the scene at `size`, whatever its film's size. Returns whether that restarted it.
+    bool advance(Scene scene, ivec2 size, Warnings& warnings);
+    // Into the lower left corner of the window.
+    void draw() const;
+    ByteImage photograph() const { return presenter_.develop(renderer_.accumulation(), shown_.film.display); }
+
+    const Renderer& renderer() const { return renderer_; }
+    int samples() const { return isDraft_ ? 0 : renderer_.progress().samples; }
+
+private:
+    Renderer renderer_;
+    Presenter presenter_;
+    Scene shown_;  // at full size
+    Stopwatch sinceChange_;
+    bool isDraft_ = false;
+    double secondsPerPixel_ = 0;
+};
+
+}  // namespace lucida

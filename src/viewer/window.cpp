@@ -1,0 +1,117 @@
+#include "viewer/window.h"
+
+#include "core/error.h"
+#include "gl/device.h"
+#include "viewer/style.h"
+
+#include <GLFW/glfw3.h>
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
+#include <imgui.h>
+
+namespace lucida {
+namespace {
+
+std::string glfwProblem() {
+    const char* description = nullptr;
+    glfwGetError(&description);
+    return description != nullptr ? description : "no reason given";
+}
+
+}  // namespace
+
+Window::Window(ivec2 size) {
+    if (glfwInit() == GLFW_FALSE)
+        throw Error("cannot open a window ({}); `lucida render` needs no display", glfwProblem());
+    try {
+        create(size);
+    } catch (const Error&) {
+        glfwTerminate();
+        throw;
+    }
+    glfwSwapInterval(1);
+    listen();
+    ImGui::CreateContext();
+    ImGui::GetIO().IniFilename = nullptr;
+    float scale = 1;
+    glfwGetWindowContentScale(window_, &scale, nullptr);
+    applyStyle(scale);
+    ImGui_ImplGlfw_InitForOpenGL(window_, true);
+    ImGui_ImplOpenGL3_Init("#version 430 core");
+}
+
+void Window::create(ivec2 size) {
+    size = glm::min(size, 16384);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    window_ = glfwCreateWindow(size.x, size.y, "Lucida", nullptr, nullptr);
+    if (window_ == nullptr) {  // an older context cannot render, but it can say what the device is
+        glfwDefaultWindowHints();
+        glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+        window_ = glfwCreateWindow(size.x, size.y, "Lucida", nullptr, nullptr);
+    }
+    if (window_ == nullptr)
+        throw Error("compute shaders need OpenGL 4.3, but this display has no OpenGL ({})", glfwProblem());
+    glfwMakeContextCurrent(window_);
+    gl::loadFunctions(glfwGetProcAddress);
+    glfwShowWindow(window_);
+}
+
+// Before ImGui installs its own callbacks, which then call these.
+void Window::listen() {
+    glfwSetWindowUserPointer(window_, this);
+    glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+        if (action != GLFW_PRESS) return;
+        // GLFW's codes are places on a US keyboard.
+        const char* name = glfwGetKeyName(key, scancode);
+        if (name != nullptr && name[0] >= 'a' && name[0] <= 'z') key = GLFW_KEY_A + (name[0] - 'a');
+        static_cast<Window*>(glfwGetWindowUserPointer(window))
+            ->keys_.push_back({key, (modifiers & GLFW_MOD_CONTROL) != 0, (modifiers & GLFW_MOD_SHIFT) != 0});
+    });
+}
+
+Window::~Window() {
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
+    glfwTerminate();
+}
+
+bool Window::beginFrame() {
+    keys_.clear();
+    glfwPollEvents();
+    if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_TRUE || pixels().x == 0 || pixels().y == 0) {
+        glfwWaitEventsTimeout(0.1);
+        return false;
+    }
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplGlfw_NewFrame();
+    ImGui::NewFrame();
+    return true;
+}
+
+void Window::endFrame() {
+    ImGui::Render();
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    glfwSwapBuffers(window_);
+}
+
+bool Window::isOpen() const {
+    return glfwWindowShouldClose(window_) == GLFW_FALSE;
+}
+
+ivec2 Window::pixels() const {
+    ivec2 size;
+    glfwGetFramebufferSize(window_, &size.x, &size.y);
+    return size;
+}
+
+void Window::setTitle(const std::string& title) {
+    if (title != title_) glfwSetWindowTitle(window_, title.c_str());
+    title_ = title;
+}
+
+}  // namespace lucida

@@ -1,0 +1,5 @@
+foreach(parser scene ply stl obj gltf hdr)
+    add_executable(fuzz_${parser} fuzz.cpp)
+    target_compile_definitions(fuzz_${parser} PRIVATE LUCIDA_FUZZ_TARGET=${parser})
+    target_link_libraries(fuzz_${parser} PRIVATE lucida_io nlohmann_json::nlohmann_json -fsanitize=fuzzer)
+endforeach()

@@ -1,0 +1,58 @@
+// One libFuzzer target for each parser; LUCIDA_FUZZ_TARGET names the function. scripts/fuzz builds and runs them.
+#include "io/assignment.h"
+#include "io/model_reader.h"
+#include "io/mtl.h"
+#include "io/radiance.h"
+#include "io/scene_reader.h"
+#include "scene/layout.h"
+
+namespace lucida::fuzz {
+
+const Path nowhere = "/nonexistent/model";
+
+void place(Model model) {
+    Scene scene;
+    scene.objects.push_back({.shape = Shape::Model, .model = std::make_shared<Model>(std::move(model))});
+    layOut(scene).bounds();
+}
+
+void ply(std::string_view bytes, Warnings& warnings) {
+    place(parsePly(bytes, nowhere, warnings));
+}
+void stl(std::string_view bytes, Warnings& /*warnings*/) {
+    place(parseStl(bytes));
+}
+void gltf(std::string_view bytes, Warnings& warnings) {
+    place(parseGltf(bytes, nowhere, "", warnings));
+}
+void hdr(std::string_view bytes, Warnings& /*warnings*/) {
+    decodeRadiance(bytes);
+}
+
+// The same text serves as the model and as its material library.
+void obj(std::string_view text, Warnings& warnings) {
+    place(parseObj(text, nowhere, warnings));
+    TextureFiles files(nowhere, warnings);
+    for (const auto& [name, entry] : parseMtl(text)) materialFromMtl(entry, files);
+}
+
+// What follows a tab is a `--set`.
+void scene(std::string_view text, Warnings& /*warnings*/) {
+    static Assets assets;
+    const size_t tab = text.find('\t');
+    Json document = parseJson(text.substr(0, tab), RepeatedKeys::Refuse);
+    if (tab != std::string_view::npos) assign(document, text.substr(tab + 1));
+    parseScene(document.dump(-1, ' ', false, Json::error_handler_t::replace), nowhere, assets);
+}
+
+}  // namespace lucida::fuzz
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, size_t size) {
+    try {
+        lucida::Warnings warnings;
+        lucida::fuzz::LUCIDA_FUZZ_TARGET({reinterpret_cast<const char*>(data), size}, warnings);
+    } catch (const lucida::Error&) {  // a refusal is a right answer
+    }
+    return 0;
+}

@@ -1,0 +1,124 @@
+#include "io/cube_map.h"
+#include "io/image_reader.h"
+#include "io/image_writer.h"
+#include "io/sky_reader.h"
+#include "support/support.h"
+
+namespace lucida::test {
+namespace {
+
+Image gradient() {
+    Image image(24, 12);
+    for (int y = 0; y < 12; ++y) {
+        for (int x = 0; x < 24; ++x) image.at(x, y) = vec3(1.0F + static_cast<float>(x) / 7, y / 4, 2);
+    }
+    return image;
+}
+
+vec3 lookUp(const Image& sky, vec3 direction) {
+    const vec2 uv(0.5F + std::atan2(direction.z, direction.x) / (2 * pi), std::acos(glm::normalize(direction).y) / pi);
+    return sampleBilinear(sky, uv * vec2(sky.width, sky.height));
+}
+
+TEST(Images, SurviveBeingWrittenAndRead) {
+    const Image image = gradient();
+    EXPECT_EQ(decodeImage(encodeImage(image, ImageFormat::Exr)), image);
+    const Image hdr = decodeImage(encodeImage(image, ImageFormat::Hdr));
+    for (size_t i = 0; i < image.pixels.size(); ++i)
+        ASSERT_TRUE(near(hdr.pixels.at(i), image.pixels[i], maxComponent(image.pixels[i]) / 250));
+    EXPECT_EQ(decodeByteImage(encodeImage(chart(), ImageFormat::Png)), chart());
+    EXPECT_TRUE(near(decodeImage(encodeImage(ByteImage(8, 8, {188, 188, 188, 255}), ImageFormat::Jpeg)).at(3, 3),
+                     vec3(0.503F), 0.01F));
+    EXPECT_TRUE(encodeImage(image, ImageFormat::Pfm).starts_with("PF\n24 12\n-1.0\n" + bytesOf(image.at(0, 11))));
+}
+
+TEST(Images, AnHdrMayRunInAnyDirection) {
+    const std::string file = encodeImage(gradient(), ImageFormat::Hdr);
+    const vec3 corner = decodeImage(file).at(0, 0);
+    EXPECT_EQ(decodeImage(replaced(file, "-Y", "+Y")).at(0, 11), corner);
+    EXPECT_EQ(decodeImage(replaced(file, "+X", "-X")).at(23, 0), corner);
+}
+
+TEST(Images, CutAndOversizedOnesAreRefused) {
+    const std::string hdr = encodeImage(gradient(), ImageFormat::Hdr);
+    for (const std::string& file :
+         {hdr, encodeImage(gradient(), ImageFormat::Exr), encodeImage(chart(), ImageFormat::Png)}) {
+        EXPECT_TRUE(contains(errorOf([&] { decodeImage(file.substr(0, file.size() - 20)); }), {"cut short"}));
+    }
+    EXPECT_TRUE(contains(errorOf([&] { decodeImage(replaced(hdr, "12 +X 24", "60000 +X 60000")); }), {"limits"}));
+}
+
+TEST(Images, ShrinkingKeepsEnergy) {
+    Image image(7, 5);
+    image.at(3, 2) = vec3(35);
+    EXPECT_TRUE(near(shrunk(shrunk(image, 4, 2), 1, 1).at(0, 0), vec3(1)));
+}
+
+class Skies : public testing::Test {
+protected:
+    // Each texel holds its own direction, so any face that is turned or mirrored shows.
+    static Image face(vec3 towards, vec3 right, vec3 up) {
+        Image image(16, 16);
+        for (int i = 0; i < 256; ++i) {
+            const vec2 p = (vec2(i % 16, i / 16) - 7.5F) / 8.0F;
+            image.pixels[i] = glm::normalize(towards + p.x * right - p.y * up) + 2.0F;
+        }
+        return image;
+    }
+
+    void expectDirections(const std::string& path) {
+        const Image sky = readSky(path, warnings);
+        Random random(1);
+        for (int i = 0; i < 200; ++i) {
+            const vec3 direction = glm::normalize(random.point(1));
+            ASSERT_TRUE(near(lookUp(sky, direction), direction + 2.0F, 0.05F)) << path;
+        }
+    }
+
+    const vec3 x{1, 0, 0};
+    const vec3 y{0, 1, 0};
+    const vec3 z{0, 0, 1};
+    CubeFaces faces{face(x, z, y), face(-x, -z, y), face(y, x, z), face(-y, x, -z), face(-z, x, y), face(z, -x, y)};
+    Folder folder;
+    Warnings warnings;
+};
+
+TEST_F(Skies, AFolderOfFacesUnderTheUsualNames) {
+    const std::vector<std::array<std::string, 6>> namings{
+        {"px", "nx", "py", "ny", "pz", "nz"},
+        {"posx", "negx", "posy", "negy", "posz", "negz"},
+        {"Sky_Right", "Sky_Left", "Sky_Top", "Sky_Bottom", "Sky_Front", "Sky_Back"}};
+    for (const auto& names : namings) {
+        for (size_t i = 0; i < 6; ++i)
+            folder.write(names[0] + "/" + names[i] + ".exr", encodeImage(faces[i], ImageFormat::Exr));
+        folder.write(names[0] + "/readme.txt", "");
+        expectDirections(folder / names[0]);
+    }
+    std::filesystem::remove(folder / "px/ny.exr");
+    EXPECT_TRUE(contains(errorOf([&] { readSky(folder / "px", warnings); }), {"ny", "bottom"}));
+}
+
+TEST_F(Skies, HorizontalAndVerticalCrosses) {
+    for (const bool upright : {false, true}) {
+        if (upright) faces[5] = face(z, x, -y);
+        const std::array<ivec2, 6> places{
+            {{2, 1}, {0, 1}, {1, 0}, {1, 2}, {1, 1}, upright ? ivec2(1, 3) : ivec2(3, 1)}};
+        Image cross(upright ? 48 : 64, upright ? 64 : 48);
+        for (int i = 0; i < 6 * 256; ++i)
+            cross.at(16 * places[i / 256].x + i % 16, 16 * places[i / 256].y + i / 16 % 16) =
+                faces[i / 256].pixels[i % 256];
+        expectDirections(folder.write("cross.exr", encodeImage(cross, ImageFormat::Exr)));
+    }
+}
+
+TEST_F(Skies, PixelsThatAreNotFiniteAreBlackWithAWarning) {
+    Image image = gradient();
+    image.at(1, 1).r = infinity;
+    image.at(2, 1).g = std::nanf("");
+    const Image sky = readSky(folder.write("s.exr", encodeImage(image, ImageFormat::Exr)), warnings);
+    EXPECT_EQ(sky.at(1, 1) + sky.at(2, 1), vec3(0));
+    EXPECT_TRUE(contains(warnings.at(0), {"2 of its pixels"}));
+}
+
+}  // namespace
+}  // namespace lucida::test

@@ -1,0 +1,115 @@
+#include "support/gpu.h"
+
+namespace lucida::test {
+namespace {
+
+class Textures : public GpuTest {
+protected:
+    // A square that fills the view, with (0, 0) of its UVs at the top left.
+    static Scene square(const Material& material) {
+        Mesh mesh{.positions = {{-1, 1, 0}, {-1, -1, 0}, {1, -1, 0}, {1, 1, 0}}, .triangles = {{0, 1, 2}, {0, 2, 3}}};
+        mesh.uvs = {{{{0, 0}, {0, 1}, {1, 1}, {1, 0}}, std::vector<vec2>(4, {0.75F, 0.25F})}};
+        deriveTangents(mesh, 0);
+        Scene scene = sceneOf(headOn(R"("sky": {"color": 1})"));
+        scene.materials["m"] = material;
+        scene.objects = {objectOf(mesh, "m")};
+        return scene;
+    }
+
+    static Texture texture(const ByteImage& image = chart()) {
+        return {.image = std::make_shared<ByteImage>(image), .nearest = true};
+    }
+    static Image shown(const Texture& map) {
+        return render(square({.color = Color(1), .textures = {{Slot::Color, map}}}), 4);
+    }
+};
+
+TEST_F(Textures, AreUprightAndSrgb) {
+    const Image image = shown(texture());
+    EXPECT_TRUE(near(quarterOf(image, 0, 0), {1, 0, 0}, 1e-3F));
+    EXPECT_TRUE(near(quarterOf(image, 1, 0), {0, 1, 0}, 1e-3F));
+    EXPECT_TRUE(near(quarterOf(image, 1, 1), vec3(0.2159F), 1e-3F));
+}
+
+TEST_F(Textures, FollowTheirSamplerTransformAndUvSet) {
+    Texture map = texture();
+    map.transform[2] = {-1, 0, 1};
+    EXPECT_TRUE(near(quarterOf(shown(map), 1, 0), {0, 1, 0}, 1e-3F));
+    map.wrapU = Wrap::Clamp;
+    EXPECT_TRUE(near(quarterOf(shown(map), 1, 0), {1, 0, 0}, 1e-3F));
+    map.wrapU = Wrap::Mirror;
+    EXPECT_TRUE(near(quarterOf(shown(map), 0, 0), {0, 1, 0}, 1e-3F));
+    map = texture();
+    map.uvSet = 1;
+    EXPECT_TRUE(near(meanOf(shown(map)), {0, 1, 0}, 1e-3F));
+    map.nearest = false;
+    map.transform[2] = {-0.25F, 0, 1};
+    EXPECT_TRUE(near(meanOf(shown(map)), {0.5F, 0.5F, 0}, 1e-3F));  // filtered after decoding
+}
+
+TEST_F(Textures, ANormalMapsGreenPointsUpAlsoInAMirrorImage) {
+    Scene scene = square({.color = Color(1), .textures = {{Slot::Normal, texture({1, 1, {189, 189, 221, 255}})}}});
+    scene.sky.emission = 0;
+    scene.render.maxBounces = 1;
+    scene.lights = {{.type = LightType::Sun, .direction = {-0.48F, -0.48F, -0.73F}, .intensity = pi}};
+    EXPECT_NEAR(meanOf(render(scene, 1)).r, 1, 2e-3);
+    scene.objects[0].scale.x = -1;
+    scene.lights[0].direction.x *= -1;
+    EXPECT_NEAR(meanOf(render(scene, 1)).r, 1, 2e-3);
+}
+
+TEST_F(Textures, AlphaCutsAndBlendsInShadowsToo) {
+    Scene scene = square({.color = Color(0),
+                          .alphaMode = AlphaMode::Blend,
+                          .textures = {{Slot::Color, texture({1, 1, {0, 0, 0, 102}})}}});
+    EXPECT_NEAR(meanOf(render(scene, 128)).r, 0.6, 0.01);
+    scene.sky.emission = 0;
+    scene.objects.push_back({.shape = Shape::Plane, .point = {0, 0, -1}, .normal = {0, 0, 1}});
+    scene.lights = {{.type = LightType::Sun, .direction = {0, 0, -1}, .intensity = pi}};
+    EXPECT_NEAR(meanOf(render(scene, 128)).r, 0.6 * 0.6 * 0.8, 0.01);
+    scene.materials["m"].alphaMode = AlphaMode::Mask;
+    EXPECT_NEAR(meanOf(render(scene, 2)).r, 0.8, 1e-4);
+    scene.materials["m"].alphaCutoff = 0.3F;
+    EXPECT_NEAR(meanOf(render(scene, 2)).r, 0, 1e-4);
+}
+
+TEST_F(Textures, OnlyCameraRaysPassACulledBack) {
+    Scene scene = square({.color = Color(0), .backfaceCulling = true});
+    EXPECT_NEAR(meanOf(render(scene, 2)).r, 0, 1e-4);
+    scene.objects[0].rotate.y = 180;
+    EXPECT_NEAR(meanOf(render(scene, 2)).r, 1, 1e-4);
+    scene.materials["mirror"] = defaultMaterial(MaterialType::Mirror);
+    scene.objects.push_back({.shape = Shape::Plane, .material = "mirror", .point = {0, 0, -1}, .normal = {0, 0, 1}});
+    EXPECT_NEAR(meanOf(render(scene, 2)).r, 0, 1e-4);
+}
+
+TEST_F(Textures, ATexturedEmitterIsSampledAsALight) {
+    Scene scene = square({.color = Color(0), .emission = Color(20), .textures = {{Slot::Emission, texture()}}});
+    scene.objects[0].scale = {-0.5F, 0.5F, -1};
+    scene.objects[0].translate = {1.6F, 0, 1};
+    scene.objects.push_back({.shape = Shape::Plane, .normal = {0, 0, 1}});
+    scene.sky.emission = 0;
+    const Image sampled = render(scene, 256);
+    scene.render.sampling = Sampling::Bsdf;
+    const Image found = render(scene, 8192);
+    EXPECT_LT(relativeError(shrunk(sampled, 2, 2), shrunk(found, 2, 2)), 2e-4);
+    EXPECT_LT(2 * relativeError(sampled, found), relativeError(render(scene, 256), found));
+}
+
+TEST_F(Textures, AreReducedWithAWarningOnlyWhereTheDeviceIsTooSmall) {
+    const Scene scene = square({.color = Color(1), .textures = {{Slot::Color, texture({600, 600, {255, 0, 0, 255}})}}});
+    gl::Device device = gl::currentDevice();
+    Warnings warnings;
+    Renderer(device).update(scene, warnings);
+    EXPECT_TRUE(warnings.empty());
+    device.tableTexels = 65536;
+    Renderer small(device);
+    small.update(scene, warnings);
+    ASSERT_EQ(warnings.size(), 1);
+    EXPECT_TRUE(contains(warnings[0], {"reduced"}));
+    accumulate(small, 1);
+    EXPECT_TRUE(near(meanOf(small.image()), {1, 0, 0}, 1e-3F));
+}
+
+}  // namespace
+}  // namespace lucida::test

@@ -1,0 +1,129 @@
+#include "support/gpu.h"
+
+namespace lucida::test {
+namespace {
+
+// inputs[0] is wo, and in w whether it meets the front.
+const std::string bsdfCode = R"(
+#include "bsdf/bsdf.glsl"
+#include "geometry/tables.glsl"
+Bsdf bsdfFor(vec3 wo) { return makeBsdf(loadMaterial(materialTable, 0u), wo, inputs[0].w > 0.0, vec3(0.0, 0.0, 1.0)); }
+vec3 drawn(vec3 u) { return sampleBsdf(bsdfFor(inputs[0].xyz), u); }
+float density(vec3 w) { return evalBsdf(bsdfFor(inputs[0].xyz), w).pdf; }
+)";
+
+const std::string albedoCode = bsdfCode + R"(
+vec4 test(uint i) {
+    Bsdf b = bsdfFor(inputs[0].xyz);
+    vec3 wi = sampleBsdf(b, vec3(sobol2(i, 1u), sobol1(i, 2u)));
+    Scatter s = b.isDelta ? Scatter(deltaWeight(b, wi), 1.0) : evalBsdf(b, wi);
+    return vec4(wi == NO_DIRECTION || s.pdf == 0.0 ? vec3(0.0) : s.value / s.pdf, 0.0);
+})";
+
+const KernelOptions everything{.features = ~0U};
+
+struct Case {
+    std::string name;
+    std::string keys;
+    float loss;  // the most that it may lose of white light
+};
+
+void PrintTo(const Case& material, std::ostream* out) {
+    *out << material.name;
+}  // NOLINT(readability-identifier-naming)
+
+Scene sceneWith(const std::string& keys) {
+    return sceneOf(
+        R"("sky": {"color": 1}, "objects": [{"shape": "sphere", "center": [0, 0, 0], "radius": 1, "material": "m"}], "materials": {"m": {)" +
+        keys + "}}");
+}
+
+vec4 view(float cosine, bool front = true) {
+    return {std::sqrt(1 - cosine * cosine) * vec2(0.8F, 0.6F), cosine, front ? 1 : 0};
+}
+
+vec3 albedo(const Snippet& snippet, vec4 wo) {
+    Image weights(16384, 1);
+    std::ranges::copy(snippet.run(weights.width, {wo}), weights.pixels.begin());
+    return meanOf(weights);
+}
+
+class Bsdf : public GpuTest, public testing::WithParamInterface<Case> {};
+
+TEST_P(Bsdf, SamplesFollowTheDensity) {
+    const BoundScene scene(sceneWith(GetParam().keys));
+    const ChiSquare chiSquare(bsdfCode, everything);
+    for (const vec4 wo : {view(0.85F), view(0.3F), view(0.7F, false)}) EXPECT_TRUE(chiSquare.agrees({wo})) << wo.z;
+}
+
+TEST_P(Bsdf, KeepsEnergyAndGainsNone) {
+    const Snippet snippet(albedoCode, everything);
+    Scene scene = sceneWith(GetParam().keys);
+    for (const float roughness : {0.0F, 0.15F, 0.45F, 0.8F, 1.0F}) {
+        scene.materials["m"].roughness = roughness;
+        const BoundScene bound(scene);
+        for (const vec4 wo : {view(1), view(0.6F), view(0.25F), view(0.08F), view(0.8F, false), view(0.4F, false)}) {
+            const vec3 kept = albedo(snippet, wo);
+            EXPECT_LT(maxComponent(kept), 1.015F)
+                << "roughness " << roughness << ", cosine " << wo.z << ", front " << wo.w;
+            EXPECT_GT(maxComponent(kept), 1 - GetParam().loss)
+                << "roughness " << roughness << ", cosine " << wo.z << ", front " << wo.w;
+        }
+    }
+}
+
+std::string white(const std::string& keys) {
+    return R"("type": "pbr", "base_color": 1, "roughness": 0.6, )" + keys;
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    , Bsdf,
+    testing::Values(
+        Case{"diffuse", R"("color": 1)", 0.001F},
+        Case{"phong", R"("type": "phong", "diffuse": 0.9, "specular": 0.9, "exponent": 20)", 0.5F},
+        Case{"glass", R"("type": "glass", "roughness": 0.7)", 0.02F},
+        Case{"schlickGlass", R"("type": "glass", "roughness": 0.7, "ior": 1.8, "fresnel": "schlick")", 0.06F},
+        Case{"metal", white(R"("metallic": 1)"), 0.01F}, Case{"plastic", white(R"("metallic": 0)"), 0.01F},
+        Case{"tintedSpecular", white(R"("specular": 0.7, "specular_color": [9, 2, 1], "ior": 1.7, "metallic": 0.3)"),
+             0.01F},
+        Case{"specularGlossiness", white(R"("specular_glossiness": true, "specular_color": 0.5)"), 0.01F},
+        Case{"anisotropic", white(R"("metallic": 1, "anisotropy": 0.85)"), 0.02F},
+        Case{"clearcoat", white(R"("clearcoat": 1, "clearcoat_roughness": 0.5)"), 0.01F},
+        Case{"sheen", white(R"("sheen_color": 1, "sheen_roughness": 0.4)"), 0.02F},
+        Case{"iridescence", white(R"("iridescence": 1, "iridescence_thickness": 350)"), 0.01F},
+        Case{"thinTransmission", white(R"("transmission": 0.8)"), 0.01F},
+        Case{"solidTransmission", white(R"("transmission": 0.8, "thickness": 1)"), 0.02F},
+        Case{"diffuseTransmission", white(R"("diffuse_transmission": 0.6)"), 0.01F},
+        Case{
+            "allLayers",
+            white(
+                R"("metallic": 0.2, "transmission": 0.4, "diffuse_transmission": 0.5, "sheen_color": 0.6, "sheen_roughness": 0.7, "clearcoat": 0.8, "clearcoat_roughness": 0.4, "anisotropy": 0.4)"),
+            0.02F}),
+    [](const auto& param) { return param.param.name; });
+
+using Lobes = GpuTest;
+
+TEST_F(Lobes, PhongIsReciprocal) {
+    const BoundScene scene(sceneWith(R"("type": "phong", "exponent": 7)"));
+    const Snippet both(bsdfCode + R"(vec4 test(uint i) {
+        vec3 a = sampleCosine(random3(i).xy), b = sampleCosine(random3(i).yz);
+        return vec4(evalBsdf(bsdfFor(a), b).value.r / b.z, evalBsdf(bsdfFor(b), a).value.r / a.z, 0, 0); })",
+                       everything);
+    for (const vec4 pair : both.run(1000)) ASSERT_NEAR(pair.x, pair.y, 1e-3 * pair.x);
+}
+
+TEST_F(Lobes, FresnelTermsMatchKnownValues) {
+    const auto values = Snippet(R"(#include "bsdf/fresnel.glsl"
+        vec4 test(uint i) {
+            if (i == 0u) return vec4(fresnelExact(1.0, 1.5), fresnelExact(0.5, 1.5), fresnelSchlick(0.5, 1.5), 0);
+            if (i == 1u) return vec4(fresnelExact(0.7, 1.0 / 1.5), fresnelSchlick(0.7, 1.0 / 1.5), fresnelExact(0.3, 1.0), 0);
+            return vec4(fresnelThinFilm(1.0, sqrt(1.5), i == 2u ? 550.0 / 4.0 / sqrt(1.5) : 1e-6, vec3(0.04)), 0); })")
+                            .run(4);
+    EXPECT_TRUE(near(values[0], {0.04F, 0.08919F, 0.07F}, 1e-4F));
+    EXPECT_TRUE(near(values[1], {1, 1, 0}, 1e-4F));
+    EXPECT_LT(values[2].g, 0.003F);  // a quarter-wave coating cancels green
+    EXPECT_TRUE(near(values[3], vec3(0.04F), 1e-3F));
+}
+
+}  // namespace
+}  // namespace lucida::test

@@ -1,0 +1,127 @@
+#include "support/gpu.h"
+
+namespace lucida::test {
+namespace {
+
+// What sampleLights draws, against the density that a traced ray is told. Hidden samples count as failed.
+const std::string lightCode = R"(
+#include "transport/path.glsl"
+Receiver receiver() { return Receiver(vec3(0.0), inputs[0].xyz); }
+Traversal trace(Query query) {
+    Traversal t;
+    beginTraversal(t, query);
+    finishTraversal(t);
+    return t;
+}
+vec3 drawn(vec3 u) {
+    LightSample s = sampleLights(receiver(), u.xy, floatBitsToUint(u.z));
+    Query query = NO_RAYS;
+    query.shadow = Ray(vec3(0.0), s.isDistant ? s.direction : s.end);
+    query.shadowReach = s.isDistant ? FAR : 1.0;
+    return s.pdf == 0.0 || trace(query).blocked ? vec3(0.0) : s.direction;
+}
+float density(vec3 w) {
+    Query query = NO_RAYS;
+    query.ray = Ray(vec3(0.0), w);
+    query.reach = FAR;
+    Hit hit = trace(query).hit;
+    if (hit.instance != NONE) return emissionAt(surfaceAt(query.ray, hit), hit, w, receiver()).pdf;
+    float chance = distantChance(receiver());
+    float sum = skyAlong(w, chance).pdf;
+    for (uint i = 0u; i < scene.distantCount; ++i) sum += sunAlong(i, w, chance).pdf;
+    return sum;
+})";
+
+class Lights : public GpuTest {
+protected:
+    static Scene lit(std::string_view members) {
+        return sceneOf(
+            R"("camera": {"position": [0, 0, 9]}, "sky": {"color": 0}, "materials": {"one": {"emission": 1}, "two": {"emission": 3, "double_sided": true}}, )" +
+            std::string(members));
+    }
+
+    static void addSky(Scene& scene) {
+        Image sky(32, 16);
+        Random random(1);
+        for (vec3& pixel : sky.pixels) pixel = vec3(std::pow(random.between(0, 1), 6.0F));
+        scene.sky = {.image = std::make_shared<Image>(sky), .rotation = 70};
+    }
+
+    static void expectAgreement(const Scene& scene) {
+        const BoundScene bound(scene);
+        const ChiSquare chiSquare(lightCode, {.features = ~0U & ~gpu::FEATURE_ALPHA});
+        EXPECT_TRUE(chiSquare.agrees({vec4(0)}));
+        EXPECT_TRUE(chiSquare.agrees({vec4(0, 0.6F, 0.8F, 0)}));
+    }
+};
+
+TEST_F(Lights, Sky) {
+    Scene scene = lit(R"("objects": [])");
+    addSky(scene);
+    expectAgreement(scene);
+}
+
+TEST_F(Lights, Quad) {
+    expectAgreement(lit(
+        R"("objects": [{"shape": "quad", "corner": [-1, 1, -1], "u": [3, 0, 0], "v": [0, 0.5, 3], "material": "one"}])"));
+}
+
+TEST_F(Lights, SphereAndEllipsoid) {
+    expectAgreement(lit(R"("objects": [{"shape": "sphere", "center": [0, 2, 0], "radius": 1.2, "material": "one"},
+        {"shape": "sphere", "center": [0, 0, 0], "radius": 1, "scale": [2, -0.5, 1], "rotate": [20, 30, 40], "translate": [0, 0, 2.5], "material": "two"}])"));
+}
+
+TEST_F(Lights, SphereFromInside) {
+    expectAgreement(lit(
+        R"("objects": [{"shape": "sphere", "center": [0, 0.5, 0], "radius": 1, "scale": [2, 1, 1], "material": "two"}])"));
+}
+
+TEST_F(Lights, SunsAndAPlane) {
+    expectAgreement(
+        lit(R"("objects": [{"shape": "plane", "point": [0, -1, 0], "normal": [0.2, 1, 0], "material": "one"}],
+        "lights": [{"type": "sun", "direction": [1, -1, 0], "angle": 50}, {"type": "sun", "direction": [0, -1, 1], "angle": 90, "intensity": 3}])"));
+}
+
+TEST_F(Lights, ATreeOfMirroredMeshesBulbsAndTheSky) {
+    Scene scene = lit(R"("lights": [{"position": [2, 1, 0], "radius": 0.8}])");
+    addSky(scene);
+    for (const float side : {1.0F, -1.0F}) {
+        Object& ball = scene.objects.emplace_back(objectOf(sphereMesh(6), "one"));
+        ball.scale = {side, 1, 1.5F};
+        ball.translate = {-1, 1.5F * side, 1};
+    }
+    expectAgreement(scene);
+}
+
+TEST_F(Lights, TheTreeReachesEveryPointAndSpotThatShines) {
+    Scene scene = lit(R"("objects": [])");
+    Random random(2);
+    double expected = 0;
+    for (int i = 0; i < 300; ++i) {
+        const Light light{.type = i % 3 == 0 ? LightType::Point : LightType::Spot,
+                          .position = random.point(5),
+                          .direction = random.point(1),
+                          .intensity = random.between(1, 9),
+                          .outerAngle = random.between(3, 120)};
+        scene.lights.push_back(light);
+        const double cosine = glm::dot(glm::normalize(light.direction), -glm::normalize(light.position));
+        const double edge = std::cos(glm::radians(light.outerAngle));
+        const double cone =
+            light.type == LightType::Spot ? std::pow(std::max(0.0, (cosine - edge) / (1 - edge)), 2) : 1;
+        expected +=
+            light.intensity * cone * std::max(light.position.y, 0.0F) / std::pow(glm::length(light.position), 3);
+    }
+    const BoundScene bound(scene);
+    const auto estimates = Snippet(R"(#include "light/lights.glsl"
+        vec4 test(uint i) {
+            LightSample s = sampleLights(Receiver(vec3(0), vec3(0, 1, 0)), sobol2(i, 1u), hash(i));
+            return vec4(s.pdf > 0.0 ? s.radiance.r * max(s.direction.y, 0.0) / s.pdf : 0.0); })",
+                                   bound.needs())
+                               .run(65536);
+    double sum = 0;
+    for (const vec4 estimate : estimates) sum += estimate.x;
+    EXPECT_NEAR(sum / 65536, expected, 0.002 * expected);
+}
+
+}  // namespace
+}  // namespace lucida::test

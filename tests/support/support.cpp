@@ -1,0 +1,97 @@
+#include "support/support.h"
+
+#include "io/model_reader.h"
+
+namespace lucida::test {
+namespace {
+
+Path testProgram;
+
+}  // namespace
+
+Folder::Folder()
+    : path_(std::filesystem::canonical(std::filesystem::temp_directory_path()) /
+            fmt::format("lucida-test-{:x}", std::random_device()())) {
+    std::filesystem::create_directory(path_);
+}
+
+Folder::~Folder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+}
+
+std::string Folder::write(std::string_view name, std::string_view bytes) const {
+    const Path file = path_ / pathFromUtf8(name);
+    std::filesystem::create_directories(file.parent_path());
+    writeFile(file, bytes);
+    return utf8(file);
+}
+
+Scene sceneOf(std::string_view members, const Path& folder) {
+    Assets assets;
+    return parseScene(fmt::format(R"({{"version": 1, {}}})", members), folder, assets);
+}
+
+Object objectOf(Mesh mesh, const std::string& material) {
+    return {.shape = Shape::Model, .material = material, .model = std::make_shared<Model>(modelOf(std::move(mesh)))};
+}
+
+Mesh sphereMesh(int rings) {
+    Mesh mesh;
+    const int segments = 2 * rings;
+    for (int ring = 0; ring <= rings; ++ring) {
+        const float polar = pi * static_cast<float>(ring) / static_cast<float>(rings);
+        const float radius = ring % rings == 0 ? 0 : std::sin(polar);
+        for (int segment = 0; segment < segments; ++segment) {
+            const float azimuth = pi * static_cast<float>(segment) / static_cast<float>(rings);
+            mesh.positions.emplace_back(radius * std::cos(azimuth), std::cos(polar), radius * std::sin(azimuth));
+            const int here = ring * segments + segment;
+            const int next = ring * segments + (segment + 1) % segments;
+            if (ring < rings)
+                mesh.triangles.insert(mesh.triangles.end(),
+                                      {{here, next, next + segments}, {here, next + segments, here + segments}});
+        }
+    }
+    finishMesh(mesh);
+    return mesh;
+}
+
+testing::AssertionResult contains(std::string_view text, std::initializer_list<std::string_view> words) {
+    for (const std::string_view word : words) {
+        if (text.find(word) == std::string_view::npos)
+            return testing::AssertionFailure() << '"' << word << "\" is not in: " << text;
+    }
+    return testing::AssertionSuccess();
+}
+
+testing::AssertionResult near(vec3 actual, vec3 expected, float tolerance) {
+    if (glm::all(glm::lessThanEqual(glm::abs(actual - expected), vec3(tolerance)))) return testing::AssertionSuccess();
+    return testing::AssertionFailure() << fmt::format("({}, {}, {}) is not within {} of ({}, {}, {})", actual.x,
+                                                      actual.y, actual.z, tolerance, expected.x, expected.y,
+                                                      expected.z);
+}
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+    EXPECT_TRUE(contains(text, {from}));
+    for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+        text.replace(at, from.size(), to);
+    return text;
+}
+
+ByteImage chart() {
+    ByteImage image(2, 2);
+    image.pixels = {{255, 0, 0, 255}, {0, 255, 0, 255}, {0, 0, 255, 255}, {128, 128, 128, 255}};
+    return image;
+}
+
+Path programFolder() {
+    return testProgram.parent_path();
+}
+
+}  // namespace lucida::test
+
+int main(int argc, char** argv) {
+    lucida::test::testProgram = std::filesystem::absolute(argv[0]);
+    testing::InitGoogleTest(&argc, argv);
+    return RUN_ALL_TESTS();
+}

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "io/scene_reader.h"
+
+namespace lucida::test {
+
+// A folder that is removed with everything in it.
+class Folder {
+public:
+    Folder();
+    Folder(const Folder&) = delete;
+    Folder& operator=(const Folder&) = delete;
+    ~Folder();
+
+    const Path& path() const { return path_; }
+    std::string operator/(std::string_view name) const { return utf8(path_ / pathFromUtf8(name)); }
+    std::string write(std::string_view name, std::string_view bytes) const;  // returns its path
+
+private:
+    Path path_;
+};
+
+// The members of a scene's top object, after its version.
+Scene sceneOf(std::string_view members, const Path& folder = ".");
+
+Object objectOf(Mesh mesh, const std::string& material = "");
+// A closed mesh of the unit sphere.
+Mesh sphereMesh(int rings);
+
+testing::AssertionResult contains(std::string_view text, std::initializer_list<std::string_view> words);
+testing::AssertionResult near(vec3 actual, vec3 expected, float tolerance = 1e-5F);
+
+template <class Work>
+std::string errorOf(Work work) {
+    try {
+        work();
+    } catch (const Error& error) {
+        return error.what();
+    }
+    return "no error";
+}
+
+template <class... Numbers>
+std::string bytesOf(Numbers... numbers) {
+    std::string bytes;
+    (bytes.append(reinterpret_cast<const char*>(&numbers), sizeof numbers), ...);
+    return bytes;
+}
+
+std::string replaced(std::string text, std::string_view from, std::string_view to);
+// Red, green / blue, grey.
+ByteImage chart();
+
+class Random {
+public:
+    explicit Random(uint seed) : engine_(seed) {}
+
+    float between(float low, float high) { return low + (high - low) * static_cast<float>(engine_() >> 8) / 16777216; }
+    uint below(uint count) { return engine_() % count; }
+    vec3 point(float reach) { return vec3{between(-reach, reach), between(-reach, reach), between(-reach, reach)}; }
+
+private:
+    std::mt19937 engine_;
+};
+
+// The folder of the test program, where `lucida` lies too.
+Path programFolder();
+
+}  // namespace lucida::test

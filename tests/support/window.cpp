@@ -1,0 +1,56 @@
+#include "support/window.h"
+
+namespace lucida::test {
+
+void Window::SetUp() {
+    if (std::getenv("LUCIDA_TEST_DISPLAY") == nullptr)
+        GTEST_SKIP() << "this moves the pointer; scripts/test gives it a display of its own";
+    std::filesystem::current_path(folder.path());
+}
+
+void Window::TearDown() {
+    viewer.reset();
+    std::filesystem::current_path(home_);
+}
+
+void Window::open(const std::string& file, const std::vector<std::string>& assignments) {
+    viewer.reset();
+    viewer = std::make_unique<Viewer>(file, assignments, ivec2(720, 640));
+    xdotool("search --name Lucida windowmove 0 0 windowfocus");
+}
+
+void Window::xdotool(const std::string& commands) {
+    const Outcome outcome = shell("xdotool " + commands);
+    EXPECT_EQ(outcome.status, 0) << commands << ": " << outcome.output;
+    for (int i = 0; i < 3; ++i) viewer->frame();
+}
+
+void Window::moveTo(vec2 point) {
+    xdotool(fmt::format("mousemove {:.0f} {:.0f}", point.x, point.y));
+}
+
+void Window::click(vec2 point, int button) {
+    moveTo(point);
+    xdotool(fmt::format("click --delay 0 {}", button));
+}
+
+void Window::drag(vec2 from, vec2 to, int button) {
+    moveTo(from);
+    xdotool(fmt::format("mousedown {}", button));
+    moveTo((from + to) / 2.0F);
+    moveTo(to);
+    xdotool(fmt::format("mouseup {}", button));
+}
+
+void Window::converge(int samples) {
+    for (int i = 0; i < 100'000 && viewer->viewport().samples() < samples; ++i) viewer->frame();
+    ASSERT_GE(viewer->viewport().samples(), samples);
+}
+
+vec2 Window::on(const std::string& control, float along) const {
+    const auto area = viewer->widgets().find(control);
+    if (!area) throw Error("no control \"{}\" is on screen", control);
+    return glm::mix(area->min, area->max, vec2(along, 0.5F));
+}
+
+}  // namespace lucida::test

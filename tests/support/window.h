@@ -1,0 +1,33 @@
+#pragma once
+
+#include "support/shell.h"
+#include "viewer/viewer.h"
+
+namespace lucida::test {
+
+// Drives the real window through the X server, as a person would. Files are saved in `folder`.
+class Window : public testing::Test {
+protected:
+    void SetUp() override;
+    void TearDown() override;
+
+    void open(const std::string& file, const std::vector<std::string>& assignments = {});
+    // Sends xdotool's commands, and gives the viewer a few frames to take them in.
+    void xdotool(const std::string& commands);
+    void moveTo(vec2 point);
+    void click(vec2 point, int button = 1);
+    void drag(vec2 from, vec2 to, int button = 1);
+    void converge(int samples);
+
+    // A point of a control, `along` it from left to right.
+    vec2 on(const std::string& control, float along = 0.5F) const;
+    const Scene& scene() const { return viewer->scene(); }
+
+    Folder folder;
+    std::unique_ptr<Viewer> viewer;
+
+private:
+    Path home_ = std::filesystem::current_path();
+};
+
+}  // namespace lucida::test
