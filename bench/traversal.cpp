@@ -77,18 +77,6 @@ void main() {
     }
 })";
 
-// The best of a few runs.
-template <class Work>
-double secondsOf(const Work& work) {
-    double best = infinity;
-    for (int i = 0; i < 5; ++i) {
-        const Stopwatch stopwatch;
-        work();
-        best = std::min(best, stopwatch.seconds());
-    }
-    return best;
-}
-
 std::vector<Ray> recordRays(const std::string& prologue, uint pixels) {
     std::vector<Ray> rays(size_t{pixels} * bounces);
     gl::Buffer buffer;
@@ -104,21 +92,26 @@ std::vector<Ray> recordRays(const std::string& prologue, uint pixels) {
     return rays;
 }
 
-double timeLucida(const std::string& prologue, const std::vector<Ray>& rays, std::vector<float>& distances) {
-    gl::Table table("rays", 15);
-    table.assign(rays);
-    table.bind();
-    gl::Buffer results;
-    results.allocate(rays.size() * sizeof(float));
-    results.bind(GL_SHADER_STORAGE_BUFFER, 0);
-    const gl::Program program(prologue + traceCode);
-    const double seconds = secondsOf([&] {
-        program.dispatch(static_cast<uint>(rays.size() / raysPerGroup));
-        glFinish();
-    });
-    results.read(std::as_writable_bytes(std::span(distances)));
-    return seconds;
-}
+class LucidaTracer {
+public:
+    LucidaTracer(const std::string& prologue, const std::vector<Ray>& rays) : program_(prologue + traceCode), count_(rays.size()) {
+        rays_.assign(rays);
+        rays_.bind();
+        distances_.allocate(count_ * sizeof(float));
+        distances_.bind(GL_SHADER_STORAGE_BUFFER, 0);
+    }
+
+    void trace(std::vector<float>& distances) const {
+        program_.dispatch(static_cast<uint>(count_ / raysPerGroup));
+        distances_.read(std::as_writable_bytes(std::span(distances)));
+    }
+
+private:
+    gl::Program program_;
+    size_t count_;
+    gl::Table rays_{"rays", 15};
+    gl::Buffer distances_;
+};
 
 // Everything as one list of triangles in the world, which is Embree's fastest case.
 Mesh flatten(const Layout& layout) {
@@ -150,7 +143,7 @@ float intersect(RTCScene scene, const Ray& ray) {
     return query.ray.tfar;
 }
 
-double timeEmbree(const Mesh& mesh, const std::vector<Ray>& rays, std::vector<float>& distances) {
+RTCScene buildEmbree(const Mesh& mesh) {
     RTCDevice device = rtcNewDevice(nullptr);
     RTCScene scene = rtcNewScene(device);
     RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
@@ -160,14 +153,12 @@ double timeEmbree(const Mesh& mesh, const std::vector<Ray>& rays, std::vector<fl
     rtcAttachGeometry(scene, geometry);
     rtcReleaseGeometry(geometry);
     rtcCommitScene(scene);
-    const double seconds = secondsOf([&] {
-        parallelFor(rays.size() / raysPerGroup, [&](size_t group) {
-            for (size_t i = group * raysPerGroup; i < (group + 1) * raysPerGroup; ++i) distances[i] = intersect(scene, rays[i]);
-        });
-    });
-    rtcReleaseScene(scene);
-    rtcReleaseDevice(device);
-    return seconds;
+    return scene;
+}
+
+double median(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values[values.size() / 2];
 }
 
 void compare(const std::string& file) {
@@ -187,11 +178,26 @@ void compare(const std::string& file) {
     std::vector<float> ours(rays.size());
     std::vector<float> theirs(rays.size());
     const auto count = static_cast<double>(rays.size());
-    const double lucida = count / timeLucida(prologue, rays, ours);
-    const double embree = count / timeEmbree(flatten(layOut(scene)), rays, theirs);
+    const LucidaTracer tracer(prologue, rays);
+    RTCScene embree = buildEmbree(flatten(layOut(scene)));
+    // They take turns, so that both meet the same load on a shared machine.
+    std::vector<double> ourRates;
+    std::vector<double> theirRates;
+    std::vector<double> ratios;
+    for (int round = 0; round < 21; ++round) {
+        Stopwatch stopwatch;
+        tracer.trace(ours);
+        ourRates.push_back(count / stopwatch.seconds());
+        stopwatch = {};
+        parallelFor(rays.size() / raysPerGroup, [&](size_t group) {
+            for (size_t i = group * raysPerGroup; i < (group + 1) * raysPerGroup; ++i) theirs[i] = intersect(embree, rays[i]);
+        });
+        theirRates.push_back(count / stopwatch.seconds());
+        ratios.push_back(ourRates.back() / theirRates.back());
+    }
     const auto agree = [](float a, float b) { return std::abs(a - b) < 1e-3F * (1 + a) ? 1.0 : 0.0; };
     const double agreeing = std::inner_product(ours.begin(), ours.end(), theirs.begin(), 0.0, std::plus(), agree);
-    fmt::print(R"({{"rays": {}, "lucida": {:.0f}, "embree": {:.0f}, "ratio": {:.3f}, "agreeing": {:.5f}}})" "\n", rays.size(), lucida, embree, lucida / embree, agreeing / count);
+    fmt::print(R"({{"rays": {}, "lucida": {:.0f}, "embree": {:.0f}, "ratio": {:.3f}, "agreeing": {:.5f}}})" "\n", rays.size(), median(ourRates), median(theirRates), median(ratios), agreeing / count);
 }
 
 }  // namespace

@@ -23,7 +23,9 @@ def loader(name: str, types: list[str]) -> str:
     rows, spare = divmod(word, 4)
     if spare:
         sys.exit(f"{name}: the size is not a multiple of 16 bytes")
-    fetches = "".join(f"    uvec4 row{i} = texelFetch(table, int(index) * {rows} + {i});\n" for i in range(rows))
+    # The two ends come first: they may lie in two cache lines, whose misses then overlap.
+    order = dict.fromkeys([0, rows - 1, *range(rows)])
+    fetches = "".join(f"    uvec4 row{i} = texelFetch(table, int(index) * {rows} + {i});\n" for i in order)
     return (
         f"{name} load{name}(usamplerBuffer table, uint index) {{\n"
         f"{fetches}    return {name}({', '.join(arguments)});\n}}\n"

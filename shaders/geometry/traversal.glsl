@@ -24,6 +24,7 @@ struct Traversal {
     PreparedRay ray;  // in the space of the tree at hand
     Group nodes;
     Group primitives;
+    bool atInstance;  // the next primitive is no triangle
     int depth;         // of the stack
     uint mesh;         // the instance that the ray is in, or NONE
     Group outerNodes;  // where the top level goes on
@@ -71,7 +72,8 @@ void startAtRoot(inout Traversal t) {
     t.done = t.reach == 0.0;
     t.nodes = rootGroup(scene.root);
     t.primitives = NO_GROUP;
-    t.depth = 0;
+    t.atInstance = false;
+    t.depth = t.outerDepth = 0;
     t.mesh = NONE;
 }
 
@@ -86,80 +88,102 @@ void beginTraversal(inout Traversal t, Query query) {
     t.ray = prepare(worldRay(t));
 }
 
-void visitNode(inout Traversal t) {
+uint nextPrimitive(Traversal t) { return t.primitives.first + uint(findLSB(t.primitives.bits)); }
+bool isInMesh(Traversal t) { return HAS(FEATURE_MESHES) && t.mesh != NONE; }
+bool isIdle(Traversal t) { return !hasNodes(t.nodes) && t.primitives.bits == 0u; }
+
+void offerHit(inout Traversal t, Hit hit, Primitive primitive, bool isFront) {
+    if (!(hit.distance > 0.0 && hit.distance < t.reach)) return;
+    if (!stopsRay(t.query, t.query.fromCamera, hit.instance, primitive, hit.weights, isFront)) return;
+    t.reach = hit.distance;
+    t.blocked = t.blocked || t.inShadow;
+    if (!t.inShadow) t.hit = hit;
+}
+
+void popNodes(inout Traversal t) {
+    if (!hasNodes(t.nodes) && t.depth > t.outerDepth) t.nodes = stack[--t.depth];
+}
+
+// The common work: one triangle and, if that was the last primitive in hand, one node. Both are fetched first, so
+// that their cache misses overlap; a lane with no use for one fetches entry 0. Returns whether more of it follows.
+bool stepInTree(inout Traversal t) {
     uint octant = octantOf(t.ray);
-    BvhNode node = loadBvhNode(nodeTable, takeNearestNode(t.nodes, octant));
-    if ((t.nodes.bits & NODE_BITS) != 0u) stack[t.depth++] = t.nodes;
-    testNode(node, t.ray, octant, t.reach, t.nodes, t.primitives);
-}
-
-// Returns whether it entered a mesh; `local` is then the ray in that mesh's space.
-bool visitPrimitive(inout Traversal t, out Ray local) {
-    uint bit = uint(findMSB(t.primitives.bits));
-    t.primitives.bits ^= 1u << bit;
-    uint index = t.primitives.first + bit;
+    uint later = t.primitives.bits & (t.primitives.bits - 1u);
+    bool hasPrimitive = t.primitives.bits != 0u;
+    bool hasNode = hasNodes(t.nodes) && later == 0u;
+    uint index = hasPrimitive ? nextPrimitive(t) : 0u;
+    Group rest = t.nodes;
+    uint child = takeNearestNode(rest, octant);
     Primitive primitive = loadPrimitive(primitiveTable, index);
-
-    bool inMesh = HAS(FEATURE_MESHES) && t.mesh != NONE;
-    uint instance = inMesh ? t.mesh : index - scene.firstInstance;
-    Instance header = loadInstance(instanceTable, instance);
-    uint shape = HAS(FEATURE_MESHES | FEATURE_SPHERES) && !inMesh ? header.shape : SHAPE_TRIANGLE;
-    local = transformRay(objectFromWorldOf(primitive), worldRay(t));
-    if (HAS(FEATURE_MESHES) && shape == SHAPE_MESH) {
-        t.mesh = instance;
-        t.outerNodes = t.nodes;
-        t.outerPrimitives = t.primitives;
-        t.outerDepth = t.depth;
-        t.nodes = rootGroup(header.root);
-        t.primitives = NO_GROUP;
-        return true;
+    BvhNode node = loadBvhNode(nodeTable, hasNode ? child : 0u);
+    if (HAS(FEATURE_MESHES | FEATURE_SPHERES) && hasPrimitive && primitive.b.w >= MOST_MESH_MATERIALS) {
+        t.atInstance = true;
+        return false;
     }
 
-    vec2 weights = vec2(0.0);
-    bool isFront;
-    float distance = HAS(FEATURE_SPHERES) && shape == SHAPE_SPHERE
-                         ? intersectSphere(local, isFront)
-                         : intersectTriangle(t.ray, cornersOf(primitive), weights, isFront);
-    if (distance > 0.0 && distance < t.reach &&
-        stopsRay(t.query, t.query.fromCamera, instance, primitive, weights, isFront)) {
-        t.reach = distance;
-        if (t.inShadow) {
-            t.blocked = true;
-        } else {
-            t.hit = Hit(distance, instance, index, weights);
-        }
+    t.primitives.bits = later;
+    if (hasPrimitive) {
+        vec2 weights;
+        bool isFront;
+        float distance = intersectTriangle(t.ray, cornersOf(primitive), weights, isFront);
+        offerHit(t, Hit(distance, isInMesh(t) ? t.mesh : index - scene.firstInstance, index, weights), primitive, isFront);
     }
-    return false;
+    stack[t.depth] = rest;  // always stored and only sometimes kept, which is cheaper than a branch for each lane
+    t.depth += int(hasNode && hasNodes(rest));
+    if (hasNode) testNode(node, t.ray, octant, t.reach, t.nodes, t.primitives);
+    popNodes(t);
+    return !isIdle(t) && !(t.inShadow && t.blocked);
 }
 
-bool isIdle(Traversal t) {
-    return ((t.nodes.bits & NODE_BITS) | t.primitives.bits) == 0u;
+// Tests a sphere or enters a mesh. Returns the ray to go on with.
+Ray visitInstance(inout Traversal t) {
+    uint index = nextPrimitive(t);
+    t.primitives.bits &= t.primitives.bits - 1u;
+    t.atInstance = false;
+    Primitive primitive = loadPrimitive(primitiveTable, index);
+    Instance instance = loadInstance(instanceTable, index - scene.firstInstance);
+    Ray local = transformRay(objectFromWorldOf(primitive), worldRay(t));
+    if (!HAS(FEATURE_MESHES) || (HAS(FEATURE_SPHERES) && instance.shape == SHAPE_SPHERE)) {
+        bool isFront;
+        float distance = intersectSphere(local, isFront);
+        offerHit(t, Hit(distance, index - scene.firstInstance, index, vec2(0.0)), primitive, isFront);
+        return worldRay(t);
+    }
+    t.mesh = index - scene.firstInstance;
+    t.outerNodes = t.nodes;
+    t.outerPrimitives = t.primitives;
+    t.outerDepth = t.depth;
+    t.nodes = rootGroup(instance.root);
+    t.primitives = NO_GROUP;
+    return local;
 }
 
-// Finds more work: on the stack, back in the top level, or on the second ray. Returns whether the ray has changed.
-bool resume(inout Traversal t) {
-    bool leaves = HAS(FEATURE_MESHES) && isIdle(t) && t.mesh != NONE && t.depth == t.outerDepth;
-    if (leaves) {
+// The rarer work, where stepInTree has stopped: into or out of an instance, on to the second ray, or the end.
+void changeCourse(inout Traversal t) {
+    Ray ray = worldRay(t);
+    if (HAS(FEATURE_MESHES | FEATURE_SPHERES) && t.atInstance) {
+        ray = visitInstance(t);
+    } else if (isInMesh(t)) {
         t.mesh = NONE;
         t.nodes = t.outerNodes;
         t.primitives = t.outerPrimitives;
+        t.outerDepth = 0;
     }
-    if (isIdle(t) && t.depth > 0) t.nodes = stack[--t.depth];
-    bool switches = t.inShadow && (t.blocked || isIdle(t));
-    if (switches) {
+    if (t.inShadow && (t.blocked || isIdle(t))) {
         t.inShadow = false;
         startAtRoot(t);
+        ray = t.query.ray;
     }
     t.done = t.done || isIdle(t);
-    return leaves || switches;
+    t.ray = prepare(ray);
 }
 
-// At most one node and one primitive, each from a single place in the code: lanes then have most of it in common.
 void stepTraversal(inout Traversal t) {
-    if (t.primitives.bits == 0u) visitNode(t);
-    Ray local;
-    bool enters = t.primitives.bits != 0u && visitPrimitive(t, local);
-    if (resume(t) || enters) t.ray = prepare(enters ? local : worldRay(t));
+    if (!stepInTree(t)) changeCourse(t);
+}
+
+void finishTraversal(inout Traversal t) {
+    while (!t.done) stepTraversal(t);
 }
 
 int activeLanes() {
@@ -172,14 +196,16 @@ int activeLanes() {
 }
 
 // Goes on until this lane is done, or so many others are that they should be given new rays (Aila and Laine 2009).
+// In the same way, lanes wait for a few others before they change course together.
 void advanceTraversal(inout Traversal t) {
-    int fewest = activeLanes() * 3 / 8;
+    int fewest = activeLanes() / 2;
     while (!t.done) {
-        stepTraversal(t);
+        int lanes = activeLanes();
+        bool goesOn;
+        do {
+            goesOn = stepInTree(t);
+        } while (goesOn && HAS(FEATURE_MESHES) && activeLanes() > lanes * 5 / 8);
+        if (!goesOn) changeCourse(t);
         if (t.done || activeLanes() <= fewest) break;
     }
-}
-
-void finishTraversal(inout Traversal t) {
-    while (!t.done) stepTraversal(t);
 }

@@ -11,6 +11,7 @@ struct Group {
 const Group NO_GROUP = Group(0u, 0u);
 const uint NODE_BITS = 0xff000000u;
 
+bool hasNodes(Group nodes) { return (nodes.bits & NODE_BITS) != 0u; }
 Group rootGroup(uint root) {
     return Group(root, 0x80000000u);
 }
@@ -21,7 +22,7 @@ uint octantOf(PreparedRay ray) {
 }
 
 uint takeNearestNode(inout Group nodes, uint octant) {
-    uint bit = uint(findMSB(nodes.bits));
+    uint bit = uint(findMSB(nodes.bits | 0x01000000u));
     nodes.bits ^= 1u << bit;
     uint slot = (bit - 24u) ^ octant;
     return nodes.first + uint(bitCount(nodes.bits & ((1u << slot) - 1u)));
@@ -41,12 +42,15 @@ struct Slabs {
     vec3 farStart;
 };
 
+// Compared as integers, which orders positive floats rightly and spares the checks for NaN.
+ivec4 crossings(uint word, float stride, float start) { return floatBitsToInt(fma(gridOf(word), vec4(stride), vec4(start))); }
+
 // The group bits of those of four children that the ray meets.
 uint testFour(Slabs s, uvec3 near, uvec3 far, uint meta, uint octant, float reach) {
-    vec4 enter = max(max(gridOf(near.x) * s.stride.x + s.nearStart.x, gridOf(near.y) * s.stride.y + s.nearStart.y),
-                     max(gridOf(near.z) * s.stride.z + s.nearStart.z, 0.0));
-    vec4 leave = min(min(gridOf(far.x) * s.stride.x + s.farStart.x, gridOf(far.y) * s.stride.y + s.farStart.y),
-                     min(gridOf(far.z) * s.stride.z + s.farStart.z, reach));
+    ivec4 enter = max(max(crossings(near.x, s.stride.x, s.nearStart.x), crossings(near.y, s.stride.y, s.nearStart.y)),
+                      max(crossings(near.z, s.stride.z, s.nearStart.z), 0));
+    ivec4 leave = min(min(crossings(far.x, s.stride.x, s.farStart.x), crossings(far.y, s.stride.y, s.farStart.y)),
+                      min(crossings(far.z, s.stride.z, s.farStart.z), floatBitsToInt(reach)));
     uint isInner = ((meta & (meta << 1)) >> 4) & 0x01010101u;
     uvec4 bits = bytesOf((meta >> 5) & 0x07070707u) << bytesOf((meta ^ (isInner * octant)) & 0x1f1f1f1fu);
     bvec4 met = lessThanEqual(enter, leave);

@@ -18,7 +18,10 @@ struct BvhNode {
     uvec2 highZ;
 };
 
-// A triangle's corners; or, for any other instance, the three rows of objectFromWorld.
+const uint MOST_MESH_MATERIALS = 1u << 24;
+
+// A triangle's corners; or, for any other instance, the three rows of objectFromWorld. A b.w below
+// MOST_MESH_MATERIALS tells a triangle: as a float that is zero or next to it, which the others store as -0.
 struct Primitive {
     uvec4 a;  // a triangle's w: its index in its mesh
     uvec4 b;  // its mesh's own material index

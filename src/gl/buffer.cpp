@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "gl/device.h"
+#include "gl/huge_pages.h"
 
 namespace lucida::gl {
 
@@ -11,6 +12,12 @@ void Buffer::allocate(size_t bytes) {
     glBindBuffer(GL_COPY_WRITE_BUFFER, id());
     glBufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, GL_DYNAMIC_DRAW);
     size_ = bytes;
+    // A software driver maps its own storage. Rays read that at random, and a fifth of their time goes to page walks.
+    if (bytes < (4 << 20) || !currentDevice().isSoftware) return;
+    if (void* memory = glMapBuffer(GL_COPY_WRITE_BUFFER, GL_WRITE_ONLY)) {
+        adviseHugePages(memory, bytes);
+        glUnmapBuffer(GL_COPY_WRITE_BUFFER);
+    }
 }
 
 void Buffer::clear() {

@@ -1,5 +1,7 @@
 #include "pack/top_level.h"
 
+#include <bit>
+
 namespace lucida {
 namespace {
 
@@ -38,7 +40,8 @@ void addInstance(TopLevel& top, const Placement& placement, const MeshLibrary& m
         gpu::Instance{gpu::SHAPE_TRIANGLE, 0, placement.material, 0, rows[0], rows[1], rows[2]});
     if (placement.kind == Kind::Triangle) return addTriangle(top, placement);
 
-    const mat4 inverseRows = glm::inverse(glm::dmat4(rows));
+    mat4 inverseRows = glm::inverse(glm::dmat4(rows));
+    if (std::bit_cast<uint>(inverseRows[1].w) < gpu::MOST_MESH_MATERIALS) inverseRows[1].w = -0.0F;
     top.records.primitives.push_back({glm::floatBitsToUint(inverseRows[0]), glm::floatBitsToUint(inverseRows[1]),
                                       glm::floatBitsToUint(inverseRows[2])});
     if (placement.kind == Kind::Mesh) {

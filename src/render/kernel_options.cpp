@@ -13,7 +13,7 @@ void KernelOptions::include(const KernelOptions& other) {
 std::string KernelOptions::prologue(const gl::Device& device) const {
     constexpr std::string_view ballot =
         "#extension GL_ARB_shader_ballot : require\n#extension GL_ARB_gpu_shader_int64 : require\n#define BALLOT\n";
-    const int stackSize = std::max(16, (treeDepth + 7) / 8 * 8);  // in steps, so that scenes share kernels
+    const int stackSize = std::max(16, treeDepth / 8 * 8 + 8);  // in steps, so that scenes share kernels
     return fmt::format(
         "{}#define FEATURES {:#x}u\n#define SLOTS {:#x}u\n#define STACK_SIZE {}\n#define GROUP_SIZE {}\n",
         device.hasBallot ? ballot : "", features, slots, stackSize, groupSize(device));
