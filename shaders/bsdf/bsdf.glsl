@@ -31,6 +31,9 @@ Bsdf makeBsdf(Material m, vec3 wo, bool fromFront, vec3 coatNormal) {
     return b;
 }
 
+// Roughly how much of the reflection is diffuse.
+float diffuseShare(Bsdf b) { return b.isDelta || isGlass(b) ? 0.0 : isPbr(b) ? b.pbr.chances.x : 1.0 - b.phong.specularChance; }
+
 // Not for a delta BSDF.
 Scatter evalBsdf(Bsdf b, vec3 wi) {
     if (isPbr(b)) return evalPbr(b.pbr, b.glass, b.wo, wi);

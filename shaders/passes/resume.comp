@@ -27,12 +27,14 @@ void main() {
     Path path = suspended[slot].path;
     Traversal traversal = suspended[slot].traversal;
     stack = suspended[slot].stack;
-    Counters tally = Counters(0u, 0u, 1u);
+    Counters tally = NO_COUNTS;
+    tally.unfinished = 1u;
     if (starting || traversal.done) {
         Query query = starting ? startPath(path, pixel) : bounce(path, traversal, tally.rays);
         // Many shadow rays at one bounce can be too much even here.
         bool intact = loopsStillRun();
         if (rayCount(query) == 0u || !intact) {
+            survey(path, tally);
             accumulate(pixel, intact ? path.radiance : vec3(0.0), drawNoise(path), tally);
             tally.discarded += uint(!intact);
             tally.unfinished = 0u;

@@ -13,7 +13,7 @@ void main() {
     barrier();
 
     uvec2 corner = tileCorners[frame.firstTile + gl_WorkGroupID.x];
-    Counters tally = Counters(0u, 0u, 0u);
+    Counters tally = NO_COUNTS;
     Path path;
     Traversal traversal;
     traversal.done = true;
@@ -32,7 +32,10 @@ void main() {
         query = NO_RAYS;
         if (traversal.done) {
             query = bounce(path, traversal, tally.rays);
-            if (rayCount(query) == 0u && loopsStillRun()) accumulate(path.pixel, path.radiance, drawNoise(path), tally);
+            if (rayCount(query) == 0u && loopsStillRun()) {
+ survey(path, tally);
+ accumulate(path.pixel, path.radiance, drawNoise(path), tally);
+}
         }
     }
     tally.unfinished = uint(!loopsStillRun());

@@ -30,6 +30,7 @@ const uint FEATURE_VARYING_LIGHTS = 1u << 25;  // emitters with a texture, colou
 const uint FEATURE_MANY_SHADOW_RAYS = 1u << 26;
 const uint FEATURE_UNIFORM_SAMPLING = 1u << 27;
 const uint FEATURE_WIDE_FILTER = 1u << 28;
+const uint FEATURE_GUIDING = 1u << 29;
 
 const uint FEATURES_LOCAL_LIGHTS = FEATURE_TRIANGLE_LIGHTS | FEATURE_SPHERE_LIGHTS | FEATURE_POINT_LIGHTS;
 const uint FEATURES_DISTANT_LIGHTS = FEATURE_SKY_IMAGE | FEATURE_SUNS | FEATURE_PLANE_LIGHTS;
@@ -50,8 +51,11 @@ const uint FEATURES_DISTANT_LIGHTS = FEATURE_SKY_IMAGE | FEATURE_SUNS | FEATURE_
 #define UNIT_SKY_DENSITY 12
 #define UNIT_SKY_STEPS 13
 #define UNIT_ALBEDO 14
+#define UNIT_GUIDE 15
 
 #define IMAGE_ACCUMULATION 0
+#define IMAGE_GUIDE_SUMS 1
+#define IMAGE_GUIDE_TABLE 2
 #define BLOCK_SCENE 0
 #define BLOCK_FRAME 1
 #define STORAGE_COUNTERS 0
@@ -65,6 +69,15 @@ const uint TILE_PIXELS = TILE_SIDE * TILE_SIDE;
 const int ALBEDO_SIDE = 32;
 const int ALBEDO_STEPS = 5;
 const int ALBEDO_LAYERS = ALBEDO_STEPS * ALBEDO_STEPS;
+
+// The grid of light/guide.glsl.
+const uint GUIDE_CELLS = 16384u;
+const uint GUIDE_CELLS_PER_LANE = 16u;  // in passes/guide.comp
+const uint GUIDE_LEVELS = 4u;
+const uint GUIDE_SIDE = 1u << GUIDE_LEVELS;
+const uint GUIDE_BINS = GUIDE_SIDE * GUIDE_SIDE;
+const uint GUIDE_TEXELS = 1u + (GUIDE_BINS - 1u) / 3u;
+const float SURVEY_UNIT = 16.0f;  // an octave, in the survey's sums
 
 const uint SAMPLING_MIS = 0u;
 const uint SAMPLING_BSDF = 1u;
@@ -105,6 +118,11 @@ struct FrameBlock {
     float indirectClamp;
     uint sampleIndex;   // in the sequence
     uint samplesTaken;  // before this pass
+    float guideDistance;  // the scene's typical distance and radiance, from the survey
+    float guideRadiance;
+    uint surveying;
+    uint training;
+    uint guiding;
     uint three;  // a 3 that the compiler cannot see
     uint firstTile;
 };
@@ -114,4 +132,7 @@ struct Counters {
     uint rays;
     uint discarded;   // samples that were not finite
     uint unfinished;  // invocations that stopped before their work was done
+    uint surveyed;    // paths that found light, with the sums of their logarithms
+    int logDistances;
+    int logRadiances;
 };

@@ -11,6 +11,8 @@ layout(std430, binding = STORAGE_TILES) restrict readonly buffer TileBuffer {
     uvec2 tileCorners[];
 };
 
+const Counters NO_COUNTS = Counters(0u, 0u, 0u, 0u, 0, 0);
+
 // A tile at the picture's edge has fewer pixels. Returns whether it has this one.
 bool findPixel(uvec2 corner, uint index, out uvec2 pixel) {
     uvec2 extent = min(frame.size - corner, TILE_SIDE);
@@ -50,4 +52,8 @@ void report(Counters tally) {
     if (tally.rays > 0u) atomicAdd(counters.rays, tally.rays);
     if (tally.discarded > 0u) atomicAdd(counters.discarded, tally.discarded);
     if (tally.unfinished > 0u) atomicAdd(counters.unfinished, tally.unfinished);
+    if (tally.surveyed == 0u) return;
+    atomicAdd(counters.surveyed, tally.surveyed);
+    atomicAdd(counters.logDistances, tally.logDistances);
+    atomicAdd(counters.logRadiances, tally.logRadiances);
 }

@@ -1,5 +1,6 @@
 // A path's state between bounces, the numbers that it draws, and the light that it gathers.
 #include "geometry/traversal.glsl"
+#include "light/guide.glsl"
 #include "light/lights.glsl"
 #include "transport/camera.glsl"
 
@@ -14,6 +15,10 @@ struct Path {
     float pdf;          // its density there; 0 if no shadow ray competed with it
     vec3 absorption;    // of the medium that it is in
     float wavelength;   // in nanometres; 0 until dispersion has chosen one
+    Lesson lesson;        // for the direction that was last sampled
+    Lesson shadowLesson;  // for the one before, which the shadow ray in flight still belongs to
+    Lesson directLesson;  // for the shadow ray itself
+    float depth;          // of the first hit
 };
 
 // What a pair of dimensions is for, at each bounce.
@@ -41,7 +46,7 @@ const Query NO_RAYS = Query(Ray(vec3(0.0), vec3(1.0)), 0.0, Ray(vec3(0.0), vec3(
 Query startPath(out Path path, uvec2 pixel) {
     const vec3 zero = vec3(0.0);
     uint seed = hash(hash(frame.seed), pixel.x | pixel.y << 16);
-    path = Path(pixel, seed, 0u, zero, vec3(1.0), zero, Receiver(frame.eye, zero), 0.0, zero, 0.0);
+    path = Path(pixel, seed, 0u, zero, vec3(1.0), zero, Receiver(frame.eye, zero), 0.0, zero, 0.0, NO_LESSON, NO_LESSON, NO_LESSON, 0.0);
     Query query = NO_RAYS;
     query.ray =
         cameraRay(vec2(pixel) + 0.5 + samplePixelOffset(draw(path, FOR_PIXEL)), sampleDisc(draw(path, FOR_LENS)));

@@ -60,7 +60,9 @@ public:
         write(first, values);
     }
 
+    void clear() { buffer_.clear(); }
     void bind() const;
+    void bindImage(GLuint unit) const { glBindImageTexture(unit, texture_.id(), 0, GL_FALSE, 0, GL_READ_WRITE, format_); }
 
 private:
     std::string_view name_;

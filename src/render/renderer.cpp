@@ -11,17 +11,15 @@ namespace {
 constexpr double longestDispatch = 0.1;  // seconds; drivers reset a GPU after about 2
 constexpr uint mostGroups = 65535;       // all that OpenGL promises
 
-// The tiles' corners. Rows follow each other in long strides, so that any stretch of the list costs about the
-// same. One more tile lies outside the picture, for a dispatch that does no work.
+// The tiles' corners, in golden strides, so that any stretch of the list covers the picture evenly and costs about
+// the same. One more tile lies outside the picture, for a dispatch that does no work.
 std::vector<uvec2> tileCorners(uvec2 size) {
-    const uvec2 count = (size + gpu::TILE_SIDE - 1U) / gpu::TILE_SIDE;
-    auto stride = static_cast<uint>(count.y / std::numbers::phi);
-    while (std::gcd(stride, count.y) != 1) ++stride;
+    const uvec2 grid = (size + gpu::TILE_SIDE - 1U) / gpu::TILE_SIDE;
+    const uint count = grid.x * grid.y;
+    auto stride = static_cast<uint>(count / std::numbers::phi);
+    while (std::gcd(stride, count) != 1) ++stride;
     std::vector<uvec2> corners;
-    for (uint row = 0; row < count.y; ++row) {
-        for (uint column = 0; column < count.x; ++column)
-            corners.push_back(uvec2(column, row * stride % count.y) * gpu::TILE_SIDE);
-    }
+    for (uint tile = 0; corners.size() < count; tile = (tile + stride) % count) corners.push_back(uvec2(tile % grid.x, tile / grid.x) * gpu::TILE_SIDE);
     corners.push_back(size);
     return corners;
 }
@@ -29,7 +27,7 @@ std::vector<uvec2> tileCorners(uvec2 size) {
 }  // namespace
 
 Renderer::Renderer(gl::Device device, int firstSample)
-    : device_(std::move(device)), firstSample_(firstSample), deviceScene_(device_) {}
+    : device_(std::move(device)), firstSample_(firstSample), deviceScene_(device_), guide_(device_) {}
 
 bool Renderer::update(const Scene& scene, Warnings& warnings) {
     if (scene_) scene_->film.display = scene.film.display;
@@ -37,6 +35,7 @@ bool Renderer::update(const Scene& scene, Warnings& warnings) {
     frame_ = packFrame(scene);
     if (!scene_ || ivec2(frame_.size) != accumulation_.size()) resize(frame_.size);
     deviceScene_.update(scene, warnings);
+    guide_.restart(scene.render.guiding && scene.render.sampling == Sampling::Mis && frame_.maxBounces > 0);
     specialise();
     restart();
     scene_ = scene;
@@ -70,7 +69,7 @@ void Renderer::restart() {
 
 void Renderer::specialise() {
     options_.include(deviceScene_.needs());
-    options_.include({featuresOf(frame_)});
+    options_.include({featuresOf(frame_) | (guide_.isActive() ? gpu::FEATURE_GUIDING : 0)});
     const std::string prologue = options_.prologue(device_);
     if (prologue == prologue_) return;
     prologue_ = prologue;
@@ -87,6 +86,7 @@ void Renderer::bind() {
 }
 
 gpu::Counters Renderer::dispatch(const gl::Program& kernel, uint firstTile, uint groups) {
+    guide_.prepare(frame_);
     frame_.firstTile = firstTile;
     frame_.samplesTaken = progress_.samples;
     frame_.sampleIndex = firstSample_ + progress_.samples;
@@ -97,6 +97,7 @@ gpu::Counters Renderer::dispatch(const gl::Program& kernel, uint firstTile, uint
     kernel.dispatch(groups);
     const auto counters = counters_.load<gpu::Counters>();
     gl::checkErrors("rendering");
+    guide_.note(counters);
     progress_.rays += counters.rays;
     progress_.discarded += counters.discarded;
     return counters;
@@ -108,19 +109,23 @@ bool Renderer::sample(double seconds) {
     bind();
     do {
         const double affordable = std::min(seconds - total.seconds(), longestDispatch) / secondsPerTile_;
-        const uint count = std::min(tileCount_ - nextTile_,
-                                    static_cast<uint>(std::clamp<double>(affordable, fewestTiles, mostGroups)));
+        const uint count = std::min({tileCount_ - nextTile_, guide_.tilesUntilChange(), static_cast<uint>(std::clamp<double>(affordable, fewestTiles, mostGroups))});
         const Stopwatch stopwatch;
         if (dispatch(*trace_, nextTile_, count).unfinished > 0) finishInSteps(nextTile_, count);
         // Quick to believe that tiles are dear, slower to believe that they are cheap: these may have been sky.
         secondsPerTile_ = std::max(stopwatch.seconds() / count, secondsPerTile_ / 2);
         nextTile_ += count;
+        guide_.advance(count);
     } while (nextTile_ < tileCount_ && total.seconds() + fewestTiles * secondsPerTile_ < seconds);
+    const bool passEnded = nextTile_ == tileCount_;
+    if (passEnded) endPass();
     progress_.seconds += total.seconds();
-    if (nextTile_ < tileCount_) return false;
+    return passEnded;
+}
+
+void Renderer::endPass() {
     nextTile_ = 0;
     ++progress_.samples;
-    return true;
 }
 
 void Renderer::finishInSteps(uint firstTile, uint count) {

@@ -2,6 +2,7 @@
 
 #include "gl/program.h"
 #include "render/device_scene.h"
+#include "render/path_guide.h"
 
 namespace lucida {
 
@@ -41,6 +42,7 @@ private:
     void restart();
     void specialise();
     void bind();
+    void endPass();
     gpu::Counters dispatch(const gl::Program& kernel, uint firstTile, uint groups);
     void finishInSteps(uint firstTile, uint count);
 
@@ -48,6 +50,7 @@ private:
     int firstSample_;
     std::optional<Scene> scene_;
     DeviceScene deviceScene_;
+    PathGuide guide_;
     KernelOptions options_;
     std::string prologue_;
     std::optional<gl::Program> trace_;

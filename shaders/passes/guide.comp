@@ -1,0 +1,76 @@
+// Turns each cell's sums into the distribution that light/guide.glsl samples.
+#include "light/guide.glsl"
+
+layout(local_size_x = 8) in;
+layout(rgba32ui, binding = IMAGE_GUIDE_TABLE) uniform writeonly uimageBuffer table;
+// The paths' visits to all cells, and how much of their light comes from a few prominent directions.
+layout(std430, binding = STORAGE_COUNTERS) buffer Verdict { uvec2 visits; };
+
+float weights[GUIDE_BINS];
+
+void store(uint index, vec4 values) { imageStore(table, int(index), floatBitsToUint(values)); }
+
+// Stores each level from the bins up, summing them in place.
+void storeTree(uint cell, float scale) {
+    for (uint level = GUIDE_LEVELS; level-- > 0u;) {
+        for (uint i = 0u; i < 1u << 2u * level; ++i) {
+            uvec2 p = uvec2(i & ((1u << level) - 1u), i >> level);
+            uint first = 2u * (p.y * GUIDE_SIDE + p.x);
+            vec4 children = vec4(weights[first], weights[first + 1u], weights[first + GUIDE_SIDE], weights[first + GUIDE_SIDE + 1u]);
+            store(guideNodeIndex(cell, level, p), children * scale);
+            weights[p.y * GUIDE_SIDE + p.x] = sumOf(children);
+        }
+    }
+}
+
+// Along rows for a stride of 1, along columns for GUIDE_SIDE. A bin that is left out by chance, or only because the
+// cell has a size, would be paid for with fireflies.
+void blur(uint stride, float amount) {
+    for (uint line = 0u; line < GUIDE_SIDE; ++line) {
+        uint i = line * GUIDE_SIDE / stride;
+        float before = weights[i];
+        float here = before;
+        for (uint k = 1u; k <= GUIDE_SIDE; ++k, i += stride) {
+            float after = k < GUIDE_SIDE ? weights[i + stride] : here;
+            weights[i] = here + amount * (before + after - 2.0 * here);
+            before = here;
+            here = after;
+        }
+    }
+}
+
+uint countOf(uint cell) { return imageLoad(guideSums, int(guideCountIndex(cell))).x; }
+
+// Returns the cell's header.
+vec3 digest(uint cell, float count) {
+    float total = 0.0;
+    for (uint i = 0u; i < GUIDE_BINS; ++i) total += weights[i] = float(imageLoad(guideSums, int(cell * GUIDE_BINS + i)).x);
+    float amount = min(16.0 * inversesqrt(count), 1.0 / 3.0);
+    blur(1u, amount);
+    blur(GUIDE_SIDE, amount);
+
+    float even = total * GUIDE_BIN_AREA / PI;
+    float kept = 0.0;
+    float prominent = 0.0;
+    for (uint i = 0u; i < GUIDE_BINS; ++i) {
+        prominent += max(weights[i] - 5.0 * even, 0.0);
+        kept += weights[i] = max(weights[i] - 0.3 * even, 0.0);
+    }
+    storeTree(cell, 1.0 / kept);
+    float trust = total > 0.0 ? count / (count + 300.0) / total : 0.0;
+    atomicAdd(visits.x, uint(count));
+    atomicAdd(visits.y, uint(count * prominent * trust));
+
+    // Shadow rays are thinned out where they bring little. The doubt fades with the samples that found nothing.
+    float direct = float(imageLoad(guideSums, int(guideCountIndex(cell) + 1u)).x) / max(total, 1.0) + 20.0 / count;
+    return vec3(min(kept, 0.65 * total) * trust, total / count, clamp(1.5 * sqrt(direct), 0.1, 1.0));
+}
+
+// Most cells are empty. Each lane skips to its next one that is not, so that lanes do their work together.
+void main() {
+    uint cell = gl_GlobalInvocationID.x * GUIDE_CELLS_PER_LANE;
+    for (uint end = cell + GUIDE_CELLS_PER_LANE; cell < end; ++cell) {
+        for (; cell < end && countOf(cell) < 32u; ++cell) store(cell * GUIDE_TEXELS, vec4(0.0, 0.0, 1.0, 0.0));
+        if (cell < end) store(cell * GUIDE_TEXELS, vec4(digest(cell, float(countOf(cell))), 0.0));
+    }
+}

@@ -1,0 +1,76 @@
+#include "render/path_guide.h"
+
+namespace lucida {
+namespace {
+
+// In tiles since the restart. Between the first lesson and the last, the tables are rebuilt at each doubling.
+constexpr uint surveyEnd = 24;
+constexpr uint firstLesson = 128;
+constexpr uint verdictFrom = 512;
+constexpr uint lastLesson = 8192;
+
+// Guiding pays where light bounces on and on, as indoors, or comes from a few bright places. Under an open sky
+// it only spoils the stratification.
+constexpr double leastBounces = 2;  // for each path
+constexpr double leastProminence = 0.04;
+
+}  // namespace
+
+PathGuide::PathGuide(const gl::Device& device) : builder_(KernelOptions().prologue(device) + gl::include("passes/guide.comp")) {
+    sums_.reserve(sizeof(uint) * gpu::GUIDE_CELLS * (gpu::GUIDE_BINS + 2));
+    table_.reserve(sizeof(vec4) * gpu::GUIDE_CELLS * gpu::GUIDE_TEXELS);
+    sums_.clear();
+    rebuild();  // a driver may compile only at first use
+}
+
+void PathGuide::restart(bool wanted) {
+    isActive_ = wanted;
+    tiles_ = 0;
+    nextChange_ = surveyEnd;
+    surveyed_ = logDistances_ = logRadiances_ = 0;
+}
+
+bool PathGuide::isLearning() const { return isActive_ && tiles_ < lastLesson; }
+
+uint PathGuide::tilesUntilChange() const { return isLearning() ? nextChange_ - tiles_ : std::numeric_limits<uint>::max(); }
+
+void PathGuide::prepare(gpu::FrameBlock& frame) const {
+    const auto geometricMean = [&](std::int64_t sum) {
+        return static_cast<float>(std::exp2(static_cast<double>(sum) / gpu::SURVEY_UNIT / static_cast<double>(std::max<std::int64_t>(surveyed_, 1))));
+    };
+    frame.guideDistance = geometricMean(logDistances_);
+    frame.guideRadiance = geometricMean(logRadiances_);
+    frame.surveying = isLearning() && tiles_ < surveyEnd ? 1 : 0;
+    frame.training = isLearning() && tiles_ >= surveyEnd ? 1 : 0;
+    frame.guiding = isActive_ && tiles_ >= firstLesson ? 1 : 0;
+    sums_.bindImage(IMAGE_GUIDE_SUMS);
+    table_.bind();
+}
+
+void PathGuide::note(const gpu::Counters& counters) {
+    surveyed_ += counters.surveyed;
+    logDistances_ += counters.logDistances;
+    logRadiances_ += counters.logRadiances;
+}
+
+void PathGuide::advance(uint tiles) {
+    if (!isLearning() || (tiles_ += tiles) < nextChange_) return;
+    nextChange_ = std::max(2 * tiles_, firstLesson);
+    if (tiles_ == surveyEnd) return sums_.clear();
+    const auto visits = glm::dvec2(rebuild());
+    const double paths = (tiles_ - surveyEnd) * gpu::TILE_PIXELS;
+    isActive_ = tiles_ < verdictFrom || visits.x > leastBounces * paths || visits.y > leastProminence * visits.x;
+}
+
+// Returns the verdict of passes/guide.comp.
+uvec2 PathGuide::rebuild() {
+    gl::Buffer verdict;
+    verdict.store(uvec2(0));
+    verdict.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_COUNTERS);
+    sums_.bindImage(IMAGE_GUIDE_SUMS);
+    table_.bindImage(IMAGE_GUIDE_TABLE);
+    builder_.dispatch(gpu::GUIDE_CELLS / gpu::GUIDE_CELLS_PER_LANE / 8);
+    return verdict.load<uvec2>();
+}
+
+}  // namespace lucida

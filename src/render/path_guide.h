@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/gpu.h"
+#include "gl/buffer.h"
+#include "gl/program.h"
+#include "render/kernel_options.h"
+
+namespace lucida {
+
+// The schedule of path guiding; light/guide.glsl has the method. The first tiles survey the scene's scale, the next
+// ones train, and if the light turns out to be too even to repay guiding, it is given up. All of this goes by the
+// number of tiles and by integer sums, so a render can be repeated exactly.
+class PathGuide {
+public:
+    explicit PathGuide(const gl::Device& device);
+
+    void restart(bool wanted);
+    // Whether the next tiles need the kernel with FEATURE_GUIDING.
+    bool isActive() const { return isActive_; }
+    // How many tiles may be rendered before `advance` must be called.
+    uint tilesUntilChange() const;
+    // Sets the frame's members for the next tiles, and binds the tables.
+    void prepare(gpu::FrameBlock& frame) const;
+    void note(const gpu::Counters& counters);
+    void advance(uint tiles);
+
+private:
+    bool isLearning() const;
+    uvec2 rebuild();
+
+    gl::Program builder_;
+    gl::Table sums_{"guiding sums", UNIT_GUIDE, GL_R32UI};
+    gl::Table table_{"guiding tables", UNIT_GUIDE};
+    bool isActive_ = false;
+    uint tiles_ = 0;
+    uint nextChange_ = 0;
+    std::int64_t surveyed_ = 0;
+    std::int64_t logDistances_ = 0;
+    std::int64_t logRadiances_ = 0;
+};
+
+}  // namespace lucida
