@@ -42,15 +42,29 @@ uint shuffledIndex(uint index, uint seed) {
 
 // Point `index` of an Owen-scrambled Sobol sequence. Each seed has its own order too, so that the pairs of
 // dimensions of one path are unrelated (Burley 2020).
-vec2 sobol2(uint index, uint seed) {
+uvec2 sobolBits(uint index, uint seed) {
     uint i = shuffledIndex(index, seed);
-    uint x = scrambleUpwards(i, hash(seed));
-    uint y = scrambleUpwards(reversedSobolY(i), hash(~seed));
-    return vec2(unitFloat(bitfieldReverse(x)), unitFloat(bitfieldReverse(y)));
+    return bitfieldReverse(uvec2(scrambleUpwards(i, hash(seed)), scrambleUpwards(reversedSobolY(i), hash(~seed))));
 }
 
-float sobol1(uint index, uint seed) {
-    return sobol2(index, seed).x;
+vec2 sobol2(uint index, uint seed) {
+    uvec2 bits = sobolBits(index, seed);
+    return vec2(unitFloat(bits.x), unitFloat(bits.y));
+}
+
+uint zOrder(uvec2 p) {
+    p = (p | p << 8) & 0x00ff00ffu;
+    p = (p | p << 4) & 0x0f0f0f0fu;
+    p = (p | p << 2) & 0x33333333u;
+    p = (p | p << 1) & 0x55555555u;
+    return p.x | p.y << 1;
+}
+
+// Sample `index` of the pixel at `place` in Z order. Pixels share one sequence, each with a digital shift of its own.
+// The shifts are Sobol points too, so neighbours err in opposite ways and early noise is blue (Ahmed and Wonka 2020).
+vec2 pixelSample(uint index, uint place, uint seed) {
+    uvec2 bits = sobolBits(index, seed) ^ sobolBits(place, hash(seed, 0u));
+    return vec2(unitFloat(bits.x), unitFloat(bits.y));
 }
 
 // Is u below `probability`? Stretches u back over [0, 1), so that what it picks next stays stratified.

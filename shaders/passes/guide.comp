@@ -4,7 +4,7 @@
 layout(local_size_x = 8) in;
 layout(rgba32ui, binding = IMAGE_GUIDE_TABLE) uniform writeonly uimageBuffer table;
 // The paths' visits to all cells, and how much of their light comes from a few prominent directions.
-layout(std430, binding = STORAGE_COUNTERS) buffer Verdict { uvec2 visits; };
+layout(std430, binding = STORAGE_RESULTS) buffer Verdict { uvec2 visits; };
 
 float weights[GUIDE_BINS];
 

@@ -34,7 +34,7 @@ float bouncePdf(Guide guide, Bsdf bsdf, Scatter scatter, vec3 direction) {
 
 // Draws light sample `index` of this bounce. Sets the shadow ray, and returns what it adds if it gets through.
 vec3 aimAtLight(Path path, Surface s, Bsdf bsdf, Guide guide, uint index, inout Query query) {
-    vec2 u = sobol2(frame.sampleIndex * frame.lightSamples + index, seedFor(path, FOR_LIGHT));
+    vec2 u = pixelSample(frame.sampleIndex * frame.lightSamples + index, path.place, seedFor(path, FOR_LIGHT));
     LightSample light = sampleLights(path.previous, u, drawNoise(path) + index);
     vec3 wi = light.direction * s.shading;
     Scatter scatter = evalBsdf(bsdf, wi);

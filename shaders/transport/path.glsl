@@ -6,7 +6,7 @@
 
 struct Path {
     uvec2 pixel;
-    uint seed;
+    uint place;  // the pixel's, in Z order
     uint bounces;  // scattering events so far
     vec3 radiance;
     vec3 throughput;
@@ -32,21 +32,20 @@ const uint FOR_NOISE = 6u;
 const uint PURPOSES = 8u;
 
 uint seedFor(Path path, uint purpose) {
-    return hash(path.seed, path.bounces * PURPOSES + purpose);
+    return hash(frame.seed * 0x2c1b3c6du, path.bounces * PURPOSES + purpose);
 }
 vec2 draw(Path path, uint purpose) {
-    return sobol2(frame.sampleIndex, seedFor(path, purpose));
+    return pixelSample(frame.sampleIndex, path.place, seedFor(path, purpose));
 }
 uint drawNoise(Path path) {
-    return hash(seedFor(path, FOR_NOISE), frame.sampleIndex);
+    return hash(hash(seedFor(path, FOR_NOISE), path.place), frame.sampleIndex);
 }
 
 const Query NO_RAYS = Query(Ray(vec3(0.0), vec3(1.0)), 0.0, Ray(vec3(0.0), vec3(1.0)), 0.0, false, 0u);
 
 Query startPath(out Path path, uvec2 pixel) {
     const vec3 zero = vec3(0.0);
-    uint seed = hash(hash(frame.seed), pixel.x | pixel.y << 16);
-    path = Path(pixel, seed, 0u, zero, vec3(1.0), zero, Receiver(frame.eye, zero), 0.0, zero, 0.0, NO_LESSON, NO_LESSON, NO_LESSON, 0.0);
+    path = Path(pixel, zOrder(pixel), 0u, zero, vec3(1.0), zero, Receiver(frame.eye, zero), 0.0, zero, 0.0, NO_LESSON, NO_LESSON, NO_LESSON, 0.0);
     Query query = NO_RAYS;
     query.ray =
         cameraRay(vec2(pixel) + 0.5 + samplePixelOffset(draw(path, FOR_PIXEL)), sampleDisc(draw(path, FOR_LENS)));

@@ -14,18 +14,17 @@ namespace {
 
 constexpr int defaultSamples = 256;
 
-void sampleUntilStopped(Renderer& renderer, const RenderOptions& options) {
-    const int samples =
-        std::min(options.samples.value_or(options.seconds ? limits::samples : defaultSamples), limits::samples);
+void sampleUntilStopped(Renderer& renderer, const RenderOptions& options, bool stopsByNoise) {
+    const int samples = options.samples.value_or(options.seconds || stopsByNoise ? limits::samples : defaultSamples);
     const double seconds = options.seconds.value_or(infinity);
     const Renderer::Progress& progress = renderer.progress();
     ProgressBar bar(options.quiet);
-    while (!StopSignal::raised()) {
+    while (!StopSignal::raised() && !renderer.isFinished()) {
         const bool passEnded = renderer.sample(0.25);
         // Only whole passes count, so time runs out at the end of the pass that is nearest to it.
         if (passEnded && (progress.samples >= samples || progress.seconds * (1 + 0.5 / progress.samples) >= seconds))
             return;
-        bar.show(std::max((progress.samples + renderer.passFraction()) / samples, progress.seconds / seconds),
+        bar.show(std::max({(progress.samples + renderer.passFraction()) / samples, progress.seconds / seconds, renderer.convergedShare()}),
                  fmt::format("{} spp", progress.samples));
     }
 }
@@ -69,7 +68,7 @@ void renderCommand(const RenderOptions& options) {
     const double startupSeconds = sinceStart.seconds();
 
     const StopSignal stopSignal;
-    sampleUntilStopped(renderer, options);
+    sampleUntilStopped(renderer, options, scene.render.noise > 0);
     const Renderer::Progress& progress = renderer.progress();
     if (progress.discarded > 0) {
         printWarnings({fmt::format("{} samples were not finite, or were cut short by the driver, and count as black",

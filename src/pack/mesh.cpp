@@ -2,6 +2,7 @@
 
 #include <glm/gtc/packing.hpp>
 
+#include "bvh/split_triangles.h"
 #include "core/parallel.h"
 
 namespace lucida {
@@ -16,14 +17,15 @@ bool hasAttributes(const Mesh& mesh) {
 
 void build(MeshLibrary::Entry& entry) {
     const Mesh& mesh = *entry.mesh;
-    std::vector<Bounds> boxes(mesh.triangles.size());
-    for (size_t i = 0; i < boxes.size(); ++i) {
-        for (const vec3 corner : mesh.corners(i)) boxes[i].grow(corner);
+    for (size_t i = 0; i < mesh.triangles.size(); ++i) {
         const uint material = mesh.materialOf(i);
         if (material >= entry.usesMaterial.size()) entry.usesMaterial.resize(material + 1);
         entry.usesMaterial[material] = true;
     }
-    entry.bvh = std::make_shared<WideBvh>(buildWideBvh(boxes, triangleCost));
+    const TriangleBoxes pieces = boundTriangles(mesh.triangles.size(), [&](size_t i) { return mesh.corners(i); });
+    WideBvh bvh = buildWideBvh(pieces.boxes, triangleCost);
+    for (uint& index : bvh.order) index = pieces.triangles[index];
+    entry.bvh = std::make_shared<WideBvh>(std::move(bvh));
 }
 
 template <class T>

@@ -29,7 +29,7 @@ class MeshLibrary {
 public:
     struct Entry {
         std::shared_ptr<const Mesh> mesh;
-        std::shared_ptr<const WideBvh> bvh;
+        std::shared_ptr<const WideBvh> bvh;  // its order names triangles, some more than once
         std::vector<bool> usesMaterial;  // by the mesh's own index
         GeometryOffsets at;
     };

@@ -66,7 +66,7 @@ void PathGuide::advance(uint tiles) {
 uvec2 PathGuide::rebuild() {
     gl::Buffer verdict;
     verdict.store(uvec2(0));
-    verdict.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_COUNTERS);
+    verdict.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_RESULTS);
     sums_.bindImage(IMAGE_GUIDE_SUMS);
     table_.bindImage(IMAGE_GUIDE_TABLE);
     builder_.dispatch(gpu::GUIDE_CELLS / gpu::GUIDE_CELLS_PER_LANE / 8);

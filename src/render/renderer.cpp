@@ -1,7 +1,5 @@
 #include "render/renderer.h"
 
-#include <numeric>
-
 #include "core/stopwatch.h"
 #include "pack/frame.h"
 
@@ -10,19 +8,6 @@ namespace {
 
 constexpr double longestDispatch = 0.1;  // seconds; drivers reset a GPU after about 2
 constexpr uint mostGroups = 65535;       // all that OpenGL promises
-
-// The tiles' corners, in golden strides, so that any stretch of the list covers the picture evenly and costs about
-// the same. One more tile lies outside the picture, for a dispatch that does no work.
-std::vector<uvec2> tileCorners(uvec2 size) {
-    const uvec2 grid = (size + gpu::TILE_SIDE - 1U) / gpu::TILE_SIDE;
-    const uint count = grid.x * grid.y;
-    auto stride = static_cast<uint>(count / std::numbers::phi);
-    while (std::gcd(stride, count) != 1) ++stride;
-    std::vector<uvec2> corners;
-    for (uint tile = 0; corners.size() < count; tile = (tile + stride) % count) corners.push_back(uvec2(tile % grid.x, tile / grid.x) * gpu::TILE_SIDE);
-    corners.push_back(size);
-    return corners;
-}
 
 }  // namespace
 
@@ -35,6 +20,7 @@ bool Renderer::update(const Scene& scene, Warnings& warnings) {
     frame_ = packFrame(scene);
     if (!scene_ || ivec2(frame_.size) != accumulation_.size()) resize(frame_.size);
     deviceScene_.update(scene, warnings);
+    tiles_.restart(frame_.size, scene.render.noise);
     guide_.restart(scene.render.guiding && scene.render.sampling == Sampling::Mis && frame_.maxBounces > 0);
     specialise();
     restart();
@@ -53,9 +39,6 @@ void Renderer::resize(ivec2 size) {
     } else {
         accumulation_.fill(vec4(0));
     }
-    const std::vector<uvec2> corners = tileCorners(size);
-    tiles_.assign(std::span(corners));
-    tileCount_ = static_cast<uint>(corners.size() - 1);
 }
 
 // Only the counts are cleared: the old picture stays on screen until new samples replace it.
@@ -76,13 +59,13 @@ void Renderer::specialise() {
     resume_.reset();
     trace_.emplace(prologue_ + gl::include("passes/trace.comp"));
     bind();
-    dispatch(*trace_, tileCount_, 1);  // a driver may compile only at first use
+    dispatch(*trace_, tiles_.count(), 1);  // a driver may compile only at first use
 }
 
 void Renderer::bind() {
     deviceScene_.bind();
     accumulation_.bindImage(IMAGE_ACCUMULATION, GL_READ_WRITE);
-    tiles_.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_TILES);
+    tiles_.bind();
 }
 
 gpu::Counters Renderer::dispatch(const gl::Program& kernel, uint firstTile, uint groups) {
@@ -104,20 +87,21 @@ gpu::Counters Renderer::dispatch(const gl::Program& kernel, uint firstTile, uint
 }
 
 bool Renderer::sample(double seconds) {
+    if (isFinished()) return false;
     const Stopwatch total;
     const uint fewestTiles = device_.isSoftware ? 4 : 256;  // fewer would leave processors idle
     bind();
     do {
         const double affordable = std::min(seconds - total.seconds(), longestDispatch) / secondsPerTile_;
-        const uint count = std::min({tileCount_ - nextTile_, guide_.tilesUntilChange(), static_cast<uint>(std::clamp<double>(affordable, fewestTiles, mostGroups))});
+        const uint count = std::min({tiles_.count() - nextTile_, guide_.tilesUntilChange(), static_cast<uint>(std::clamp<double>(affordable, fewestTiles, mostGroups))});
         const Stopwatch stopwatch;
         if (dispatch(*trace_, nextTile_, count).unfinished > 0) finishInSteps(nextTile_, count);
         // Quick to believe that tiles are dear, slower to believe that they are cheap: these may have been sky.
         secondsPerTile_ = std::max(stopwatch.seconds() / count, secondsPerTile_ / 2);
         nextTile_ += count;
         guide_.advance(count);
-    } while (nextTile_ < tileCount_ && total.seconds() + fewestTiles * secondsPerTile_ < seconds);
-    const bool passEnded = nextTile_ == tileCount_;
+    } while (nextTile_ < tiles_.count() && total.seconds() + fewestTiles * secondsPerTile_ < seconds);
+    const bool passEnded = nextTile_ == tiles_.count();
     if (passEnded) endPass();
     progress_.seconds += total.seconds();
     return passEnded;
@@ -125,7 +109,7 @@ bool Renderer::sample(double seconds) {
 
 void Renderer::endPass() {
     nextTile_ = 0;
-    ++progress_.samples;
+    tiles_.retireConverged(++progress_.samples);
 }
 
 void Renderer::finishInSteps(uint firstTile, uint count) {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "core/input_limits.h"
 #include "gl/program.h"
 #include "render/device_scene.h"
 #include "render/path_guide.h"
+#include "render/tiles.h"
 
 namespace lucida {
 
@@ -30,7 +32,10 @@ public:
     bool sample(double seconds);
 
     const Progress& progress() const { return progress_; }
-    double passFraction() const { return static_cast<double>(nextTile_) / tileCount_; }
+    double passFraction() const { return static_cast<double>(nextTile_) / std::max(tiles_.count(), 1U); }
+    double convergedShare() const { return tiles_.finishedShare(); }
+    // Every tile has reached `render.noise`, or there are as many samples as can be counted.
+    bool isFinished() const { return tiles_.count() == 0 || progress_.samples == limits::samples; }
     // Mean radiance, row 0 at the top, with each pixel's number of samples in alpha.
     const gl::Texture& accumulation() const { return accumulation_; }
     Image image() const { return accumulation_.read<vec3>(); }
@@ -60,8 +65,7 @@ private:
     gl::Texture accumulation_{GL_RGBA32F, 1, 1};
     gl::Buffer frameUniforms_;
     gl::Buffer counters_;
-    gl::Buffer tiles_;
-    uint tileCount_ = 0;
+    Tiles tiles_;
     uint nextTile_ = 0;
     double secondsPerTile_ = 0.002;  // a guess that errs on the safe side until it has been measured
     Progress progress_;

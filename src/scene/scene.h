@@ -45,6 +45,7 @@ struct RenderSettings {
     int lightSamples = 1;
     float clamp = 0;
     uint seed = 0;
+    float noise = 0;
     bool guiding = true;
 
     bool operator==(const RenderSettings&) const = default;

@@ -9,6 +9,7 @@ void drawProgress(const Viewport& viewport) {
     const Renderer::Progress& progress = viewport.renderer().progress();
     const double rate = progress.seconds > 0 ? static_cast<double>(progress.rays) / progress.seconds / 1e6 : 0;
     showText(fmt::format("{} samples  ·  {:.1f} s  ·  {:.1f} M rays/s", viewport.samples(), progress.seconds, rate));
+    if (viewport.isFinished()) showText("Finished: the noise is below the limit everywhere.");
     if (progress.discarded > 0)
         showText(fmt::format("{} samples were not finite and count as black.", progress.discarded));
 }

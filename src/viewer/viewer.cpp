@@ -18,7 +18,7 @@ Viewer::Viewer(const std::string& file, const std::vector<std::string>& assignme
 }
 
 void Viewer::frame() {
-    if (!window_.beginFrame()) return;
+    if (!window_.beginFrame(viewport_.isFinished())) return;
     const Camera before = scene_.camera;
     panel_.draw(scene_, assets_, viewport_, message_);
     navigate();

@@ -30,6 +30,7 @@ bool Viewport::advance(Scene scene, ivec2 size, Warnings& warnings) {
         scene.film.height = (size.y + divisor - 1) / divisor;
         renderer_.update(scene, warnings);
     }
+    if (renderer_.isFinished()) return changed;
     renderer_.sample(frameSeconds);
 
     const Renderer::Progress& progress = renderer_.progress();

@@ -16,6 +16,7 @@ public:
     ByteImage photograph() const { return presenter_.develop(renderer_.accumulation(), shown_.film.display); }
 
     const Renderer& renderer() const { return renderer_; }
+    bool isFinished() const { return samples() > 0 && renderer_.isFinished(); }
     int samples() const { return isDraft_ ? 0 : renderer_.progress().samples; }
 
 private:

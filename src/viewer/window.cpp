@@ -80,8 +80,15 @@ Window::~Window() {
     glfwTerminate();
 }
 
-bool Window::beginFrame() {
+bool Window::beginFrame(bool idle) {
     keys_.clear();
+    // ImGui needs a few frames to settle after input.
+    constexpr int settlingFrames = 3;
+    idleFrames_ = idle ? idleFrames_ + 1 : 0;
+    if (idleFrames_ > settlingFrames) {
+        glfwWaitEvents();
+        idleFrames_ = 0;
+    }
     glfwPollEvents();
     if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_TRUE || pixels().x == 0 || pixels().y == 0) {
         glfwWaitEventsTimeout(0.1);

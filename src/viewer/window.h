@@ -25,7 +25,8 @@ public:
     ~Window();
 
     // Takes in the input. Returns false, after a wait, while there is nothing to draw into.
-    bool beginFrame();
+    // When `idle`, it first sleeps until there is input.
+    bool beginFrame(bool idle);
     void endFrame();
 
     const std::vector<Key>& keysPressed() const { return keys_; }  // since the last frame
@@ -40,6 +41,7 @@ private:
     GLFWwindow* window_ = nullptr;
     std::string title_;
     std::vector<Key> keys_;
+    int idleFrames_ = 0;
 };
 
 }  // namespace lucida

@@ -15,7 +15,7 @@ float density(vec3 w) { return evalBsdf(bsdfFor(inputs[0].xyz), w).pdf; }
 const std::string albedoCode = bsdfCode + R"(
 vec4 test(uint i) {
     Bsdf b = bsdfFor(inputs[0].xyz);
-    vec3 wi = sampleBsdf(b, vec3(sobol2(i, 1u), sobol1(i, 2u)));
+    vec3 wi = sampleBsdf(b, vec3(sobol2(i, 1u), sobol2(i, 2u).x));
     Scatter s = b.isDelta ? Scatter(deltaWeight(b, wi), 1.0) : evalBsdf(b, wi);
     return vec4(wi == NO_DIRECTION || s.pdf == 0.0 ? vec3(0.0) : s.value / s.pdf, 0.0);
 })";

@@ -1,0 +1,26 @@
+// Estimates each tile's error from how far its means have moved since the last look. That needs nothing of the
+// tracing kernel, and unlike a sample variance it credits stratification.
+#include "transport/film.glsl"
+
+layout(local_size_x = 8) in;
+layout(rgba32f, binding = IMAGE_EARLIER) uniform restrict image2D earlier;
+// For each tile, its mean relative squared error and its mean radiance.
+layout(std430, binding = STORAGE_RESULTS) restrict writeonly buffer Results { vec2 results[]; };
+layout(location = 0) uniform uint tileCount;
+layout(location = 1) uniform float darkness;  // errors in what is darker count relative to this
+
+void main() {
+    uint tile = gl_GlobalInvocationID.x + gl_GlobalInvocationID.y * gl_NumWorkGroups.x * 8u;
+    if (tile >= tileCount) return;
+    uvec2 corner = tileCorners[tile];
+    vec2 sum = vec2(0.0);
+    uint count = 0u;
+    for (uvec2 pixel; findPixel(corner, count, pixel); ++count) {
+        vec4 now = imageLoad(accumulation, ivec2(pixel));
+        vec4 then = imageLoad(earlier, ivec2(pixel));
+        vec3 moved = (now.rgb - then.rgb) / (meanOf(now.rgb) + darkness);
+        sum += vec2(meanOf(moved * moved) * then.a / (now.a - then.a), meanOf(now.rgb));
+        imageStore(earlier, ivec2(pixel), now);
+    }
+    results[tile] = sum / float(count);
+}

@@ -1,0 +1,79 @@
+#include "render/tiles.h"
+
+#include <bit>
+#include <numeric>
+
+#include "core/gpu.h"
+#include "render/kernel_options.h"
+
+namespace lucida {
+namespace {
+
+constexpr int firstLook = 16;  // samples; with fewer, rare bright paths are too often unseen
+
+}  // namespace
+
+// In golden strides, so that any stretch of the list covers the picture evenly and costs about the same.
+void Tiles::restart(uvec2 size, float noise) {
+    const uvec2 grid = (size + gpu::TILE_SIDE - 1U) / gpu::TILE_SIDE;
+    const uint total = grid.x * grid.y;
+    auto stride = static_cast<uint>(total / std::numbers::phi);
+    while (std::gcd(stride, total) != 1) ++stride;
+    corners_.clear();
+    for (uint tile = 0; count() < total; tile = (tile + stride) % total) corners_.push_back(uvec2(tile % grid.x, tile / grid.x) * gpu::TILE_SIDE);
+    size_ = size;
+    noise_ = noise;
+    errors_ = radiances_ = {static_cast<int>(grid.x), static_cast<int>(grid.y)};
+    earlier_.reset();
+    upload();
+}
+
+void Tiles::upload() {
+    std::vector<uvec2> corners = corners_;
+    corners.push_back(size_);
+    buffer_.assign(std::span<const uvec2>(corners));
+}
+
+void Tiles::bind() const { buffer_.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_TILES); }
+
+void Tiles::retireConverged(int samples) {
+    const bool isDue = samples >= firstLook && samples >> std::countr_zero(static_cast<uint>(samples)) <= 3;  // 16, 24, 32, 48...
+    if (noise_ == 0 || !isDue) return;
+    estimateErrors();
+    if (samples == firstLook) return;
+    // A noisy neighbour hints at paths that this tile has only been lucky to miss.
+    std::erase_if(corners_, [&](uvec2 corner) {
+        const ivec2 tile(corner / gpu::TILE_SIDE);
+        const ivec2 last(errors_.width - 1, errors_.height - 1);
+        for (int i = 0; i < 9; ++i) {
+            const ivec2 other = glm::clamp(tile + ivec2(i % 3 - 1, i / 3 - 1), ivec2(0), last);
+            if (errors_.at(other.x, other.y) > (other == tile ? noise_ : 2 * noise_)) return false;
+        }
+        return true;
+    });
+    upload();
+}
+
+void Tiles::estimateErrors() {
+    if (!estimator_) estimator_.emplace(KernelOptions().prologue(gl::currentDevice()) + gl::include("passes/noise.comp"));
+    if (!earlier_) earlier_.emplace(GL_RGBA32F, size_.x, size_.y).fill(vec4(0));
+    earlier_->bindImage(IMAGE_EARLIER, GL_READ_WRITE);
+    std::vector<vec2> results(count());
+    gl::Buffer buffer;
+    buffer.allocate(results.size() * sizeof(vec2));
+    buffer.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_RESULTS);
+
+    const float meanRadiance = std::reduce(radiances_.pixels.begin(), radiances_.pixels.end()) / static_cast<float>(radiances_.pixels.size());
+    glProgramUniform1ui(estimator_->id(), 0, count());
+    glProgramUniform1f(estimator_->id(), 1, 0.1F * meanRadiance + 1e-18F);
+    constexpr uint groupsAcross = 16;
+    estimator_->dispatch(groupsAcross, count() / (8 * groupsAcross) + 1);
+    buffer.read(std::as_writable_bytes(std::span(results)));
+    for (size_t i = 0; i < results.size(); ++i) {
+        const ivec2 tile(corners_[i] / gpu::TILE_SIDE);
+        errors_.at(tile.x, tile.y) = std::sqrt(results[i].x);
+        radiances_.at(tile.x, tile.y) = results[i].y;
+    }
+}
+
+}  // namespace lucida

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+
+#include "gl/buffer.h"
+#include "gl/program.h"
+#include "gl/texture.h"
+
+namespace lucida {
+
+// The tiles of the picture that still take samples.
+class Tiles {
+public:
+    // `noise` is the relative error at which a tile is finished; at 0 none ever is.
+    void restart(uvec2 size, float noise);
+    // Call it after each pass, with the accumulation and the frame's block still bound.
+    void retireConverged(int samples);
+
+    uint count() const { return static_cast<uint>(corners_.size()); }
+    double finishedShare() const { return 1 - static_cast<double>(count()) / static_cast<double>(errors_.pixels.size()); }
+    // The buffer has one more tile, outside the picture, for a dispatch that does no work.
+    void bind() const;
+
+private:
+    void upload();
+    void estimateErrors();
+
+    uvec2 size_{0};
+    float noise_ = 0;
+    std::vector<uvec2> corners_;
+    gl::Buffer buffer_;
+    Raster<float> errors_{1, 1};
+    Raster<float> radiances_;
+    std::optional<gl::Program> estimator_;
+    std::optional<gl::Texture> earlier_;
+};
+
+}  // namespace lucida
