@@ -82,19 +82,23 @@ std::vector<Ray> recordRays(const std::string& prologue, uint pixels) {
     gl::Buffer buffer;
     buffer.assign(std::span<const Ray>(rays));
     buffer.bind(GL_SHADER_STORAGE_BUFFER, 0);
-    gl::Program(fmt::format("{}#define BOUNCES {}u\n{}", prologue, bounces, recordCode)).dispatch(pixels / groupSize(gl::currentDevice()));
+    gl::Program(fmt::format("{}#define BOUNCES {}u\n{}", prologue, bounces, recordCode))
+        .dispatch(pixels / groupSize(gl::currentDevice()));
     buffer.read(std::as_writable_bytes(std::span(rays)));
     std::erase_if(rays, [](const Ray& ray) { return ray.origin.w == 0; });
     rays.resize(rays.size() / raysPerGroup * raysPerGroup);
     // llvmpipe gives each thread one stretch of the groups, so those are shuffled to even out the work.
     const size_t groups = rays.size() / raysPerGroup;
-    for (size_t i = 1; i < groups / 2; i += 2) std::swap_ranges(&rays[i * raysPerGroup], &rays[(i + 1) * raysPerGroup], &rays[(groups - 1 - i) * raysPerGroup]);
+    for (size_t i = 1; i < groups / 2; i += 2)
+        std::swap_ranges(&rays[i * raysPerGroup], &rays[(i + 1) * raysPerGroup],
+                         &rays[(groups - 1 - i) * raysPerGroup]);
     return rays;
 }
 
 class LucidaTracer {
 public:
-    LucidaTracer(const std::string& prologue, const std::vector<Ray>& rays) : program_(prologue + traceCode), count_(rays.size()) {
+    LucidaTracer(const std::string& prologue, const std::vector<Ray>& rays)
+        : program_(prologue + traceCode), count_(rays.size()) {
         rays_.assign(rays);
         rays_.bind();
         distances_.allocate(count_ * sizeof(float));
@@ -119,7 +123,8 @@ Mesh flatten(const Layout& layout) {
     for (const Placement& placement : layout.placements) {
         if (placement.kind == Placement::Kind::Sphere) throw Error("this benchmark does not take spheres");
         Mesh mesh{.positions = {placement.vertices.begin(), placement.vertices.end()}, .triangles = {{0, 1, 2}}};
-        if (placement.kind == Placement::Kind::Plane) mesh.positions = {{-1e3F, -1e3F, 0}, {1e3F, -1e3F, 0}, {0, 2e3F, 0}};
+        if (placement.kind == Placement::Kind::Plane)
+            mesh.positions = {{-1e3F, -1e3F, 0}, {1e3F, -1e3F, 0}, {0, 2e3F, 0}};
         if (placement.mesh) mesh = {.positions = placement.mesh->positions, .triangles = placement.mesh->triangles};
         for (vec3& position : mesh.positions) position = transformPoint(placement.worldFromObject, position);
         appendMesh(all, mesh);
@@ -147,8 +152,12 @@ RTCScene buildEmbree(const Mesh& mesh) {
     RTCDevice device = rtcNewDevice(nullptr);
     RTCScene scene = rtcNewScene(device);
     RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-    std::ranges::copy(mesh.positions, static_cast<vec3*>(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(vec3), mesh.positions.size())));
-    std::ranges::copy(mesh.triangles, static_cast<uvec3*>(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, sizeof(uvec3), mesh.triangles.size())));
+    std::ranges::copy(mesh.positions,
+                      static_cast<vec3*>(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+                                                                 sizeof(vec3), mesh.positions.size())));
+    std::ranges::copy(mesh.triangles,
+                      static_cast<uvec3*>(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
+                                                                  sizeof(uvec3), mesh.triangles.size())));
     rtcCommitGeometry(geometry);
     rtcAttachGeometry(scene, geometry);
     rtcReleaseGeometry(geometry);
@@ -190,14 +199,17 @@ void compare(const std::string& file) {
         ourRates.push_back(count / stopwatch.seconds());
         stopwatch = {};
         parallelFor(rays.size() / raysPerGroup, [&](size_t group) {
-            for (size_t i = group * raysPerGroup; i < (group + 1) * raysPerGroup; ++i) theirs[i] = intersect(embree, rays[i]);
+            for (size_t i = group * raysPerGroup; i < (group + 1) * raysPerGroup; ++i)
+                theirs[i] = intersect(embree, rays[i]);
         });
         theirRates.push_back(count / stopwatch.seconds());
         ratios.push_back(ourRates.back() / theirRates.back());
     }
     const auto agree = [](float a, float b) { return std::abs(a - b) < 1e-3F * (1 + a) ? 1.0 : 0.0; };
     const double agreeing = std::inner_product(ours.begin(), ours.end(), theirs.begin(), 0.0, std::plus(), agree);
-    fmt::print(R"({{"rays": {}, "lucida": {:.0f}, "embree": {:.0f}, "ratio": {:.3f}, "agreeing": {:.5f}}})" "\n", rays.size(), median(ourRates), median(theirRates), median(ratios), agreeing / count);
+    fmt::print(R"({{"rays": {}, "lucida": {:.0f}, "embree": {:.0f}, "ratio": {:.3f}, "agreeing": {:.5f}}})"
+               "\n",
+               rays.size(), median(ourRates), median(theirRates), median(ratios), agreeing / count);
 }
 
 }  // namespace

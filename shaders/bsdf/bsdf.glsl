@@ -27,12 +27,17 @@ Bsdf makeBsdf(Material m, vec3 wo, bool fromFront, vec3 coatNormal) {
     b.glass = makeDielectric(m, wo, fromFront);
     if (isPbr(b)) b.pbr = makePbr(m, wo, coatNormal, b.glass);
     b.isDelta = (HAS(FEATURE_MIRROR) && m.type == MATERIAL_MIRROR) || (isGlass(b) && m.roughness == 0.0);
-    b.transmits = isGlass(b) || (isPbr(b) && m.transmission + m.diffuseTransmission > 0.0);
+    b.transmits = HAS(FEATURE_GLASS | FEATURE_PBR) && (m.flags & MATERIAL_TRANSMITS) != 0u;
     return b;
 }
 
+// Has it a lobe that uniform sampling would never find?
+bool isSharp(Bsdf b) { return b.isDelta || (isPbr(b) && min(b.pbr.alpha.y, b.pbr.chances.z > 0.0 ? b.pbr.coatAlpha : 1.0) <= MIN_ALPHA); }
+
 // Roughly how much of the reflection is diffuse.
-float diffuseShare(Bsdf b) { return b.isDelta || isGlass(b) ? 0.0 : isPbr(b) ? b.pbr.chances.x : 1.0 - b.phong.specularChance; }
+float diffuseShare(Bsdf b) {
+    return b.isDelta || isGlass(b) ? 0.0 : isPbr(b) ? b.pbr.chances.x : 1.0 - b.phong.specularChance;
+}
 
 // Not for a delta BSDF.
 Scatter evalBsdf(Bsdf b, vec3 wi) {

@@ -24,7 +24,7 @@ struct Traversal {
     PreparedRay ray;  // in the space of the tree at hand
     Group nodes;
     Group primitives;
-    bool atInstance;  // the next primitive is no triangle
+    bool atInstance;   // the next primitive is no triangle
     int depth;         // of the stack
     uint mesh;         // the instance that the ray is in, or NONE
     Group outerNodes;  // where the top level goes on
@@ -88,9 +88,15 @@ void beginTraversal(inout Traversal t, Query query) {
     t.ray = prepare(worldRay(t));
 }
 
-uint nextPrimitive(Traversal t) { return t.primitives.first + uint(findLSB(t.primitives.bits)); }
-bool isInMesh(Traversal t) { return HAS(FEATURE_MESHES) && t.mesh != NONE; }
-bool isIdle(Traversal t) { return !hasNodes(t.nodes) && t.primitives.bits == 0u; }
+uint nextPrimitive(Traversal t) {
+    return t.primitives.first + uint(findLSB(t.primitives.bits));
+}
+bool isInMesh(Traversal t) {
+    return HAS(FEATURE_MESHES) && t.mesh != NONE;
+}
+bool isIdle(Traversal t) {
+    return !hasNodes(t.nodes) && t.primitives.bits == 0u;
+}
 
 void offerHit(inout Traversal t, Hit hit, Primitive primitive, bool isFront) {
     if (!(hit.distance > 0.0 && hit.distance < t.reach)) return;
@@ -126,7 +132,8 @@ bool stepInTree(inout Traversal t) {
         vec2 weights;
         bool isFront;
         float distance = intersectTriangle(t.ray, cornersOf(primitive), weights, isFront);
-        offerHit(t, Hit(distance, isInMesh(t) ? t.mesh : index - scene.firstInstance, index, weights), primitive, isFront);
+        offerHit(t, Hit(distance, isInMesh(t) ? t.mesh : index - scene.firstInstance, index, weights), primitive,
+                 isFront);
     }
     stack[t.depth] = rest;  // always stored and only sometimes kept, which is cheaper than a branch for each lane
     t.depth += int(hasNode && hasNodes(rest));

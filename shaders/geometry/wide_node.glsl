@@ -11,7 +11,9 @@ struct Group {
 const Group NO_GROUP = Group(0u, 0u);
 const uint NODE_BITS = 0xff000000u;
 
-bool hasNodes(Group nodes) { return (nodes.bits & NODE_BITS) != 0u; }
+bool hasNodes(Group nodes) {
+    return (nodes.bits & NODE_BITS) != 0u;
+}
 Group rootGroup(uint root) {
     return Group(root, 0x80000000u);
 }
@@ -43,7 +45,9 @@ struct Slabs {
 };
 
 // Compared as integers, which orders positive floats rightly and spares the checks for NaN.
-ivec4 crossings(uint word, float stride, float start) { return floatBitsToInt(fma(gridOf(word), vec4(stride), vec4(start))); }
+ivec4 crossings(uint word, float stride, float start) {
+    return floatBitsToInt(fma(gridOf(word), vec4(stride), vec4(start)));
+}
 
 // The group bits of those of four children that the ray meets.
 uint testFour(Slabs s, uvec3 near, uvec3 far, uint meta, uint octant, float reach) {

@@ -16,18 +16,24 @@ layout(r32ui, binding = IMAGE_GUIDE_SUMS) uniform uimageBuffer guideSums;
 const float GUIDE_UNIT = 64.0;  // a radiance of frame.guideRadiance, in the sums
 const float GUIDE_BIN_AREA = 4.0 / float(GUIDE_BINS);
 
-uint guideCountIndex(uint cell) { return GUIDE_CELLS * GUIDE_BINS + 2u * cell; }
+uint guideCountIndex(uint cell) {
+    return GUIDE_CELLS * GUIDE_BINS + 2u * cell;
+}
 
 // The four children of node `p` of a level, which is 2^level nodes wide: x, then y.
-uint guideNodeIndex(uint cell, uint level, uvec2 p) { return cell * GUIDE_TEXELS + 1u + (0x55u >> (8u - 2u * level)) + (p.y << level) + p.x; }
+uint guideNodeIndex(uint cell, uint level, uvec2 p) {
+    return cell * GUIDE_TEXELS + 1u + (0x55u >> (8u - 2u * level)) + (p.y << level) + p.x;
+}
 
-vec4 fetchGuide(uint index) { return uintBitsToFloat(texelFetch(guideTable, int(index))); }
+vec4 fetchGuide(uint index) {
+    return uintBitsToFloat(texelFetch(guideTable, int(index)));
+}
 
 struct Guide {
     uint cell;
-    mat3 axes;       // of its hemisphere, in the world
-    float share;     // of the samples that it should draw
-    float radiance;  // the mean that arrives by bounce rays, in guide units
+    mat3 axes;           // of its hemisphere, in the world
+    float share;         // of the samples that it should draw
+    float radiance;      // the mean that arrives by bounce rays, in guide units
     float shadowChance;  // how many of its shadow rays are worth tracing
 };
 
@@ -57,7 +63,9 @@ vec3 sampleGuide(Guide guide, vec2 u) {
 }
 
 // `local` is a direction in the guide's axes.
-uvec2 guideBin(vec3 local) { return uvec2(ivec2(clamp((local.xy + 1.0) * (0.5 * float(GUIDE_SIDE)), 0.0, float(GUIDE_SIDE - 1u)))); }
+uvec2 guideBin(vec3 local) {
+    return uvec2(ivec2(clamp((local.xy + 1.0) * (0.5 * float(GUIDE_SIDE)), 0.0, float(GUIDE_SIDE - 1u))));
+}
 
 float guidePdf(Guide guide, vec3 local) {
     uvec2 bin = guideBin(local);
@@ -75,7 +83,9 @@ struct Lesson {
 const Lesson NO_LESSON = Lesson(0u, 0.0);
 
 // For light that reaches a path whose throughput is `throughput`, and that counts `weight` times.
-Lesson lessonFor(uint sum, float weight, vec3 throughput) { return Lesson(sum, weight / meanOf(throughput) * GUIDE_UNIT / frame.guideRadiance); }
+Lesson lessonFor(uint sum, float weight, vec3 throughput) {
+    return meanOf(throughput) > 1e-12 ? Lesson(sum, weight / meanOf(throughput) * GUIDE_UNIT / frame.guideRadiance) : NO_LESSON;
+}
 
 // `pdf` is the density that the direction was really drawn with. Counting one sample in eight spares the atomics.
 Lesson bounceLesson(Guide guide, vec3 local, float pdf, vec3 throughput, uint noise) {
@@ -84,7 +94,9 @@ Lesson bounceLesson(Guide guide, vec3 local, float pdf, vec3 throughput, uint no
     return lessonFor(guide.cell * GUIDE_BINS + bin.y * GUIDE_SIDE + bin.x, cosinePdf(local.z) / pdf, throughput);
 }
 
-Lesson directLesson(Guide guide, vec3 throughput) { return lessonFor(guideCountIndex(guide.cell) + 1u, 1.0, throughput); }
+Lesson directLesson(Guide guide, vec3 throughput) {
+    return lessonFor(guideCountIndex(guide.cell) + 1u, float(frame.lightSamples), throughput);
+}
 
 void learn(Lesson lesson, vec3 contribution, float u) {
     float amount = min(lesson.weight * meanOf(contribution), 1e6) + u;

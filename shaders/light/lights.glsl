@@ -52,7 +52,9 @@ Arrival emissionAt(Surface s, Hit hit, vec3 direction, Receiver receiver) {
     if (HAS(FEATURE_TRIANGLE_LIGHTS) && light.kind == LIGHT_TRIANGLE) {
         arrival.pdf = trianglePdf(viewTriangle(light, receiver.position), direction, hit.distance);
     } else if (HAS(FEATURE_SPHERE_LIGHTS) && light.kind == LIGHT_SPHERE) {
-        arrival.pdf = spherePdf(objectFromWorldOf(light), receiver.position, direction);
+        // Shadow rays aim only at the side of the sphere that the receiver is on.
+        bool isOutside = sphereVersine(transformPoint(objectFromWorldOf(light), receiver.position)) < 2.0;
+        if (isOutside == s.isFront) arrival.pdf = spherePdf(objectFromWorldOf(light), receiver.position, direction);
         arrival.radiance *= coneFalloff(light, direction);
     }
     if (HAS(FEATURE_PLANE_LIGHTS) && light.kind == LIGHT_PLANE) {

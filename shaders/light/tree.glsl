@@ -12,7 +12,7 @@ float importanceOf(LightCluster cluster, Receiver receiver) {
     vec4 cone = unpackHalves(cluster.axisAndSpread);
     float facing = dot(cone.xyz, offset) * perDistance;
     if ((cluster.child & CLUSTER_DOUBLE_SIDED) != 0u) facing = abs(facing);
-    float emitted = saturate(facing + cone.w + slack * length(cone.xyz));
+    float emitted = saturate(facing + cone.w + slack * (length(cone.xyz) + max(-cone.w, 0.0)));
     float received = receiver.normal == vec3(0.0) ? 1.0 : saturate(slack - dot(receiver.normal, offset) * perDistance);
     return cluster.intensity * emitted * received / max(distanceSquared, square(cluster.radius));
 }

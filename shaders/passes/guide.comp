@@ -4,11 +4,15 @@
 layout(local_size_x = 8) in;
 layout(rgba32ui, binding = IMAGE_GUIDE_TABLE) uniform writeonly uimageBuffer table;
 // The paths' visits to all cells, and how much of their light comes from a few prominent directions.
-layout(std430, binding = STORAGE_RESULTS) buffer Verdict { uvec2 visits; };
+layout(std430, binding = STORAGE_RESULTS) buffer Verdict {
+    uvec2 visits;
+};
 
 float weights[GUIDE_BINS];
 
-void store(uint index, vec4 values) { imageStore(table, int(index), floatBitsToUint(values)); }
+void store(uint index, vec4 values) {
+    imageStore(table, int(index), floatBitsToUint(values));
+}
 
 // Stores each level from the bins up, summing them in place.
 void storeTree(uint cell, float scale) {
@@ -16,7 +20,8 @@ void storeTree(uint cell, float scale) {
         for (uint i = 0u; i < 1u << 2u * level; ++i) {
             uvec2 p = uvec2(i & ((1u << level) - 1u), i >> level);
             uint first = 2u * (p.y * GUIDE_SIDE + p.x);
-            vec4 children = vec4(weights[first], weights[first + 1u], weights[first + GUIDE_SIDE], weights[first + GUIDE_SIDE + 1u]);
+            vec4 children = vec4(weights[first], weights[first + 1u], weights[first + GUIDE_SIDE],
+                                 weights[first + GUIDE_SIDE + 1u]);
             store(guideNodeIndex(cell, level, p), children * scale);
             weights[p.y * GUIDE_SIDE + p.x] = sumOf(children);
         }
@@ -39,12 +44,15 @@ void blur(uint stride, float amount) {
     }
 }
 
-uint countOf(uint cell) { return imageLoad(guideSums, int(guideCountIndex(cell))).x; }
+uint countOf(uint cell) {
+    return imageLoad(guideSums, int(guideCountIndex(cell))).x;
+}
 
 // Returns the cell's header.
 vec3 digest(uint cell, float count) {
     float total = 0.0;
-    for (uint i = 0u; i < GUIDE_BINS; ++i) total += weights[i] = float(imageLoad(guideSums, int(cell * GUIDE_BINS + i)).x);
+    for (uint i = 0u; i < GUIDE_BINS; ++i)
+        total += weights[i] = float(imageLoad(guideSums, int(cell * GUIDE_BINS + i)).x);
     float amount = min(16.0 * inversesqrt(count), 1.0 / 3.0);
     blur(1u, amount);
     blur(GUIDE_SIDE, amount);

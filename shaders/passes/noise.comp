@@ -5,7 +5,9 @@
 layout(local_size_x = 8) in;
 layout(rgba32f, binding = IMAGE_EARLIER) uniform restrict image2D earlier;
 // For each tile, its mean relative squared error and its mean radiance.
-layout(std430, binding = STORAGE_RESULTS) restrict writeonly buffer Results { vec2 results[]; };
+layout(std430, binding = STORAGE_RESULTS) restrict writeonly buffer Results {
+    vec2 results[];
+};
 layout(location = 0) uniform uint tileCount;
 layout(location = 1) uniform float darkness;  // errors in what is darker count relative to this
 

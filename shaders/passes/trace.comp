@@ -33,9 +33,9 @@ void main() {
         if (traversal.done) {
             query = bounce(path, traversal, tally.rays);
             if (rayCount(query) == 0u && loopsStillRun()) {
- survey(path, tally);
- accumulate(path.pixel, path.radiance, drawNoise(path), tally);
-}
+                survey(path, tally);
+                accumulate(path.pixel, path.radiance, drawNoise(path), tally);
+            }
         }
     }
     tally.unfinished = uint(!loopsStillRun());

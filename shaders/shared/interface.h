@@ -118,8 +118,8 @@ struct FrameBlock {
     uint sampling;
     uint lightSamples;
     float indirectClamp;
-    uint sampleIndex;   // in the sequence
-    uint samplesTaken;  // before this pass
+    uint sampleIndex;     // in the sequence
+    uint samplesTaken;    // before this pass
     float guideDistance;  // the scene's typical distance and radiance, from the survey
     float guideRadiance;
     uint surveying;
@@ -127,6 +127,7 @@ struct FrameBlock {
     uint guiding;
     uint three;  // a 3 that the compiler cannot see
     uint firstTile;
+    uvec2 unused;  // a block's size is a multiple of 16
 };
 
 // What a dispatch reports.

@@ -73,6 +73,7 @@ const uint MATERIAL_SCHLICK = 1u << 4;
 const uint MATERIAL_SOLID = 1u << 5;
 const uint MATERIAL_UNLIT = 1u << 6;
 const uint MATERIAL_SPECULAR_GLOSSINESS = 1u << 7;
+const uint MATERIAL_TRANSMITS = 1u << 8;
 
 struct Material {
     vec3 color;

@@ -25,7 +25,9 @@ void disperse(inout Path path, inout Material m) {
 }
 
 // How often the guide draws the next direction in the material's place.
-float guidedShare(Guide guide, Bsdf bsdf) { return HAS(FEATURE_GUIDING) ? guide.share * diffuseShare(bsdf) : 0.0; }
+float guidedShare(Guide guide, Bsdf bsdf) {
+    return HAS(FEATURE_GUIDING) ? guide.share * diffuseShare(bsdf) : 0.0;
+}
 
 float bouncePdf(Guide guide, Bsdf bsdf, Scatter scatter, vec3 direction) {
     float share = guidedShare(guide, bsdf);
@@ -47,10 +49,12 @@ vec3 aimAtLight(Path path, Surface s, Bsdf bsdf, Guide guide, uint index, inout 
     query.shadow = Ray(origin, light.isDistant ? light.direction : light.end - origin);
     query.shadowReach = light.isDistant ? FAR : 1.0;
     float pdf = light.pdf * float(frame.lightSamples);
-    vec3 radiance = scatter.value * light.radiance * ((light.isDelta ? 1.0 : misWeight(pdf, bouncePdf(guide, bsdf, scatter, light.direction))) / (pdf * chance));
+    vec3 radiance =
+        scatter.value * light.radiance *
+        ((light.isDelta ? 1.0 : misWeight(pdf, bouncePdf(guide, bsdf, scatter, light.direction))) / (pdf * chance));
     if (HAS(FEATURE_ABSORPTION) && !light.isDistant)
         radiance *= exp(-absorptionAlong(path, s, wi) * length(light.end - origin));
-    return contribution(path, radiance, path.bounces + 1u);
+    return contribution(path, radiance * float(frame.lightSamples), path.bounces + 1u) / float(frame.lightSamples);
 }
 
 // All shadow rays but the last are traced on the spot. Returns their number.
@@ -75,7 +79,9 @@ float survivalChance(Path path, Bsdf bsdf) {
     return path.bounces < 1u ? 1.0 : min(4.0 * reflected * maxOf(path.throughput), path.bounces < 64u ? 1.0 : 0.99);
 }
 
-bool teaches(Bsdf bsdf) { return HAS(FEATURE_GUIDING) && frame.training != 0u && diffuseShare(bsdf) > 0.25; }
+bool teaches(Bsdf bsdf) {
+    return HAS(FEATURE_GUIDING) && frame.training != 0u && diffuseShare(bsdf) > 0.25;
+}
 
 void sampleNextRay(inout Path path, Surface s, Bsdf bsdf, Guide guide, inout Query query) {
     vec2 choices = draw(path, FOR_CHOICES);
@@ -83,10 +89,12 @@ void sampleNextRay(inout Path path, Surface s, Bsdf bsdf, Guide guide, inout Que
     float survival = survivalChance(path, bsdf);
     if (choices.x >= survival) return;
 
-    bool isBlind = HAS(FEATURE_UNIFORM_SAMPLING) && frame.sampling == SAMPLING_UNIFORM && !bsdf.isDelta;
+    bool isBlind = HAS(FEATURE_UNIFORM_SAMPLING) && frame.sampling == SAMPLING_UNIFORM && !isSharp(bsdf);
     float versine = bsdf.transmits ? 2.0 : 1.0;
     bool isGuided = HAS(FEATURE_GUIDING) && choose(guidedShare(guide, bsdf), u.x);
-    vec3 wi = isGuided ? sampleGuide(guide, u.xy) * s.shading : isBlind ? sampleCone(u.xy, versine) : sampleBsdf(bsdf, u);
+    vec3 wi = isGuided  ? sampleGuide(guide, u.xy) * s.shading
+              : isBlind ? sampleCone(u.xy, versine)
+                        : sampleBsdf(bsdf, u);
     vec3 direction = normalize(s.shading * wi);
     Scatter scatter = bsdf.isDelta ? Scatter(deltaWeight(bsdf, wi), 1.0) : evalBsdf(bsdf, wi);
     float pdf = isBlind ? conePdf(versine) : bouncePdf(guide, bsdf, scatter, direction);
@@ -112,9 +120,11 @@ vec3 scatterAt(inout Path path, Surface s, vec3 view, inout Query query, inout u
     query.salt = hash(drawNoise(path));
     Guide guide = guideAt(s.position, s.shading[2]);
     bool hasLights = HAS(FEATURES_LOCAL_LIGHTS | FEATURES_DISTANT_LIGHTS);
-    if (hasLights && frame.sampling == SAMPLING_MIS && !bsdf.isDelta) rays += sampleDirectLight(path, s, bsdf, guide, query);
+    if (hasLights && frame.sampling == SAMPLING_MIS && !bsdf.isDelta)
+        rays += sampleDirectLight(path, s, bsdf, guide, query);
 
-    vec3 expected = path.throughput * bsdf.phong.diffuse * diffuseShare(bsdf) * guide.radiance * frame.guideRadiance / GUIDE_UNIT;
+    vec3 expected =
+        path.throughput * bsdf.phong.diffuse * diffuseShare(bsdf) * guide.radiance * frame.guideRadiance / GUIDE_UNIT;
     // A lesson runs on through mirrors and glass, which is how caustics are learnt.
     path.shadowLesson = path.lesson;
     path.directLesson = teaches(bsdf) ? directLesson(guide, path.throughput * bsdf.phong.diffuse) : NO_LESSON;
@@ -155,7 +165,8 @@ Query bounce(inout Path path, Traversal traced, inout uint rays) {
 // Notes the scale of a finished path, for the guide.
 void survey(Path path, inout Counters tally) {
     float radiance = meanOf(path.radiance);
-    if (!HAS(FEATURE_GUIDING) || frame.surveying == 0u || !(path.depth > 0.0 && radiance > 1e-20 && radiance < FAR)) return;
+    if (!HAS(FEATURE_GUIDING) || frame.surveying == 0u || !(path.depth > 0.0 && radiance > 1e-20 && radiance < FAR))
+        return;
     ++tally.surveyed;
     tally.logDistances += int(round(SURVEY_UNIT * log2(path.depth)));
     tally.logRadiances += int(round(SURVEY_UNIT * log2(radiance)));

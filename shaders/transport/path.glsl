@@ -6,15 +6,15 @@
 
 struct Path {
     uvec2 pixel;
-    uint place;  // the pixel's, in Z order
+    uint place;    // the pixel's, in Z order
     uint bounces;  // scattering events so far
     vec3 radiance;
     vec3 throughput;
-    vec3 unshadowed;    // what the shadow ray in flight adds if it gets through
-    Receiver previous;  // where the ray in flight was sampled
-    float pdf;          // its density there; 0 if no shadow ray competed with it
-    vec3 absorption;    // of the medium that it is in
-    float wavelength;   // in nanometres; 0 until dispersion has chosen one
+    vec3 unshadowed;      // what the shadow ray in flight adds if it gets through
+    Receiver previous;    // where the ray in flight was sampled
+    float pdf;            // its density there; 0 if no shadow ray competed with it
+    vec3 absorption;      // of the medium that it is in
+    float wavelength;     // in nanometres; 0 until dispersion has chosen one
     Lesson lesson;        // for the direction that was last sampled
     Lesson shadowLesson;  // for the one before, which the shadow ray in flight still belongs to
     Lesson directLesson;  // for the shadow ray itself
@@ -45,7 +45,8 @@ const Query NO_RAYS = Query(Ray(vec3(0.0), vec3(1.0)), 0.0, Ray(vec3(0.0), vec3(
 
 Query startPath(out Path path, uvec2 pixel) {
     const vec3 zero = vec3(0.0);
-    path = Path(pixel, zOrder(pixel), 0u, zero, vec3(1.0), zero, Receiver(frame.eye, zero), 0.0, zero, 0.0, NO_LESSON, NO_LESSON, NO_LESSON, 0.0);
+    path = Path(pixel, zOrder(pixel), 0u, zero, vec3(1.0), zero, Receiver(frame.eye, zero), 0.0, zero, 0.0, NO_LESSON,
+                NO_LESSON, NO_LESSON, 0.0);
     Query query = NO_RAYS;
     query.ray =
         cameraRay(vec2(pixel) + 0.5 + samplePixelOffset(draw(path, FOR_PIXEL)), sampleDisc(draw(path, FOR_LENS)));

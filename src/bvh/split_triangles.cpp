@@ -38,7 +38,8 @@ void addPieces(const Polygon& polygon, int halvings, const Bounds& whole, std::v
     const vec3 size = box.size();
     const int axis = size.x == maxComponent(size) ? 0 : size.y > size.z ? 1 : 2;
     for (const double side : {-1.0, 1.0}) {
-        if (const Polygon part = clipped(polygon, axis, box.center()[axis], side); !part.empty()) addPieces(part, halvings - 1, whole, boxes);
+        if (const Polygon part = clipped(polygon, axis, box.center()[axis], side); !part.empty())
+            addPieces(part, halvings - 1, whole, boxes);
     }
 }
 

@@ -57,7 +57,10 @@ void addRenderOptions(CLI::App& command, RenderOptions& options) {
         ->check(CLI::Range(1, limits::samples));
     command.add_option("--time", options.seconds, "Stop after this many seconds of sampling")
         ->check(CLI::Range(0.0, 1e9));
-    addShortForm(command, options.scene, "--noise", "render.noise", "Stop each region at this relative error, such as 0.02")->type_name("LEVEL")->check(CLI::Range(0.0, 1.0));
+    addShortForm(command, options.scene, "--noise", "render.noise",
+                 "Stop each region at this relative error, such as 0.02")
+        ->type_name("LEVEL")
+        ->check(CLI::Range(0.0, 1.0));
     const auto setSize = [&options](const std::string& text) {
         const ivec2 size = parseSize(text);
         options.scene.assignments.push_back(fmt::format("film.width={}", size.x));

@@ -24,16 +24,16 @@ void sampleUntilStopped(Renderer& renderer, const RenderOptions& options, bool s
         // Only whole passes count, so time runs out at the end of the pass that is nearest to it.
         if (passEnded && (progress.samples >= samples || progress.seconds * (1 + 0.5 / progress.samples) >= seconds))
             return;
-        bar.show(std::max({(progress.samples + renderer.passFraction()) / samples, progress.seconds / seconds, renderer.convergedShare()}),
+        bar.show(std::max({(progress.samples + renderer.passFraction()) / samples, progress.seconds / seconds,
+                           renderer.convergedShare()}),
                  fmt::format("{} spp", progress.samples));
     }
 }
 
-void save(const Renderer& renderer, const Display& display, const std::string& output) {
+std::string encode(const Renderer& renderer, const Display& display, const std::string& output) {
     const ImageFormat format = imageFormatOf(pathFromUtf8(output)).value();
-    writeFile(pathFromUtf8(output), holdsRadiance(format)
-                                        ? encodeImage(renderer.image(), format)
-                                        : encodeImage(Presenter().develop(renderer.accumulation(), display), format));
+    if (holdsRadiance(format)) return encodeImage(renderer.image(), format);
+    return encodeImage(Presenter().develop(renderer.accumulation(), display), format);
 }
 
 std::string statsOf(const Renderer& renderer, double startupSeconds) {
@@ -76,11 +76,12 @@ void renderCommand(const RenderOptions& options) {
     }
     if (progress.samples == 0) printWarnings({"stopped within the first pass, so the picture has gaps"});
 
-    for (const std::string& output : options.outputs)
-        within(output, [&] { save(renderer, scene.film.display, output); });
+    FileBatch files;
+    for (const std::string& output : options.outputs) within(output, [&] { files.add(pathFromUtf8(output), encode(renderer, scene.film.display, output)); });
     if (!options.statsFile.empty())
         within(options.statsFile,
-               [&] { writeFile(pathFromUtf8(options.statsFile), statsOf(renderer, startupSeconds)); });
+               [&] { files.add(pathFromUtf8(options.statsFile), statsOf(renderer, startupSeconds)); });
+    files.commit();
     if (!options.quiet) {
         fmt::print(stderr, "{} {} spp in {:.1f} s on {}: {}\n", StopSignal::raised() ? "Stopped at" : "Rendered",
                    progress.samples, progress.seconds, renderer.device().name, fmt::join(options.outputs, ", "));

@@ -8,4 +8,6 @@ namespace lucida::gpu {
 #include "shared/interface.h"
 #include "shared/records.h"
 
+static_assert(sizeof(SceneBlock) % 16 == 0 && sizeof(FrameBlock) % 16 == 0);
+
 }  // namespace lucida::gpu

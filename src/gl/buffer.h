@@ -62,7 +62,9 @@ public:
 
     void clear() { buffer_.clear(); }
     void bind() const;
-    void bindImage(GLuint unit) const { glBindImageTexture(unit, texture_.id(), 0, GL_FALSE, 0, GL_READ_WRITE, format_); }
+    void bindImage(GLuint unit) const {
+        glBindImageTexture(unit, texture_.id(), 0, GL_FALSE, 0, GL_READ_WRITE, format_);
+    }
 
 private:
     std::string_view name_;

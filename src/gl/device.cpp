@@ -30,7 +30,7 @@ Device currentDevice() {
         .name = name,
         .version = text(GL_VERSION),
         .isSoftware = name.find("llvmpipe") != std::string::npos,
-        .hasBallot = GLAD_GL_ARB_shader_ballot != 0,
+        .hasBallot = GLAD_GL_ARB_shader_ballot != 0 && GLAD_GL_ARB_gpu_shader_int64 != 0,
         .textureSide = static_cast<int>(limit(GL_MAX_TEXTURE_SIZE)),
         .tableTexels = limit(GL_MAX_TEXTURE_BUFFER_SIZE),
         .storageBytes = limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE),

@@ -8,7 +8,8 @@ namespace lucida::gl {
 
 void adviseHugePages(void* memory, size_t bytes) {
     constexpr size_t hugePage = 2 << 20;
-    if (std::align(hugePage, hugePage, memory, bytes) != nullptr) madvise(memory, bytes / hugePage * hugePage, MADV_HUGEPAGE);
+    if (std::align(hugePage, hugePage, memory, bytes) != nullptr)
+        madvise(memory, bytes / hugePage * hugePage, MADV_HUGEPAGE);
 }
 
 }  // namespace lucida::gl

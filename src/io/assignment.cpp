@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "io/assets.h"
 #include "io/field_json.h"
+#include "io/words.h"
 
 namespace lucida {
 namespace {
@@ -37,7 +38,10 @@ Json valueOf(const Assignment& assignment) {
     const bool isName = key == "file" || key == "name" || key == "material" || key == "variant";
     const bool isJson =
         text.starts_with('"') || (!isName && (text.starts_with('[') || text.starts_with('{') || Json::accept(text)));
-    Json value = isJson ? parseJson(text, RepeatedKeys::Refuse) : Json(text);
+    Words words(text);
+    const std::optional<double> number = isName ? std::nullopt : words.tryNumber();  // such as .5, which JSON forbids
+    const bool isNumber = number && std::isfinite(*number) && words.rest().empty();
+    Json value = isJson ? parseJson(text, RepeatedKeys::Refuse) : isNumber ? Json(*number) : Json(text);
     // What is typed at a prompt is relative to the working folder, not to the scene.
     if (key == "file" && value.is_string() && !text.empty() && !value.get<std::string>().starts_with(builtinPrefix)) {
         value = utf8(std::filesystem::absolute(pathFromUtf8(value.get<std::string>())));
@@ -67,11 +71,12 @@ void checkMaterialExists(const Json& scene, const std::string& name) {
                 alternatives(name, known));
 }
 
-// Drops the keys that belonged to a material's former type.
+// Drops the keys that belonged to a material's or a light's former type.
+template <class Typed>
 void retype(Json& json) {
-    Material material = defaultMaterial(readEnum<MaterialType>(JsonNode(json)["type"]));
+    Typed typed{.type = readEnum<decltype(Typed::type)>(JsonNode(json)["type"])};
     Json kept = {{"type", json["type"]}};
-    for (const Field& field : fieldsOf(material)) {
+    for (const Field& field : fieldsOf(typed)) {
         if (const std::string key(field.key); json.contains(key)) kept[key] = json[key];
     }
     json = kept;
@@ -93,7 +98,9 @@ void assign(Json& scene, std::string_view text) {
     }
     *target = valueOf(assignment);
 
-    if (inMaterial && path[2] == "type" && parent->is_object()) retype(*parent);
+    const bool inOverride = path.size() == 5 && path[2] == "overrides";
+    if (path.back() == "type" && (inMaterial || inOverride)) retype<Material>(*parent);
+    if (path.back() == "type" && path.size() == 3 && path[0] == "lights") retype<Light>(*parent);
     if (path.size() == 2 && path[0] == "sky" && (path[1] == "color" || path[1] == "file"))
         parent->erase(path[1] == "color" ? "file" : "color");
 }

@@ -59,6 +59,13 @@ Image read(Imf::IStream& stream) {
     const Imath::V2i size = window.size() + Imath::V2i(1);
     checkImageSize(size.x, size.y);
     if (!file.isComplete()) throw Error("the EXR is cut short");
+    // The last row is read first, so that a header alone cannot claim the memory.
+    std::vector<float> row(size.x);
+    Imf::FrameBuffer probe;
+    probe.insert("none", Imf::Slice(Imf::FLOAT, reinterpret_cast<char*>(row.data() - window.min.x), sizeof(float), 0));
+    file.setFrameBuffer(probe);
+    file.readPixels(window.max.y);
+
     Image image(size.x, size.y);
     if (file.header().channels().findChannel("RY") != nullptr) {
         readChroma(stream, window, image);

@@ -17,24 +17,6 @@ std::string lastError() {
     return std::generic_category().message(errno);
 }
 
-// A file that is removed again unless it has been moved into place.
-class Draft {
-public:
-    explicit Draft(const Path& destination)
-        : path_(destination.parent_path() / fmt::format(".lucida-{:08x}.tmp", std::random_device()())) {}
-    Draft(const Draft&) = delete;
-    Draft& operator=(const Draft&) = delete;
-    ~Draft() {
-        std::error_code ignored;
-        fs::remove(path_, ignored);
-    }
-
-    const Path& path() const { return path_; }
-
-private:
-    Path path_;
-};
-
 void writeInPlace(const Path& path, std::string_view bytes) {
     std::ofstream file(path, std::ios::binary);
     file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
@@ -83,18 +65,34 @@ std::string readFile(const Path& path, std::uint64_t mostBytes) {
     return bytes;
 }
 
-void writeFile(const Path& path, std::string_view bytes) {
+FileBatch::~FileBatch() {
+    std::error_code ignored;
+    for (const auto& [draft, destination] : drafts_) fs::remove(draft, ignored);
+}
+
+void FileBatch::add(const Path& path, std::string_view bytes) {
     const std::optional<Path> destination = replaceable(path);
     if (!destination) return writeInPlace(path, bytes);
-    const Draft draft(*destination);
-    writeInPlace(draft.path(), bytes);
-    std::error_code error;
-    fs::rename(draft.path(), *destination, error);
-    if (error) throw Error("cannot be written: {}", error.message());
+    drafts_.emplace_back(destination->parent_path() / fmt::format(".lucida-{:08x}.tmp", std::random_device()()), *destination);
+    writeInPlace(drafts_.back().first, bytes);
+}
+
+void FileBatch::commit() {
+    for (const auto& [draft, destination] : drafts_) {
+        std::error_code error;
+        fs::rename(draft, destination, error);
+        if (error) throw Error("{} cannot be replaced: {}", utf8(destination), error.message());
+    }
+}
+
+void writeFile(const Path& path, std::string_view bytes) {
+    FileBatch batch;
+    batch.add(path, bytes);
+    batch.commit();
 }
 
 void checkWritable(const Path& path) {
-    if (const std::optional<Path> destination = replaceable(path)) writeInPlace(Draft(*destination).path(), "");
+    if (replaceable(path)) FileBatch().add(path, "");
 }
 
 std::optional<Path> findFile(const Path& folder, std::string_view reference) {

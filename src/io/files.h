@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/input_limits.h"
 
@@ -25,6 +26,21 @@ std::string readFile(const Path& path, std::uint64_t mostBytes = limits::fileByt
 
 // The file is either replaced whole or left as it was.
 void writeFile(const Path& path, std::string_view bytes);
+
+// Several files that are replaced together: none is touched until all have been written out.
+class FileBatch {
+public:
+    FileBatch() = default;
+    FileBatch(const FileBatch&) = delete;
+    FileBatch& operator=(const FileBatch&) = delete;
+    ~FileBatch();  // removes what was not committed
+
+    void add(const Path& path, std::string_view bytes);
+    void commit();
+
+private:
+    std::vector<std::pair<Path, Path>> drafts_;  // each with its destination
+};
 
 // Throws what writeFile would, without touching the file.
 void checkWritable(const Path& path);

@@ -20,16 +20,19 @@ int lengthOf(std::string_view bytes) {
     return static_cast<int>(bytes.size());
 }
 
+template <class Pixel>
+Raster<Pixel> rasterOf(const void* pixels, int width, int height) {
+    Raster<Pixel> image(width, height);
+    std::memcpy(image.pixels.data(), pixels, image.pixels.size() * sizeof(Pixel));
+    return image;
+}
+
 ByteImage decodeWebp(std::string_view bytes) {
     int width = 0;
     int height = 0;
-    if (WebPGetInfo(dataOf(bytes), bytes.size(), &width, &height) == 0) throw Error("the WebP image is damaged");
-    ByteImage image(width, height);
-    if (WebPDecodeRGBAInto(dataOf(bytes), bytes.size(), &image.pixels[0].r, 4 * image.pixels.size(), 4 * width) ==
-        nullptr) {
-        throw Error("the WebP image is damaged or cut short");
-    }
-    return image;
+    const std::unique_ptr<void, decltype(&WebPFree)> pixels(WebPDecodeRGBA(dataOf(bytes), bytes.size(), &width, &height), WebPFree);
+    if (!pixels) throw Error("the WebP image is damaged or cut short");
+    return rasterOf<glm::u8vec4>(pixels.get(), width, height);
 }
 
 // `load` is stb_image's 8- or 16-bit loader.
@@ -45,9 +48,7 @@ Raster<Pixel> decodeWithStb(std::string_view bytes, Load load) {
     const std::unique_ptr<void, decltype(&stbi_image_free)> pixels(
         load(dataOf(bytes), lengthOf(bytes), &width, &height, nullptr, 4), stbi_image_free);
     if (!pixels) throw Error("the image is damaged or cut short ({})", stbi_failure_reason());
-    Raster<Pixel> image(width, height);
-    std::memcpy(image.pixels.data(), pixels.get(), image.pixels.size() * sizeof(Pixel));
-    return image;
+    return rasterOf<Pixel>(pixels.get(), width, height);
 }
 
 template <class Pixel>

@@ -40,10 +40,11 @@ public:
     // The item of `list` that this index names.
     JsonNode lookUpIn(const JsonNode& list) const;
 
-    bool booleanOr(bool fallback) const { return *this ? boolean() : fallback; }
-    float numberOr(float fallback) const { return *this ? static_cast<float>(number(-3e38, 3e38)) : fallback; }
-    std::uint64_t integerOr(std::uint64_t fallback) const { return *this ? integer() : fallback; }
-    std::string stringOr(std::string_view fallback) const { return *this ? string() : std::string(fallback); }
+    // These take null for missing too: that is how JavaScript writes an infinity.
+    bool booleanOr(bool fallback) const { return isSet() ? boolean() : fallback; }
+    float numberOr(float fallback) const { return isSet() ? static_cast<float>(std::clamp(number(-1e308, 1e308), -3e38, 3e38)) : fallback; }
+    std::uint64_t integerOr(std::uint64_t fallback) const { return isSet() ? integer() : fallback; }
+    std::string stringOr(std::string_view fallback) const { return isSet() ? string() : std::string(fallback); }
     // A glm vector.
     template <class Vector>
     Vector vectorOr(Vector fallback) const {
@@ -58,6 +59,7 @@ public:
 
 private:
     JsonNode(const Json* value, std::string path) : value_(value), path_(std::move(path)) {}
+    bool isSet() const { return value_ != nullptr && !value_->is_null(); }
     JsonNode child(const Json* value, std::string_view name) const;
 
     const Json* value_;

@@ -13,9 +13,10 @@ std::map<std::string, MtlEntry> parseMtl(std::string_view text) {
         Words words(*line);
         const std::string keyword = lowercase(words.next());
         if (keyword == "newmtl") {
-            entry = &(entries[std::string(words.rest())] = {.isFromBlender = beforeAny.isFromBlender});
+            entry = &(entries[std::string(words.rest())] = {{}, beforeAny.isFromBlender, beforeAny.mapsReplaceColors});
         } else if (keyword == "#" && entry == &beforeAny) {
-            beforeAny.isFromBlender |= words.next().starts_with("Blender");
+            beforeAny.isFromBlender |= words.rest().starts_with("Blender");
+            for (const char* exporter : {"Blender", "SketchUp", "3ds Max"}) beforeAny.mapsReplaceColors |= words.rest().find(exporter) != std::string_view::npos;
         } else {
             entry->statements[keyword] = words.rest();
         }

@@ -9,6 +9,7 @@ namespace lucida {
 struct MtlEntry {
     std::map<std::string, std::string> statements;
     bool isFromBlender = false;
+    bool mapsReplaceColors = false;  // by the habit of its exporter
 };
 
 std::map<std::string, MtlEntry> parseMtl(std::string_view text);

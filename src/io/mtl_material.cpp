@@ -19,34 +19,44 @@ vec2 optionPair(Words& words, float fallback) {
     return isFinite({pair, 0}) ? pair : vec2(fallback);
 }
 
-// Options, then the file's name, which may have blanks in it.
+bool isOption(std::string_view word) {
+    constexpr auto options = spelt("-blendu", "-blendv", "-bm", "-boost", "-cc", "-clamp", "-colorspace", "-imfchan", "-mm", "-o", "-s", "-t", "-texres", "-type");
+    return std::ranges::count(options, word) > 0;
+}
+
+// The file's name, which may have blanks in it, with options before or after it.
 TextureStatement readTexture(Words words, TextureFiles& files) {
     TextureStatement result;
     vec2 scale(1);
     vec2 offset(0);
-    while (words.peek().starts_with('-') && words.peek() != words.rest()) {
-        const std::string_view option = words.next();
-        if (option == "-s") {
+    std::string_view name;
+    for (std::string_view word = words.next(); !word.empty(); word = words.next()) {
+        if (!isOption(word)) {
+            name = {name.empty() ? word.data() : name.data(), word.data() + word.size()};
+        } else if (word == "-s") {
             scale = optionPair(words, 1);
-        } else if (option == "-o") {
+        } else if (word == "-o") {
             offset = optionPair(words, 0);
-        } else if (option == "-bm") {
+        } else if (word == "-bm") {
             result.bumpScale = toFloat(words.number());
-        } else if (option == "-t" || option == "-mm") {
+        } else if (word == "-t" || word == "-mm") {
             optionPair(words, 0);
-        } else if (words.next() == "on" && option == "-clamp") {
+        } else if (words.next() == "on" && word == "-clamp") {
             result.texture.wrapU = result.texture.wrapV = Wrap::Clamp;
         }
     }
     // The options are for a v that runs up.
     result.texture.transform = {scale.x, 0, 0, 0, scale.y, 0, offset.x, 1 - scale.y - offset.y, 1};
-    result.texture.image = files.load(unquoted(words.rest()));
+    result.texture.image = files.load(unquoted(name));
     return result;
 }
 
-bool isGrey(const ByteImage& image) {
-    return std::ranges::all_of(image.pixels,
-                               [](glm::u8vec4 p) { return std::abs(p.r - p.b) < 16 && std::abs(p.g - p.b) < 16; });
+// Normals point out of the surface on the whole, which makes their image blue.
+bool holdsNormals(const ByteImage& image) {
+    glm::dvec3 sum(0);
+    for (const glm::u8vec4 pixel : image.pixels) sum += glm::dvec3(pixel);
+    const glm::dvec3 mean = sum / static_cast<double>(image.pixels.size());
+    return mean.b > 180 && mean.b > std::max(mean.r, mean.g) + 25;
 }
 
 // MTL gives heights no unit. From black to white is taken as four texels.
@@ -119,8 +129,9 @@ private:
 
     // The colour multiplies the texture, except from exporters that mean the texture to replace it.
     vec3 texturedColor(const char* keyword, const char* map, Slot slot, float fallback) {
-        if (!addTexture(slot, {map})) return color(keyword, fallback);
-        return entry_.isFromBlender || color(keyword, 0) == vec3(0) ? vec3(1) : color(keyword, 0);
+        const bool isPlaceholder = find({map}) && color(keyword, 0) == vec3(0);
+        if (!addTexture(slot, {map})) return isPlaceholder ? vec3(fallback) : color(keyword, fallback);
+        return entry_.mapsReplaceColors || isPlaceholder ? vec3(1) : color(keyword, 0);
     }
 
     void readOpacity() {
@@ -148,7 +159,7 @@ private:
     void readBumps() {
         if (!addTexture(Slot::Normal, {"norm", "map_kn", "map_bump", "bump"})) return;
         auto& image = m_.textures[Slot::Normal].image;
-        if (isGrey(*image)) image = files_.derived(image, normalsFromHeights);
+        if (!find({"norm", "map_kn"}) && !holdsNormals(*image)) image = files_.derived(image, normalsFromHeights);
     }
 
     bool illumIs(std::initializer_list<float> models) const {
@@ -183,10 +194,12 @@ private:
 
     void readClassic() {
         const bool isDark = maxComponent(m_.color) <= 0.1F || !find({"kd", "map_kd"});
-        // Maya writes illum 4 for opaque materials too.
-        if (illumIs({6, 7}) || (illumIs({4, 9}) && number("ni", 1) > 1 && (isDark || m_.alpha < 1))) return readGlass();
+        // Maya writes illum 4 for opaque materials too, and always with Tf 1 1 1.
+        const bool looksClear = m_.alpha < 1 || (isDark && color("tf", 0) != vec3(1));
+        if (illumIs({6, 7}) || (illumIs({4, 9}) && number("ni", 1) > 1 && looksClear)) return readGlass();
         const vec3 specular = illumIs({0, 1}) ? vec3(0) : texturedColor("ks", "map_ks", Slot::SpecularColor, 0);
-        if (specular == vec3(0)) return;
+        // Scanners write Ks 1 with Ns 0, and mean no highlight.
+        if (specular == vec3(0) || (number("ns", 10) == 0 && !illumIs({3, 5, 8}))) return;
         if (illumIs({3, 5, 8}) && isDark) {
             m_.type = MaterialType::Mirror;
             m_.color = specular;

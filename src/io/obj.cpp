@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/text.h"
+#include "io/local_origin.h"
 #include "io/model_reader.h"
 #include "io/mtl.h"
 #include "io/polygon.h"
@@ -40,6 +41,7 @@ public:
             throw Error("line {}: {}", lines.number(), error.what());
         }
         checkModelSize(mesh_.triangles.size(), mesh_.positions.size());
+        origin_.settle(mesh_, warnings_);
         fillAttributes();
         std::vector<Model::NamedMaterial> materials = resolveMaterials();
         const auto isBumpy = [](const Model::NamedMaterial& m) {
@@ -88,7 +90,7 @@ private:
     }
 
     void readPosition(Words words) {
-        positions_.push_back(words.vector());
+        positions_.push_back(origin_.relative(words.point()));
         const auto red = words.tryNumber();
         const auto green = words.tryNumber();
         if (const auto blue = words.tryNumber(); red && green && blue) {
@@ -161,6 +163,7 @@ private:
 
     const Path& path_;
     Warnings& warnings_;
+    LocalOrigin origin_;
     std::vector<vec3> positions_;
     std::vector<vec3> colors_;  // negative where a vertex has none
     std::vector<vec3> normals_;

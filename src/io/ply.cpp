@@ -1,5 +1,6 @@
 #include "core/text.h"
 #include "io/image_reader.h"
+#include "io/local_origin.h"
 #include "io/model_reader.h"
 #include "io/ply_header.h"
 #include "io/polygon.h"
@@ -97,7 +98,8 @@ public:
         }
     }
 
-    Mesh mesh() && {
+    Mesh mesh(Warnings& warnings) && {
+        origin_.settle(mesh_, warnings);
         for (size_t i = 0; i < corners_.size(); ++i) {
             if (corners_[i] < mesh_.positions.size()) continue;
             const auto face = std::ranges::upper_bound(faceEnds_, i) - faceEnds_.begin();
@@ -132,7 +134,7 @@ private:
         if (!position) throw Error("its vertices have no x, y and z");
         mesh_ = {};
         forEachRow(element, numbers_, [&](const Row& row) {
-            mesh_.positions.push_back(position.of(row));
+            mesh_.positions.push_back(origin_.relative({row[*position.x][0], row[*position.y][0], row[*position.z][0]}));
             if (normal) mesh_.normals.push_back(normal.of(row));
             if (color) mesh_.colors.emplace_back(color.of(row), 1);
             if (uv) mesh_.uvs[0].emplace_back(uv.of(row).x, 1 - uv.of(row).y);
@@ -183,6 +185,7 @@ private:
     }
 
     Numbers numbers_;
+    LocalOrigin origin_;
     Mesh mesh_;
     std::vector<uint> corners_;
     std::vector<size_t> faceEnds_;  // among the corners
@@ -195,7 +198,7 @@ private:
 
 Model parsePly(std::string_view bytes, const Path& path, Warnings& warnings) {
     const PlyHeader header = parsePlyHeader(bytes);
-    Mesh mesh = PlyReader(header).mesh();
+    Mesh mesh = PlyReader(header).mesh(warnings);
     if (mesh.triangles.empty() && !mesh.positions.empty())
         warnings.emplace_back("it is a point cloud, and points are not rendered");
 

@@ -20,6 +20,7 @@ public:
     // Takes the next word only if it is a number.
     std::optional<double> tryNumber();
     double number();
+    glm::dvec3 point();
     vec3 vector();
 
 private:

@@ -18,7 +18,7 @@ uint flagsOf(const Material& m) {
            bitIf(m.backfaceCulling && !m.doubleSided && !transmits, gpu::MATERIAL_CULLED) |
            bitIf(m.alphaMode == AlphaMode::Mask, gpu::MATERIAL_MASK) |
            bitIf(m.alphaMode == AlphaMode::Blend, gpu::MATERIAL_BLEND) |
-           bitIf(m.fresnel == Fresnel::Schlick, gpu::MATERIAL_SCHLICK) |
+           bitIf(transmits, gpu::MATERIAL_TRANSMITS) | bitIf(m.fresnel == Fresnel::Schlick, gpu::MATERIAL_SCHLICK) |
            bitIf(isGlass || (transmits && m.thickness > 0), gpu::MATERIAL_SOLID) |
            bitIf(isPbr && m.unlit, gpu::MATERIAL_UNLIT) |
            bitIf(m.specularGlossiness, gpu::MATERIAL_SPECULAR_GLOSSINESS);

@@ -30,7 +30,7 @@ public:
     struct Entry {
         std::shared_ptr<const Mesh> mesh;
         std::shared_ptr<const WideBvh> bvh;  // its order names triangles, some more than once
-        std::vector<bool> usesMaterial;  // by the mesh's own index
+        std::vector<bool> usesMaterial;      // by the mesh's own index
         GeometryOffsets at;
     };
 

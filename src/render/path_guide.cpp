@@ -16,7 +16,8 @@ constexpr double leastProminence = 0.04;
 
 }  // namespace
 
-PathGuide::PathGuide(const gl::Device& device) : builder_(KernelOptions().prologue(device) + gl::include("passes/guide.comp")) {
+PathGuide::PathGuide(const gl::Device& device)
+    : builder_(KernelOptions().prologue(device) + gl::include("passes/guide.comp")) {
     sums_.reserve(sizeof(uint) * gpu::GUIDE_CELLS * (gpu::GUIDE_BINS + 2));
     table_.reserve(sizeof(vec4) * gpu::GUIDE_CELLS * gpu::GUIDE_TEXELS);
     sums_.clear();
@@ -30,13 +31,18 @@ void PathGuide::restart(bool wanted) {
     surveyed_ = logDistances_ = logRadiances_ = 0;
 }
 
-bool PathGuide::isLearning() const { return isActive_ && tiles_ < lastLesson; }
+bool PathGuide::isLearning() const {
+    return isActive_ && tiles_ < lastLesson;
+}
 
-uint PathGuide::tilesUntilChange() const { return isLearning() ? nextChange_ - tiles_ : std::numeric_limits<uint>::max(); }
+uint PathGuide::tilesUntilChange() const {
+    return isLearning() ? nextChange_ - tiles_ : std::numeric_limits<uint>::max();
+}
 
 void PathGuide::prepare(gpu::FrameBlock& frame) const {
     const auto geometricMean = [&](std::int64_t sum) {
-        return static_cast<float>(std::exp2(static_cast<double>(sum) / gpu::SURVEY_UNIT / static_cast<double>(std::max<std::int64_t>(surveyed_, 1))));
+        return static_cast<float>(std::exp2(static_cast<double>(sum) / gpu::SURVEY_UNIT /
+                                            static_cast<double>(std::max<std::int64_t>(surveyed_, 1))));
     };
     frame.guideDistance = geometricMean(logDistances_);
     frame.guideRadiance = geometricMean(logRadiances_);

@@ -17,6 +17,9 @@ Renderer::Renderer(gl::Device device, int firstSample)
 bool Renderer::update(const Scene& scene, Warnings& warnings) {
     if (scene_) scene_->film.display = scene.film.display;
     if (scene_ == scene) return false;
+    // A camera move leaves the cost of a tile about as it was; anything else may not.
+    if (scene_) scene_->camera = scene.camera;
+    if (scene_ != scene) secondsPerTile_ = std::max(secondsPerTile_, longestDispatch / 256);
     frame_ = packFrame(scene);
     if (!scene_ || ivec2(frame_.size) != accumulation_.size()) resize(frame_.size);
     deviceScene_.update(scene, warnings);
@@ -89,11 +92,13 @@ gpu::Counters Renderer::dispatch(const gl::Program& kernel, uint firstTile, uint
 bool Renderer::sample(double seconds) {
     if (isFinished()) return false;
     const Stopwatch total;
-    const uint fewestTiles = device_.isSoftware ? 4 : 256;  // fewer would leave processors idle
+    // Fewer would leave processors idle, which is better only than a dispatch that takes too long.
+    const double fewestTiles = std::clamp(4 * longestDispatch / secondsPerTile_, 1.0, device_.isSoftware ? 4.0 : 256.0);
     bind();
     do {
         const double affordable = std::min(seconds - total.seconds(), longestDispatch) / secondsPerTile_;
-        const uint count = std::min({tiles_.count() - nextTile_, guide_.tilesUntilChange(), static_cast<uint>(std::clamp<double>(affordable, fewestTiles, mostGroups))});
+        const uint count = std::min({tiles_.count() - nextTile_, guide_.tilesUntilChange(),
+                                     static_cast<uint>(std::clamp<double>(affordable, fewestTiles, mostGroups))});
         const Stopwatch stopwatch;
         if (dispatch(*trace_, nextTile_, count).unfinished > 0) finishInSteps(nextTile_, count);
         // Quick to believe that tiles are dear, slower to believe that they are cheap: these may have been sky.

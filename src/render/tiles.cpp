@@ -20,7 +20,8 @@ void Tiles::restart(uvec2 size, float noise) {
     auto stride = static_cast<uint>(total / std::numbers::phi);
     while (std::gcd(stride, total) != 1) ++stride;
     corners_.clear();
-    for (uint tile = 0; count() < total; tile = (tile + stride) % total) corners_.push_back(uvec2(tile % grid.x, tile / grid.x) * gpu::TILE_SIDE);
+    for (uint tile = 0; count() < total; tile = (tile + stride) % total)
+        corners_.push_back(uvec2(tile % grid.x, tile / grid.x) * gpu::TILE_SIDE);
     size_ = size;
     noise_ = noise;
     errors_ = radiances_ = {static_cast<int>(grid.x), static_cast<int>(grid.y)};
@@ -34,10 +35,13 @@ void Tiles::upload() {
     buffer_.assign(std::span<const uvec2>(corners));
 }
 
-void Tiles::bind() const { buffer_.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_TILES); }
+void Tiles::bind() const {
+    buffer_.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_TILES);
+}
 
 void Tiles::retireConverged(int samples) {
-    const bool isDue = samples >= firstLook && samples >> std::countr_zero(static_cast<uint>(samples)) <= 3;  // 16, 24, 32, 48...
+    const bool isDue =
+        samples >= firstLook && samples >> std::countr_zero(static_cast<uint>(samples)) <= 3;  // 16, 24, 32, 48...
     if (noise_ == 0 || !isDue) return;
     estimateErrors();
     if (samples == firstLook) return;
@@ -55,7 +59,8 @@ void Tiles::retireConverged(int samples) {
 }
 
 void Tiles::estimateErrors() {
-    if (!estimator_) estimator_.emplace(KernelOptions().prologue(gl::currentDevice()) + gl::include("passes/noise.comp"));
+    if (!estimator_)
+        estimator_.emplace(KernelOptions().prologue(gl::currentDevice()) + gl::include("passes/noise.comp"));
     if (!earlier_) earlier_.emplace(GL_RGBA32F, size_.x, size_.y).fill(vec4(0));
     earlier_->bindImage(IMAGE_EARLIER, GL_READ_WRITE);
     std::vector<vec2> results(count());
@@ -63,7 +68,8 @@ void Tiles::estimateErrors() {
     buffer.allocate(results.size() * sizeof(vec2));
     buffer.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_RESULTS);
 
-    const float meanRadiance = std::reduce(radiances_.pixels.begin(), radiances_.pixels.end()) / static_cast<float>(radiances_.pixels.size());
+    const float meanRadiance =
+        std::reduce(radiances_.pixels.begin(), radiances_.pixels.end()) / static_cast<float>(radiances_.pixels.size());
     glProgramUniform1ui(estimator_->id(), 0, count());
     glProgramUniform1f(estimator_->id(), 1, 0.1F * meanRadiance + 1e-18F);
     constexpr uint groupsAcross = 16;

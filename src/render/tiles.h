@@ -17,7 +17,9 @@ public:
     void retireConverged(int samples);
 
     uint count() const { return static_cast<uint>(corners_.size()); }
-    double finishedShare() const { return 1 - static_cast<double>(count()) / static_cast<double>(errors_.pixels.size()); }
+    double finishedShare() const {
+        return 1 - static_cast<double>(count()) / static_cast<double>(errors_.pixels.size());
+    }
     // The buffer has one more tile, outside the picture, for a dispatch that does no work.
     void bind() const;
 

@@ -154,7 +154,11 @@ Fields fieldsOf(RenderSettings& r) {
         {"sampling", &r.sampling, "mis uses shadow rays; bsdf and uniform are the naive estimators."},
         {"light_samples", &r.lightSamples, "Shadow rays at each bounce.", {1, 256}, {1, 16}},
         {"clamp", &r.clamp, "Cap on one indirect sample; 0 is off and unbiased.", nonNegative, strength},
-        {"noise", &r.noise, "Each region stops once its estimated relative error is below this; 0 is never.", unit, {0, 0.5F, true}},
+        {"noise",
+         &r.noise,
+         "Each region stops once its estimated relative error is below this; 0 is never.",
+         unit,
+         {0, 0.5F, true}},
         {"guiding", &r.guiding, "Learns where indirect light comes from, in scenes where that pays."},
         {"seed", &r.seed, "Chooses the noise.", {0, std::numeric_limits<uint>::max()}},
     };

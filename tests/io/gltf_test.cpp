@@ -152,7 +152,7 @@ TEST_F(Gltf, CamerasAndLightsArePlacedByTheirNodes) {
 TEST_F(Gltf, MaterialsHaveTheirExtensions) {
     const Material m = material(
         R"({"pbrMetallicRoughness": {"baseColorFactor": [0.1, 0.2, 0.3, 0.4]}, "alphaMode": "MASK", "extensions": {
-        "KHR_materials_ior": {"ior": 1.7}, "KHR_materials_volume": {"thicknessFactor": 2, "attenuationColor": [0, 0, 0]},
+        "KHR_materials_ior": {"ior": 1.7}, "KHR_materials_volume": {"thicknessFactor": 2, "attenuationDistance": null, "attenuationColor": [0, 0, 0]},
         "KHR_materials_transmission": {"transmissionFactor": 7}, "KHR_materials_anisotropy": {"anisotropyRotation": 3.14159265},
         "KHR_materials_emissive_strength": {"emissiveStrength": 9}, "KHR_materials_sheen": {"sheenColorFactor": [0, 1, 0]}}})");
     EXPECT_TRUE(near({m.metallic, m.roughness, m.alpha}, {1, 1, 0.4F}));

@@ -134,6 +134,13 @@ TEST_F(Formats, ObjReadsTheSameHoweverItWasSaved) {
     EXPECT_TRUE(contains(refusal("m.obj", "v 1 2"), {"line 1", "missing"}));
 }
 
+TEST_F(Formats, ASurveyedScanKeepsItsDetail) {
+    const Model scan = read("m.obj", "v 500000.1 4500000 0\nv 500000.3 4500000 0\nv 500000.1 4500000.2 0\nf 1 2 3");
+    EXPECT_NEAR(areasOf(meshOf(scan)).x, 0.02, 1e-6);
+    EXPECT_TRUE(contains(warnings.at(0), {"moved by (-500000, -4500000, 0)"}));
+    EXPECT_EQ(meshOf(read("m.obj", "v 50000 0 0\nv 0 1 0\nv 0 0 0\nf 1 2 3")).bounds.max, vec3(50000, 1, 0));
+}
+
 TEST_F(Formats, MissingCompanionsAreWarnings) {
     EXPECT_EQ(read("a.obj", "mtllib lost.mtl\nusemtl x\n" + objText).materials.at(0).material, Material());
     EXPECT_EQ(mtl("Kd 0.25\nmap_Kd lost.png").color, vec3(0.25F));
@@ -150,7 +157,11 @@ TEST_F(Formats, TexturesAreFoundAsTheirAuthorsWroteThem) {
     }
     const Texture texture = mtl("map_Kd -s 2 4 -o 0.5 0.25 tex/my chart.png").textures.at(Slot::Color);
     EXPECT_TRUE(near(texture.transform * vec3(0, 1, 1), {0.5F, 0.75F, 1}));
-    EXPECT_TRUE(mtl("bump -bm 2 tex/my chart.png").textures.contains(Slot::Normal));
+    const Material bumpy = mtl("bump tex/my chart.png -bm 2");
+    EXPECT_EQ(bumpy.normalScale, 2);
+    EXPECT_GT(bumpy.textures.at(Slot::Normal).image->at(0, 0).b, 180);  // heights, turned into normals
+    EXPECT_EQ(mtl("Kd 0.4\nmap_Kd tex/my chart.png").color, vec3(0.4F));
+    EXPECT_EQ(mtl("Kd 0.4\nmap_Kd tex/my chart.png", "# Exported from SketchUp\n").color, vec3(1));
     EXPECT_EQ(mtl("map_d tex/my chart.png").alphaMode, AlphaMode::Blend);
 }
 
@@ -162,6 +173,8 @@ TEST_F(Formats, MtlBecomesTheMaterialThatItMeans) {
     EXPECT_EQ(mtl("Kd 0\nKs 0.9\nillum 5").type, MaterialType::Mirror);
     EXPECT_EQ(mtl("illum 7\nNi 1.33\nd 0.2"), (Material{.type = MaterialType::Glass, .color = Color(1), .ior = 1.33F}));
     EXPECT_EQ(mtl("illum 4\nKd 0.5\nTf 1 1 1\nNi 1").type, MaterialType::Diffuse);  // as Maya writes any material
+    EXPECT_EQ(mtl("illum 4\nKd 0.03\nTf 1 1 1\nNi 1.5").type, MaterialType::Diffuse);
+    EXPECT_EQ(mtl("Kd 1 1 1\nKs 1 1 1\nNs 0").type, MaterialType::Diffuse);  // as MeshLab writes a scan
     EXPECT_EQ(mtl("Tr 0.25").alpha, 0.75F);
     const Material blender = mtl("Ns 250\nKa 0.7 0.7 0.7\nKd 0.8 0.1 0.1\nKs 0.5 0.5 0.5\nNi 1.45\nd 1\nillum 3",
                                  "# Blender 4.0.2 MTL File: 'None'\n");

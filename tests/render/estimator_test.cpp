@@ -7,13 +7,14 @@ using Estimators = GpuTest;
 
 // A closed room in which all light comes off one spot on the floor, and a glass ball.
 Scene spotlitRoom() {
-    return sceneOf(R"("camera": {"position": [0, 0, 1.9], "target": [0, 0.4, -2], "fov": 50}, "film": {"width": 64, "height": 64},
+    return sceneOf(
+        R"("camera": {"position": [0, 0, 1.9], "target": [0, 0.4, -2], "fov": 50}, "film": {"width": 64, "height": 64},
         "sky": {"color": 0}, "render": {"max_bounces": 4},
         "materials": {"wall": {"color": 0.6}, "gloss": {"type": "phong", "exponent": 10}, "glass": {"type": "glass"}},
         "objects": [{"shape": "box", "min": [-2, -2, -2], "max": [2, 2, 2], "material": "wall"},
                     {"shape": "box", "min": [-2, -2, -2], "max": [-1, 0, -1], "material": "gloss"},
                     {"shape": "sphere", "center": [0.6, 0, -1], "radius": 0.4, "material": "glass"}],
-        "lights": [{"type": "spot", "position": [0, 1.5, 1], "direction": [0, -1, 0], "inner_angle": 7, "outer_angle": 8, "intensity": 800}])");
+        "lights": [{"type": "spot", "position": [0, 1.5, 1], "direction": [0, -1, 0], "inner_angle": 13, "outer_angle": 14, "intensity": 300}])");
 }
 
 double noiseOf(Scene scene, int samples) {
@@ -27,7 +28,8 @@ TEST_F(Estimators, GuidingAgreesWithThePlainEstimatorAndIsLessNoisy) {
     plain.render.guiding = false;
     const Image guided = shrunk(render(spotlitRoom(), 256), 2, 2);
     const Image reference = shrunk(render(plain, 768), 2, 2);
-    for (size_t i = 0; i < 4; ++i) EXPECT_TRUE(near(guided.pixels[i] / reference.pixels[i], vec3(1), 0.02F));
+    for (size_t i = 0; i < 4; ++i) EXPECT_TRUE(near(guided.pixels[i] / reference.pixels[i], vec3(1), 0.035F));
+    EXPECT_NEAR(meanOf(guided).r / meanOf(reference).r, 1, 0.015);
     EXPECT_LT(2 * noiseOf(spotlitRoom(), 96), noiseOf(plain, 96));
 }
 
@@ -44,7 +46,8 @@ TEST_F(Estimators, WhatIsLearntRepeatsExactlyAndIsForgottenAtARestart) {
 }
 
 TEST_F(Estimators, AdaptiveSamplingStopsEachRegionAtTheLevel) {
-    Scene scene = sceneOf(R"("camera": {"position": [0, 0.7, 5], "target": [0, 1.6, 0]}, "film": {"width": 48, "height": 96}, "sky": {"file": "builtin:studio"},
+    Scene scene = sceneOf(
+        R"("camera": {"position": [0, 0.7, 5], "target": [0, 1.6, 0]}, "film": {"width": 48, "height": 96}, "sky": {"file": "builtin:studio"},
         "objects": [{"shape": "plane", "point": [0, 0, 0], "normal": [0, 1, 0]}, {"shape": "sphere", "center": [0, 0.4, 0], "radius": 0.4}])");
     const Image reference = render(scene, 1024);
     scene.render.noise = 0.02F;

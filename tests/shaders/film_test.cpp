@@ -40,7 +40,7 @@ TEST_F(FilmShader, UniformBlocksLieAsTheHostThinks) {
     EXPECT_EQ(offsetOf("scene.skyShare"), offsetof(gpu::SceneBlock, skyShare));
     EXPECT_EQ(offsetof(gpu::SceneBlock, skyShare) + 4, sizeof(gpu::SceneBlock));
     EXPECT_EQ(offsetOf("frame.firstTile"), offsetof(gpu::FrameBlock, firstTile));
-    EXPECT_EQ(offsetof(gpu::FrameBlock, firstTile) + 4, sizeof(gpu::FrameBlock));
+    EXPECT_EQ(offsetof(gpu::FrameBlock, firstTile) + 12, sizeof(gpu::FrameBlock));
 }
 
 }  // namespace

@@ -123,5 +123,15 @@ TEST_F(Lights, TheTreeReachesEveryPointAndSpotThatShines) {
     EXPECT_NEAR(sum / 65536, expected, 0.002 * expected);
 }
 
+TEST_F(Lights, SpotsThatPointOneWayAreFoundFromBetweenThem) {
+    Scene scene = lit(R"("objects": [])");
+    for (const float y : {1.0F, -9.0F}) scene.lights.push_back({.type = LightType::Spot, .position = {0, y, 0}});
+    for (const float x : {1e3F, 2e3F, 4e3F}) scene.lights.push_back({.position = {x, -1, 0}});
+    const BoundScene bound(scene);
+    const Snippet chosen(R"(#include "light/lights.glsl"
+        vec4 test(uint i) { return vec4(sampleLights(Receiver(vec3(0), vec3(0, 1, 0)), vec2(0.5), 0u).radiance, 0); })", bound.needs());
+    EXPECT_NEAR(chosen.run(1)[0].r, 1, 1e-5);
+}
+
 }  // namespace
 }  // namespace lucida::test

@@ -79,7 +79,8 @@ TEST_F(Warps, FiltersInvertTheirDistributions) {
 
 TEST_F(Sequence, EveryPowerOfTwoOfSamplesIsANet) {
     const auto points =
-        Snippet("vec4 test(uint i) { return vec4(pixelSample(i % 512u, i / 512u, hash(i / 1024u)), 0, 0); }").run(4 * 512);
+        Snippet("vec4 test(uint i) { return vec4(pixelSample(i % 512u, i / 512u, hash(i / 1024u)), 0, 0); }")
+            .run(4 * 512);
     for (size_t first = 0; first < points.size(); first += 256) {
         for (int across = 1; across <= 256; across *= 2) {
             std::set<std::pair<int, int>> cells;

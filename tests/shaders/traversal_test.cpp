@@ -57,7 +57,8 @@ Scene clutter(Random& random) {
         const vec3 center = random.point(1);
         const float size = i % 20 == 0 ? 1.5F : 0.15F;
         for (int k = 0; k < 3; ++k) soup.positions.push_back(center + random.point(size));
-        if (i % 40 == 0) soup.positions.back() = soup.positions[3 * size_t{i}] + random.point(0.1F);  // a sliver, which is split
+        if (i % 40 == 0)
+            soup.positions.back() = soup.positions[3 * size_t{i}] + random.point(0.1F);  // a sliver, which is split
         soup.triangles.push_back(3 * i + uvec3(0, 1, 2));
     }
     const Object model = objectOf(soup);

@@ -102,13 +102,12 @@ private:
 
     std::shared_ptr<const Mesh> readMesh(const JsonNode& node, const Pose& pose) {
         Mesh mesh;
-        PrimitiveReader reader(document_, pose);
         for (const JsonNode& primitive : node["primitives"].items()) {
             if (!hasSurface(primitive)) {
                 warnings_.emplace_back("its points and lines are not rendered");
                 continue;
             }
-            Mesh part = reader.read(primitive);
+            Mesh part = primitives_.read(primitive, pose);
             const uint material = materials_.use(materialOf(primitive), !part.colors.empty());
             part.materials.assign(part.triangles.size(), material);
             if (const auto uvSet = tangentSetOf(materials_.at(material)); uvSet && part.tangents.empty())
@@ -147,6 +146,7 @@ private:
     Document& document_;
     Warnings& warnings_;
     NodeTree tree_;
+    PrimitiveReader primitives_{document_};
     MaterialReader materials_;
     std::optional<size_t> variant_;
     std::map<std::tuple<size_t, std::optional<size_t>, std::vector<float>>, std::shared_ptr<const Mesh>>

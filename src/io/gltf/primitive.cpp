@@ -114,11 +114,14 @@ Mesh PrimitiveReader::assemble(const JsonNode& primitive, std::vector<uint> indi
     return mesh;
 }
 
-Mesh PrimitiveReader::read(const JsonNode& primitive) {
+Mesh PrimitiveReader::read(const JsonNode& primitive, const Pose& pose) {
     const bool isCompressed = static_cast<bool>(primitive["extensions"]["KHR_draco_mesh_compression"]);
     draco_ = isCompressed ? decodeDraco(document_, primitive) : DracoPrimitive();
     const Json identity = {primitive["attributes"].json(), primitive["targets"] ? primitive["targets"].json() : Json()};
-    if (isCompressed || identity != verticesOf_) readVertices(primitive);
+    if (isCompressed || identity != verticesOf_ || pose != pose_) {
+        pose_ = pose;
+        readVertices(primitive);
+    }
     verticesOf_ = isCompressed ? Json() : identity;
     if (vertices_.positions.empty()) return {};
 

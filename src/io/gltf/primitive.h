@@ -9,15 +9,16 @@ namespace lucida::gltf {
 struct Pose {
     std::vector<float> morphWeights;
     std::vector<mat4> joints;  // from the mesh's space to the model's; empty without a skin
+
+    bool operator==(const Pose&) const = default;
 };
 
-// Reads the primitives of one mesh in one pose.
 class PrimitiveReader {
 public:
-    PrimitiveReader(Document& document, const Pose& pose) : document_(document), pose_(pose) {}
+    explicit PrimitiveReader(Document& document) : document_(document) {}
 
     // The primitive's triangles, with only the vertices that they use.
-    Mesh read(const JsonNode& primitive);
+    Mesh read(const JsonNode& primitive, const Pose& pose);
 
 private:
     Floats attribute(const JsonNode& primitive, const std::string& name, size_t count);
@@ -27,7 +28,7 @@ private:
     Mesh assemble(const JsonNode& primitive, std::vector<uint> indices);
 
     Document& document_;
-    const Pose& pose_;
+    Pose pose_;
     DracoPrimitive draco_;
     // Primitives often share one large set of vertices, which is then read only once.
     Json verticesOf_;

@@ -1,0 +1,137 @@
+"""Prints the tables of docs/performance.md and draws its plot. bench/run installs what it needs and calls it."""
+
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import scenes
+from matplotlib.figure import Figure
+from scenes import ROOT, Array, Json
+
+CYCLES_SPP = 32
+
+
+@dataclass
+class Render:
+    image: Array
+    stats: Json
+
+
+def run(*command: object) -> str:
+    done = subprocess.run([str(word) for word in command], capture_output=True, text=True)
+    if done.returncode != 0:
+        sys.exit(f"{command[0]} failed: {done.stderr or done.stdout}")
+    return done.stdout
+
+
+def saved(folder: Path, scene: Json) -> Path:
+    (folder / "scene.json").write_text(json.dumps(scene))
+    return folder / "scene.json"
+
+
+def lucida(scene: Path, *options: object) -> Render:
+    out, stats, memory = (scene.with_name(name) for name in ("out.pfm", "stats.json", "memory.txt"))
+    run("time", "-f", "%M", "-o", memory, ROOT / "build/lucida", "render", scene, "-o", out, "--stats", stats, *options)
+    figures = {**json.loads(stats.read_text()), "megabytes": int(memory.read_text()) / 1000}
+    pixels = np.frombuffer(out.read_bytes().split(b"\n", 3)[3], "<f4")
+    return Render(pixels.reshape(figures["height"], figures["width"], 3)[::-1], figures)
+
+
+def cycles(scene: Path) -> Render:
+    """The image is the two seeds' pictures, stacked."""
+    out = scene.with_name("cycles.npy")
+    script = ROOT / "bench/blender_peer.py"
+    log = run("blender", "-b", "--factory-startup", "--python-exit-code", 1, "-P", script, "--", scene, out, CYCLES_SPP)
+    return Render(np.load(out), json.loads(next(line[6:] for line in log.splitlines() if line.startswith("STATS "))))
+
+
+def noise(first: Array, second: Array, scale: Array) -> float:
+    """Relative MSE from two seeds, without the worst 0.1% of pixels, where one firefly would decide."""
+    errors = np.sort(((first - second) ** 2 / 2 / (scale**2 + 0.01)).mean(axis=2), axis=None)
+    return float(errors[: int(errors.size * 0.999)].mean())
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(f"{c:.3g}" if isinstance(c, float) else str(c) for c in cells), "|", flush=True)
+
+
+def header(*cells: str) -> None:
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def race(folder: Path) -> None:
+    model = scenes.knot(folder, 800_000)
+    entries = {
+        "cornell": scenes.cornell(), "statue": scenes.statue(model), "crowd": scenes.crowd(model, 400),
+        "lanterns": scenes.lanterns(400), "interior": scenes.interior(model), "textured": scenes.textured(folder),
+    }
+    header("Scene", "M samples/s", "M rays/s", "Start, s", "Peak MB", "Cycles' start, s", "Cycles, s", "Lucida, s",
+           "Times sooner")
+    figure = Figure(figsize=(9, 5), layout="constrained")
+    ratios = []
+    for index, (name, entry) in enumerate(entries.items()):
+        scene = saved(folder, entry)
+        scale = lucida(scene, "--spp", 64, "--seed", 3).image
+        peer = cycles(scene)
+        peer_noise, peer_seconds = noise(peer.image[0], peer.image[1], scale), peer.stats["render_seconds"]
+        curve = []
+        for spp in (2, 8, CYCLES_SPP):
+            a, b = (lucida(scene, "--spp", spp, "--seed", seed) for seed in (1, 2))
+            curve.append(((a.stats["render_seconds"] + b.stats["render_seconds"]) / 2, noise(a.image, b.image, scale)))
+        seconds, error = curve[-1]
+        to_equal_noise = seconds * error / peer_noise
+        ratios.append(peer_seconds / to_equal_noise)
+        row(name, scale.size / 3 * CYCLES_SPP / seconds / 1e6, a.stats["rays"] / seconds / 1e6,
+            a.stats["startup_seconds"], round(a.stats["megabytes"]), peer.stats["startup_seconds"], peer_seconds,
+            to_equal_noise, ratios[-1])
+        axes = figure.add_subplot(2, 3, index + 1, title=name, xlabel="seconds", ylabel="relative MSE", xlim=(0.05, 10))
+        axes.loglog(*zip(*curve), "o-", label="Lucida")
+        axes.loglog([peer_seconds], [peer_noise], "s", label="Cycles")
+    figure.axes[0].legend()
+    figure.savefig(ROOT / "docs/images/error.png", dpi=90)
+    print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.2f}, on {a.stats['device']}")
+
+
+def traversal(folder: Path) -> None:
+    scene = saved(folder, scenes.statue(scenes.knot(folder, 800_000)))
+    found = json.loads(run(ROOT / "build/bench_traversal", scene))
+    header("Scene", "Lucida, M rays/s", "Embree, M rays/s", "Ratio", "Same hit")
+    row("statue", found["lucida"] / 1e6, found["embree"] / 1e6, found["ratio"], f"{found['agreeing']:.3%}")
+
+
+def scaling(folder: Path) -> None:
+    small = scenes.knot(folder, 500_000)
+    large_film = {"width": 1012, "height": 607, "filter": "box"}
+    pairs = {
+        "500,000 to 5 million triangles": (scenes.statue(small), scenes.statue(scenes.knot(folder, 5_000_000))),
+        "400 to 4,000 instances": (scenes.crowd(small, 400), scenes.crowd(small, 4000)),
+        "400 to 4,000 lights": (scenes.lanterns(400), scenes.lanterns(4000)),
+        "61,000 to 614,000 pixels": (scenes.statue(small), {**scenes.statue(small), "film": large_film}),
+    }
+    header("Ten times the load", "Time a sample", "Start-up", "Peak memory")
+    for name, pair in pairs.items():
+        # The two take turns, and the best of each counts.
+        runs = [[lucida(saved(folder, scene), "--time", 1.5).stats for scene in pair] for _ in range(2)]
+        costs = np.min([[[s["render_seconds"] / s["spp"], s["startup_seconds"], s["megabytes"]] for s in both]
+                        for both in runs], axis=0)
+        row(name, *(f"x {factor:.2f}" for factor in costs[1] / costs[0]))
+
+
+def main() -> None:
+    parts = {"race": race, "traversal": traversal, "scaling": scaling}
+    if not set(sys.argv[1:]) <= set(parts):
+        sys.exit(f"usage: bench/run [{'|'.join(parts)}...]")
+    with tempfile.TemporaryDirectory() as folder:
+        for name in sys.argv[1:] or parts:
+            parts[name](Path(folder))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,150 @@
+"""The benchmark's scenes, generated from fixed seeds."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.image import imsave
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Json = dict[str, Any]
+
+ROOT = Path(__file__).resolve().parent.parent
+DAYLIGHT = str(ROOT / "assets/skybox/daylight.hdr")
+GROUND = {"shape": "plane", "point": [0, 0, 0], "normal": [0, 1, 0], "material": "grey"}
+
+
+def grid_triangles(rows: int, columns: int) -> Array:
+    first = (np.arange(rows - 1)[:, None] * columns + np.arange(columns - 1)).reshape(-1, 1)
+    return np.asarray(first + [0, 1, columns, 1, columns + 1, columns]).reshape(-1, 3)
+
+
+def write_ply(path: Path, vertices: Array, triangles: Array) -> None:
+    header = (
+        f"ply\nformat binary_little_endian 1.0\nelement vertex {len(vertices)}\n"
+        "property float x\nproperty float y\nproperty float z\n"
+        f"element face {len(triangles)}\nproperty list uchar int vertex_indices\nend_header\n"
+    )
+    faces = np.empty(len(triangles), [("count", "u1"), ("indices", "<i4", 3)])
+    faces["count"], faces["indices"] = 3, triangles
+    path.write_bytes(header.encode() + vertices.astype("<f4").tobytes() + faces.tobytes())
+
+
+def knot(folder: Path, triangles: int) -> str:
+    """A ribbed trefoil about two units wide, standing on y = 0."""
+    around = int((triangles / 24) ** 0.5)
+    t, s = np.meshgrid(np.linspace(0, 2 * np.pi, 12 * around + 1), np.linspace(0, 2 * np.pi, around + 1), indexing="ij")
+    spine = np.stack([np.sin(t) + 2 * np.sin(2 * t), 2 * np.cos(2 * t) - np.cos(t), 1.3 * np.sin(3 * t)], axis=-1) / 3.6
+    along = np.gradient(spine, axis=0)
+    out = np.cross(along, [0, 0, 1])
+    up = np.cross(along, out)
+    out, up = (v / np.linalg.norm(v, axis=-1, keepdims=True) for v in (out, up))
+    radius = 0.17 + 0.025 * np.sin(7 * s + 20 * t) + 0.012 * np.sin(150 * t) * np.sin(13 * s)
+    points = (spine + radius[..., None] * (np.cos(s)[..., None] * out + np.sin(s)[..., None] * up)).reshape(-1, 3)
+    write_ply(folder / f"knot-{triangles}.ply", points - [0, points[:, 1].min(), 0], grid_triangles(*t.shape))
+    return f"knot-{triangles}.ply"
+
+
+def scene(position: list[float], target: list[float], sky: Json, objects: list[Json]) -> Json:
+    colors = {"grey": 0.5, "white": 0.75, "jade": [0.3, 0.65, 0.4], "wood": [0.45, 0.3, 0.17]}
+    return {
+        "version": 1,
+        "camera": {"position": position, "target": target, "fov": 40},
+        "film": {"width": 320, "height": 192, "filter": "box"},
+        "render": {"max_bounces": 8},
+        "sky": sky,
+        "materials": {name: {"type": "diffuse", "color": color} for name, color in colors.items()},
+        "objects": objects,
+    }
+
+
+def box(low: list[float], high: list[float], material: str = "white") -> Json:
+    return {"shape": "box", "min": low, "max": high, "material": material}
+
+
+def cornell() -> Json:
+    built_in: Json = json.loads(re.sub("//.*", "", (ROOT / "assets/scenes/cornell.json").read_text()))
+    return {**built_in, "film": {"width": 256, "height": 256, "filter": "box"}, "render": {"max_bounces": 8}}
+
+
+def statue(model: str) -> Json:
+    return scene([1.2, 1.4, 3], [0, 0.85, 0], {"file": DAYLIGHT}, [GROUND, {"file": model, "material": "jade"}])
+
+
+def crowd(model: str, count: int) -> Json:
+    """Instances on a square of the same size, whatever their number."""
+    random = np.random.default_rng(1)
+    side = round(count**0.5)
+    objects = [
+        {"file": model, "material": "jade", "scale": 18 / side, "rotate": [0, random.uniform(0, 360), 0],
+         "translate": [40 * (i % side + 0.5) / side - 20, 0, -40 * (i // side) / side]}
+        for i in range(side * side)
+    ]
+    return scene([0, 6, 6], [0, 0, -8], {"file": DAYLIGHT}, [GROUND, *objects])
+
+
+def lanterns(count: int) -> Json:
+    """Small emitting triangles of the same total area, whatever their number."""
+    random = np.random.default_rng(2)
+    blocks = [box([x, 0, z], [x + 1, 1.5, z + 1]) for x in range(-6, 6, 3) for z in range(-6, 4, 3)]
+    centres = random.uniform([-8, 0.3, -8], [8, 3, 5], (count, 1, 3))
+    corners = centres + random.normal(0, 1.6 / count**0.5, (count, 3, 3))
+    lamps = [{"shape": "triangle", "vertices": c.tolist(), "material": f"lamp{i % 8}"} for i, c in enumerate(corners)]
+    result = scene([0, 5, 12], [0, 0.5, 0], {"color": 0}, [GROUND, *blocks, *lamps])
+    for i in range(8):
+        emission = (random.uniform(0.2, 1, 3) * 2 ** (i * 0.8)).tolist()
+        result["materials"][f"lamp{i}"] = {"type": "diffuse", "color": 0, "emission": emission, "double_sided": True}
+    return result
+
+
+def interior(model: str) -> Json:
+    """A room whose only light is the sun and sky through one window."""
+    shell = [
+        box([-3.1, -0.1, -3.1], [3.1, 0, 3.1], "wood"), box([-3.1, 3, -3.1], [3.1, 3.1, 3.1]),
+        box([3, 0, -3.1], [3.1, 3, 3.1]), box([-3.1, 0, -3.1], [3, 3, -3]), box([-3.1, 0, 3], [3, 3, 3.1]),
+        box([-3.1, 0, -3], [-3, 3, -0.5]), box([-3.1, 0, 1.2], [-3, 3, 3]),
+        box([-3.1, 0, -0.5], [-3, 1, 1.2]), box([-3.1, 2.5, -0.5], [-3, 3, 1.2]),
+    ]
+    furniture = [box([0, 0, -2.5], [1.5, 0.6, -1.5], "grey"),
+                 {"file": model, "material": "jade", "scale": 0.5, "translate": [0.75, 0.6, -2]}]
+    return scene([2.4, 1.6, 2.7], [-1, 1, -1.5], {"file": DAYLIGHT, "emission": 10, "rotation": -25}, shell + furniture)
+
+
+def textured(folder: Path) -> Json:
+    """Fifteen glTF spheres with colour, metallic-roughness and normal maps of 1024 x 1024."""
+    v, u = np.meshgrid(*[np.linspace(0, 1, 1024)] * 2, indexing="ij")
+    tiles = (np.sin(16 * np.pi * u) * np.sin(8 * np.pi * v) > 0)[..., None]
+    ripples = np.stack([0.5 + 0.12 * np.sin(120 * np.pi * u), 0.5 + 0.12 * np.sin(60 * np.pi * v), u * 0 + 0.97], -1)
+    maps = [np.where(tiles, [0.9, 0.7, 0.3], [0.2, 0.4, 0.7]), np.where(tiles, [1, 0.35, 1], [1, 0.6, 0]), ripples]
+    for i, image in enumerate(maps):
+        imsave(folder / f"map{i}.png", image)
+
+    v, u = np.meshgrid(np.linspace(0, 1, 49), np.linspace(0, 1, 97), indexing="ij")
+    ring = np.sin(np.pi * v)
+    points = np.stack([ring * np.cos(2 * np.pi * u), np.cos(np.pi * v), ring * np.sin(2 * np.pi * u)], -1)
+    arrays = [points.astype("<f4"), np.stack([u, v], -1).astype("<f4"), grid_triangles(49, 97).astype("<u4")]
+    (folder / "spheres.bin").write_bytes(b"".join(array.tobytes() for array in arrays))
+    ends = np.cumsum([array.nbytes for array in arrays]).tolist()
+    material = {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicRoughnessTexture": {"index": 1}},
+                "normalTexture": {"index": 2}}
+    attributes = {"POSITION": 0, "NORMAL": 0, "TEXCOORD_0": 1}
+    (folder / "spheres.gltf").write_text(json.dumps({
+        "asset": {"version": "2.0"},
+        "buffers": [{"uri": "spheres.bin", "byteLength": ends[-1]}],
+        "bufferViews": [{"buffer": 0, "byteOffset": e - a.nbytes, "byteLength": a.nbytes} for a, e in zip(arrays, ends)],
+        "accessors": [
+            {"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": u.size, "min": [-1] * 3, "max": [1] * 3},
+            {"bufferView": 1, "componentType": 5126, "type": "VEC2", "count": u.size},
+            {"bufferView": 2, "componentType": 5125, "type": "SCALAR", "count": arrays[2].size},
+        ],
+        "images": [{"uri": f"map{i}.png"} for i in range(3)],
+        "textures": [{"source": i} for i in range(3)],
+        "materials": [material],
+        "meshes": [{"primitives": [{"attributes": attributes, "indices": 2, "material": 0}]}],
+        "nodes": [{"mesh": 0, "translation": [2.3 * (i % 5 - 2), 1, -2.3 * (i // 5)]} for i in range(15)],
+        "scenes": [{"nodes": list(range(15))}],
+    }))
+    return scene([2, 4.5, 7], [0, 0.6, -2], {"file": DAYLIGHT}, [GROUND, {"file": "spheres.gltf"}])
