@@ -37,7 +37,7 @@ def saved(folder: Path, scene: Json) -> Path:
 def lucida(scene: Path, *options: object) -> Render:
     out, stats, memory = (scene.with_name(name) for name in ("out.pfm", "stats.json", "memory.txt"))
     run("time", "-f", "%M", "-o", memory, ROOT / "build/lucida", "render", scene, "-o", out, "--stats", stats, *options)
-    figures = {**json.loads(stats.read_text()), "megabytes": int(memory.read_text()) / 1000}
+    figures: Json = {**json.loads(stats.read_text()), "megabytes": int(memory.read_text()) / 1000}
     pixels = np.frombuffer(out.read_bytes().split(b"\n", 3)[3], "<f4")
     return Render(pixels.reshape(figures["height"], figures["width"], 3)[::-1], figures)
 

@@ -134,7 +134,8 @@ def textured(folder: Path) -> Json:
     (folder / "spheres.gltf").write_text(json.dumps({
         "asset": {"version": "2.0"},
         "buffers": [{"uri": "spheres.bin", "byteLength": ends[-1]}],
-        "bufferViews": [{"buffer": 0, "byteOffset": e - a.nbytes, "byteLength": a.nbytes} for a, e in zip(arrays, ends)],
+        "bufferViews": [{"buffer": 0, "byteOffset": e - a.nbytes, "byteLength": a.nbytes}
+                        for a, e in zip(arrays, ends)],
         "accessors": [
             {"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": u.size, "min": [-1] * 3, "max": [1] * 3},
             {"bufferView": 1, "componentType": 5126, "type": "VEC2", "count": u.size},

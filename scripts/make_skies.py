@@ -33,9 +33,8 @@ def smoothstep(low: float, high: float, x: Array) -> Array:
 
 
 def equirectangular(height: int) -> Array:
-    polar, azimuth = np.meshgrid(
-        (np.arange(height) + 0.5) / height * np.pi, (np.arange(2 * height) + 0.5) / height * np.pi - np.pi, indexing="ij"
-    )
+    angles = (np.arange(2 * height) + 0.5) / height * np.pi
+    polar, azimuth = np.meshgrid(angles[:height], angles - np.pi, indexing="ij")
     return np.stack([np.sin(polar) * np.cos(azimuth), np.cos(polar), np.sin(polar) * np.sin(azimuth)], axis=-1)
 
 
@@ -55,7 +54,8 @@ def march(radius: Array, cosine: Array, steps: int) -> Iterator[tuple[Array, Arr
     end = np.sqrt(TOP**2 - radius**2 * (1 - cosine**2)) - radius * cosine
     for step in range(steps):
         distance = end * ((step + 0.5) / steps) ** 2
-        yield distance, end * (2 * step + 1) / steps**2, np.sqrt(radius**2 + distance * (distance + 2 * radius * cosine))
+        length = end * (2 * step + 1) / steps**2
+        yield distance, length, np.sqrt(radius**2 + distance * (distance + 2 * radius * cosine))
 
 
 def air(radius: Array) -> tuple[Array, Array, Array]:

@@ -32,7 +32,9 @@ Bsdf makeBsdf(Material m, vec3 wo, bool fromFront, vec3 coatNormal) {
 }
 
 // Has it a lobe that uniform sampling would never find?
-bool isSharp(Bsdf b) { return b.isDelta || (isPbr(b) && min(b.pbr.alpha.y, b.pbr.chances.z > 0.0 ? b.pbr.coatAlpha : 1.0) <= MIN_ALPHA); }
+bool isSharp(Bsdf b) {
+    return b.isDelta || (isPbr(b) && min(b.pbr.alpha.y, b.pbr.chances.z > 0.0 ? b.pbr.coatAlpha : 1.0) <= MIN_ALPHA);
+}
 
 // Roughly how much of the reflection is diffuse.
 float diffuseShare(Bsdf b) {

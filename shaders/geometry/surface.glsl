@@ -122,7 +122,8 @@ Surface surfaceAt(Ray ray, Hit hit) {
 // the geometry, so light never leaks through. At grazing angles it starts from the bulge, which keeps facets from
 // shadowing each other.
 vec3 rayOrigin(Surface s, vec3 direction) {
-    if ((s.material.flags & MATERIAL_TRANSMITS) != 0u && dot(direction, s.shading[2]) < 0.0) return s.position - s.clearance * s.normal;
+    if ((s.material.flags & MATERIAL_TRANSMITS) != 0u && dot(direction, s.shading[2]) < 0.0)
+        return s.position - s.clearance * s.normal;
     float grazing = HAS(FEATURE_NORMALS) ? saturate(1.0 - 4.0 * dot(direction, s.normal)) : 0.0;
     return s.position + s.clearance * s.normal + grazing * s.bulge;
 }

@@ -84,7 +84,8 @@ const Lesson NO_LESSON = Lesson(0u, 0.0);
 
 // For light that reaches a path whose throughput is `throughput`, and that counts `weight` times.
 Lesson lessonFor(uint sum, float weight, vec3 throughput) {
-    return meanOf(throughput) > 1e-12 ? Lesson(sum, weight / meanOf(throughput) * GUIDE_UNIT / frame.guideRadiance) : NO_LESSON;
+    return meanOf(throughput) > 1e-12 ? Lesson(sum, weight / meanOf(throughput) * GUIDE_UNIT / frame.guideRadiance)
+                                      : NO_LESSON;
 }
 
 // `pdf` is the density that the direction was really drawn with. Counting one sample in eight spares the atomics.

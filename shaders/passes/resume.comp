@@ -5,7 +5,7 @@
 
 layout(local_size_x = GROUP_SIZE) in;
 
-const int MOST_STEPS = 8192;
+const int MOST_STEPS = 4096;
 
 struct Suspended {
     Path path;

@@ -77,7 +77,8 @@ void renderCommand(const RenderOptions& options) {
     if (progress.samples == 0) printWarnings({"stopped within the first pass, so the picture has gaps"});
 
     FileBatch files;
-    for (const std::string& output : options.outputs) within(output, [&] { files.add(pathFromUtf8(output), encode(renderer, scene.film.display, output)); });
+    for (const std::string& output : options.outputs)
+        within(output, [&] { files.add(pathFromUtf8(output), encode(renderer, scene.film.display, output)); });
     if (!options.statsFile.empty())
         within(options.statsFile,
                [&] { files.add(pathFromUtf8(options.statsFile), statsOf(renderer, startupSeconds)); });

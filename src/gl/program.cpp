@@ -8,6 +8,13 @@
 namespace lucida::gl {
 namespace {
 
+// The shaders are GLSL 4.30, but compilers built on glslang know ballotARB only from 4.50.
+int glslVersion() {
+    GLint minor = 0;
+    glGetIntegerv(GL_MINOR_VERSION, &minor);
+    return minor >= 5 ? 450 : 430;
+}
+
 // Returns the compiler's complaints, if any.
 std::string attach(GLuint program, GLenum stage, const ShaderSource& source) {
     const GLuint shader = glCreateShader(stage);
@@ -31,7 +38,7 @@ std::string attach(GLuint program, GLenum stage, const ShaderSource& source) {
 
 Program::Program(std::initializer_list<Stage> stages) : id_(glCreateProgram()) {
     std::string complaints;
-    for (const auto& [stage, code] : stages) complaints += attach(id_, stage, assemble(code));
+    for (const auto& [stage, code] : stages) complaints += attach(id_, stage, assemble(code, glslVersion()));
     glLinkProgram(id_);
     GLint linked = 0;
     glGetProgramiv(id_, GL_LINK_STATUS, &linked);

@@ -30,8 +30,8 @@ void append(ShaderSource& source, std::string_view name, std::string_view code) 
 
 }  // namespace
 
-ShaderSource assemble(std::string_view code) {
-    ShaderSource source{.text = "#version 430 core\n"};
+ShaderSource assemble(std::string_view code, int glslVersion) {
+    ShaderSource source{.text = fmt::format("#version {} core\n", glslVersion)};
     append(source, "prologue", code);
     return source;
 }

@@ -11,6 +11,6 @@ struct ShaderSource {
     std::vector<std::string> files;  // by the number that #line gives them, and so a driver's log
 };
 
-ShaderSource assemble(std::string_view code);
+ShaderSource assemble(std::string_view code, int glslVersion);
 
 }  // namespace lucida::gl

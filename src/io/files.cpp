@@ -73,7 +73,8 @@ FileBatch::~FileBatch() {
 void FileBatch::add(const Path& path, std::string_view bytes) {
     const std::optional<Path> destination = replaceable(path);
     if (!destination) return writeInPlace(path, bytes);
-    drafts_.emplace_back(destination->parent_path() / fmt::format(".lucida-{:08x}.tmp", std::random_device()()), *destination);
+    drafts_.emplace_back(destination->parent_path() / fmt::format(".lucida-{:08x}.tmp", std::random_device()()),
+                         *destination);
     writeInPlace(drafts_.back().first, bytes);
 }
 

@@ -30,7 +30,8 @@ Raster<Pixel> rasterOf(const void* pixels, int width, int height) {
 ByteImage decodeWebp(std::string_view bytes) {
     int width = 0;
     int height = 0;
-    const std::unique_ptr<void, decltype(&WebPFree)> pixels(WebPDecodeRGBA(dataOf(bytes), bytes.size(), &width, &height), WebPFree);
+    const std::unique_ptr<void, decltype(&WebPFree)> pixels(
+        WebPDecodeRGBA(dataOf(bytes), bytes.size(), &width, &height), WebPFree);
     if (!pixels) throw Error("the WebP image is damaged or cut short");
     return rasterOf<glm::u8vec4>(pixels.get(), width, height);
 }

@@ -42,7 +42,9 @@ public:
 
     // These take null for missing too: that is how JavaScript writes an infinity.
     bool booleanOr(bool fallback) const { return isSet() ? boolean() : fallback; }
-    float numberOr(float fallback) const { return isSet() ? static_cast<float>(std::clamp(number(-1e308, 1e308), -3e38, 3e38)) : fallback; }
+    float numberOr(float fallback) const {
+        return isSet() ? static_cast<float>(std::clamp(number(-1e308, 1e308), -3e38, 3e38)) : fallback;
+    }
     std::uint64_t integerOr(std::uint64_t fallback) const { return isSet() ? integer() : fallback; }
     std::string stringOr(std::string_view fallback) const { return isSet() ? string() : std::string(fallback); }
     // A glm vector.

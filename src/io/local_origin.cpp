@@ -17,7 +17,8 @@ void LocalOrigin::settle(Mesh& mesh, Warnings& warnings) const {
     if (origin == glm::dvec3(0)) return;
     const auto isNear = [&](vec3 position) { return !(glm::length(position) > 1e-3 * glm::length(origin)); };
     if (std::ranges::all_of(mesh.positions, isNear)) {
-        warnings.push_back(fmt::format("it lies too far out for single precision, and was moved by ({}, {}, {})", 0 - origin.x, 0 - origin.y, 0 - origin.z));
+        warnings.push_back(fmt::format("it lies too far out for single precision, and was moved by ({}, {}, {})",
+                                       0 - origin.x, 0 - origin.y, 0 - origin.z));
     } else {
         for (vec3& position : mesh.positions) position += origin;
     }

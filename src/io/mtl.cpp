@@ -16,7 +16,8 @@ std::map<std::string, MtlEntry> parseMtl(std::string_view text) {
             entry = &(entries[std::string(words.rest())] = {{}, beforeAny.isFromBlender, beforeAny.mapsReplaceColors});
         } else if (keyword == "#" && entry == &beforeAny) {
             beforeAny.isFromBlender |= words.rest().starts_with("Blender");
-            for (const char* exporter : {"Blender", "SketchUp", "3ds Max"}) beforeAny.mapsReplaceColors |= words.rest().find(exporter) != std::string_view::npos;
+            for (const char* exporter : {"Blender", "SketchUp", "3ds Max"})
+                beforeAny.mapsReplaceColors |= words.rest().find(exporter) != std::string_view::npos;
         } else {
             entry->statements[keyword] = words.rest();
         }

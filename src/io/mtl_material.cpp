@@ -20,7 +20,8 @@ vec2 optionPair(Words& words, float fallback) {
 }
 
 bool isOption(std::string_view word) {
-    constexpr auto options = spelt("-blendu", "-blendv", "-bm", "-boost", "-cc", "-clamp", "-colorspace", "-imfchan", "-mm", "-o", "-s", "-t", "-texres", "-type");
+    constexpr auto options = spelt("-blendu", "-blendv", "-bm", "-boost", "-cc", "-clamp", "-colorspace", "-imfchan",
+                                   "-mm", "-o", "-s", "-t", "-texres", "-type");
     return std::ranges::count(options, word) > 0;
 }
 

@@ -134,7 +134,8 @@ private:
         if (!position) throw Error("its vertices have no x, y and z");
         mesh_ = {};
         forEachRow(element, numbers_, [&](const Row& row) {
-            mesh_.positions.push_back(origin_.relative({row[*position.x][0], row[*position.y][0], row[*position.z][0]}));
+            mesh_.positions.push_back(
+                origin_.relative({row[*position.x][0], row[*position.y][0], row[*position.z][0]}));
             if (normal) mesh_.normals.push_back(normal.of(row));
             if (color) mesh_.colors.emplace_back(color.of(row), 1);
             if (uv) mesh_.uvs[0].emplace_back(uv.of(row).x, 1 - uv.of(row).y);

@@ -39,6 +39,20 @@ void readOverrides(const JsonNode& node, Object& object) {
     }
 }
 
+// glTF lights can be thousands of times as bright as the built-in sky, which gives an irradiance of about pi.
+float exposureFor(const Layout& layout) {
+    const Bounds bounds = layout.lights.empty() ? Bounds() : layout.bounds();
+    if (bounds.empty()) return 0;
+    float brightest = 2 * pi;
+    for (const Light& light : layout.lights) {
+        const float distance = light.type == LightType::Sun
+                                   ? 1
+                                   : std::max(glm::distance(light.position, bounds.center()), bounds.radius() / 2);
+        brightest = std::max(brightest, light.intensity * average(light.color) / (distance * distance));
+    }
+    return std::max(std::log2(2 * pi / brightest), -64.0F);
+}
+
 class SceneReader {
 public:
     SceneReader(const Json& document, Path folder, Assets& assets)
@@ -58,7 +72,9 @@ public:
             scene_.objects[i].model = assets_.model(scene_.objects[i]);
             readOverrides(objects[i]["overrides"], scene_.objects[i]);
         }
-        placeCamera(layOut(scene_), isBareModel);
+        const Layout layout = layOut(scene_);
+        placeCamera(layout, isBareModel);
+        if (isBareModel && !root_["film"]["exposure"]) scene_.film.display.exposure = exposureFor(layout);
         return std::move(scene_);
     }
 

@@ -53,7 +53,9 @@ double Words::number() {
                 hasComma ? "; numbers take a decimal point, and blanks between them" : "");
 }
 
-glm::dvec3 Words::point() { return glm::dvec3{number(), number(), number()}; }
+glm::dvec3 Words::point() {
+    return glm::dvec3{number(), number(), number()};
+}
 
 vec3 Words::vector() {
     return vec3{toFloat(number()), toFloat(number()), toFloat(number())};

@@ -17,8 +17,8 @@ uint flagsOf(const Material& m) {
     return bitIf(m.doubleSided || m.unlit, gpu::MATERIAL_DOUBLE_SIDED) |
            bitIf(m.backfaceCulling && !m.doubleSided && !transmits, gpu::MATERIAL_CULLED) |
            bitIf(m.alphaMode == AlphaMode::Mask, gpu::MATERIAL_MASK) |
-           bitIf(m.alphaMode == AlphaMode::Blend, gpu::MATERIAL_BLEND) |
-           bitIf(transmits, gpu::MATERIAL_TRANSMITS) | bitIf(m.fresnel == Fresnel::Schlick, gpu::MATERIAL_SCHLICK) |
+           bitIf(m.alphaMode == AlphaMode::Blend, gpu::MATERIAL_BLEND) | bitIf(transmits, gpu::MATERIAL_TRANSMITS) |
+           bitIf(m.fresnel == Fresnel::Schlick, gpu::MATERIAL_SCHLICK) |
            bitIf(isGlass || (transmits && m.thickness > 0), gpu::MATERIAL_SOLID) |
            bitIf(isPbr && m.unlit, gpu::MATERIAL_UNLIT) |
            bitIf(m.specularGlossiness, gpu::MATERIAL_SPECULAR_GLOSSINESS);

@@ -29,18 +29,15 @@ void Panel::draw(Scene& scene, Assets& assets, const Viewport& viewport, std::st
     drawProgress(viewport);
     if (!message.empty()) showText(message);
     ImGui::Spacing();
-    const auto tab = [&](const char* name, const auto& drawContents) {
-        if (!widgets_.beginTab(name)) return;
-        drawContents();
-        ImGui::EndTabItem();
-    };
-    if (ImGui::BeginTabBar("Tabs")) {
-        tab("Camera", [&] { drawCamera(scene); });
-        tab("Sky", [&] { drawSky(scene.sky, assets); });
-        tab("Materials", [&] { drawMaterials(scene); });
-        tab("Render", [&] { widgets_.fields(fieldsOf(scene.render)); });
-        ImGui::EndTabBar();
+    widgets_.tabs(spelt("Camera", "Sky", "Materials", "Render"), tab_);
+    ImGui::PushID(static_cast<int>(tab_));
+    switch (tab_) {
+        case 0: drawCamera(scene); break;
+        case 1: drawSky(scene.sky, assets); break;
+        case 2: drawMaterials(scene); break;
+        default: widgets_.fields(fieldsOf(scene.render));
     }
+    ImGui::PopID();
     ImGui::End();
 }
 

@@ -21,6 +21,7 @@ private:
     void drawMaterial(Material& material);
 
     Widgets widgets_;
+    size_t tab_ = 0;
     size_t material_ = 0;
 };
 

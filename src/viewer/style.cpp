@@ -37,7 +37,7 @@ void applyStyle(float scale) {
     style.FramePadding = {7, 4};
     style.ItemSpacing = {8, 5};
     style.ItemInnerSpacing = {3, 3};
-    style.FrameRounding = style.GrabRounding = style.TabRounding = style.PopupRounding = style.ChildRounding = 3;
+    style.FrameRounding = style.GrabRounding = style.PopupRounding = style.ChildRounding = 3;
     style.WindowBorderSize = 0;
     style.ScrollbarSize = 10;
     style.GrabMinSize = 8;
@@ -45,12 +45,12 @@ void applyStyle(float scale) {
 
     paint(grey(0.88F), {ImGuiCol_Text});
     paint(grey(0.56F), {ImGuiCol_TextDisabled});
-    paint(grey(0.12F), {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg, ImGuiCol_Tab});
+    paint(grey(0.12F), {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg});
     paint(grey(0.16F), {ImGuiCol_PopupBg, ImGuiCol_MenuBarBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
     paint(grey(0.19F), {ImGuiCol_FrameBg});
-    paint(grey(0.25F), {ImGuiCol_Button, ImGuiCol_Separator, ImGuiCol_Border, ImGuiCol_FrameBgHovered,
-                        ImGuiCol_FrameBgActive, ImGuiCol_TabActive});
-    paint(grey(0.32F), {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_TabHovered});
+    paint(grey(0.25F),
+          {ImGuiCol_Button, ImGuiCol_Separator, ImGuiCol_Border, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive});
+    paint(grey(0.32F), {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered});
     paint({0.44F, 0.30F, 0.13F, 1},
           {ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_ButtonActive, ImGuiCol_TextSelectedBg});
     paint({0.70F, 0.46F, 0.16F, 1}, {ImGuiCol_SliderGrab, ImGuiCol_PlotHistogram});

@@ -194,10 +194,19 @@ bool Widgets::listItem(const std::string& text, bool selected, bool dimmed) {
     return clicked;
 }
 
-bool Widgets::beginTab(const char* label, bool bringToFront) {
-    const bool open = ImGui::BeginTabItem(label, nullptr, bringToFront ? ImGuiTabItemFlags_SetSelected : 0);
-    remember(label);
-    return open;
+// Not ImGui's tabs: they miss a click that comes in the same frame as the pointer, as it does when frames are slow.
+void Widgets::tabs(std::span<const std::string_view> names, size_t& index) {
+    const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+    const float width = (ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(names.size()) - gap;
+    for (size_t i = 0; i < names.size(); ++i) {
+        if (i > 0) ImGui::SameLine(0, gap);
+        ImGui::PushStyleColor(ImGuiCol_Button,
+                              ImGui::GetStyleColorVec4(i == index ? ImGuiCol_Header : ImGuiCol_FrameBg));
+        if (ImGui::Button(std::string(names[i]).c_str(), {width, 0})) index = i;
+        ImGui::PopStyleColor();
+        remember(names[i]);
+    }
+    ImGui::Spacing();
 }
 
 void Widgets::remember(std::string_view name) {

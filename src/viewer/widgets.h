@@ -24,7 +24,7 @@ public:
     bool choice(std::string_view key, size_t& index, std::span<const std::string_view> names, std::string_view help);
     bool button(const char* label);
     bool listItem(const std::string& text, bool selected, bool dimmed = false);
-    bool beginTab(const char* label, bool bringToFront = false);
+    void tabs(std::span<const std::string_view> names, size_t& index);
 
     // Notes where the last ImGui item lies.
     void remember(std::string_view name);

@@ -135,7 +135,7 @@ TEST_F(Gltf, MorphsAndSkinsTakeTheirDefaultPose) {
 TEST_F(Gltf, CamerasAndLightsArePlacedByTheirNodes) {
     file["cameras"] = json::parse(R"([{"type": "orthographic", "orthographic": {"xmag": 3, "ymag": 2}}])");
     file["extensions"]["KHR_lights_punctual"]["lights"] =
-        json::parse(R"([{"type": "spot", "intensity": 7, "spot": {"outerConeAngle": 0.5}}])");
+        json::parse(R"([{"type": "spot", "intensity": 700, "spot": {"outerConeAngle": 0.5}}])");
     file["nodes"].push_back(
         json::parse(R"({"camera": 0, "translation": [0, 0, 3], "extensions": {"KHR_lights_punctual": {"light": 0}}})"));
     file["scenes"][0]["nodes"].push_back(1);
@@ -146,7 +146,8 @@ TEST_F(Gltf, CamerasAndLightsArePlacedByTheirNodes) {
     EXPECT_NEAR(scene.camera.halfHeight(), 2, 1e-5);
     const Light light = layOut(scene).lights.at(0);
     EXPECT_EQ(light.direction, vec3(0, 0, -1));
-    EXPECT_TRUE(near({light.position.z, light.intensity, light.outerAngle}, {3, 7, glm::degrees(0.5F)}));
+    EXPECT_TRUE(near({light.position.z, light.intensity, light.outerAngle}, {3, 700, glm::degrees(0.5F)}));
+    EXPECT_NEAR(scene.film.display.exposure, std::log2(2 * pi * 9.5F / 700), 1e-3);
 }
 
 TEST_F(Gltf, MaterialsHaveTheirExtensions) {

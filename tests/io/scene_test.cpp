@@ -127,9 +127,10 @@ TEST(BareModel, AnotherFormatIsNamedWithWhatToExport) {
 
 TEST(Assignments, ReachEveryKindOfKey) {
     const Scene scene =
-        load("builtin:cornell", {"camera.position=[0,1,4]", "camera.position.0=2", "film.filter=box",
-                                 "objects.2.scale=3", "materials.red.type=phong", "materials.red.exponent=500",
-                                 "sky.file=builtin:studio", "objects.0.name=12", "lights.0.position=[1,2,3]", "lights.0.type=sun", "camera.aperture=.5"});
+        load("builtin:cornell",
+             {"camera.position=[0,1,4]", "camera.position.0=2", "film.filter=box", "objects.2.scale=3",
+              "materials.red.type=phong", "materials.red.exponent=500", "sky.file=builtin:studio", "objects.0.name=12",
+              "lights.0.position=[1,2,3]", "lights.0.type=sun", "camera.aperture=.5"});
     EXPECT_EQ(scene.camera.position, vec3(2, 1, 4));
     EXPECT_EQ(scene.camera.aperture, 0.5F);
     EXPECT_EQ(scene.film.filter, Filter::Box);

@@ -129,7 +129,8 @@ TEST_F(Lights, SpotsThatPointOneWayAreFoundFromBetweenThem) {
     for (const float x : {1e3F, 2e3F, 4e3F}) scene.lights.push_back({.position = {x, -1, 0}});
     const BoundScene bound(scene);
     const Snippet chosen(R"(#include "light/lights.glsl"
-        vec4 test(uint i) { return vec4(sampleLights(Receiver(vec3(0), vec3(0, 1, 0)), vec2(0.5), 0u).radiance, 0); })", bound.needs());
+        vec4 test(uint i) { return vec4(sampleLights(Receiver(vec3(0), vec3(0, 1, 0)), vec2(0.5), 0u).radiance, 0); })",
+                         bound.needs());
     EXPECT_NEAR(chosen.run(1)[0].r, 1, 1e-5);
 }
 

@@ -44,7 +44,8 @@ void MaterialReader::addTexture(Material& material, Slot slot, const JsonNode& i
     if (!source) return warnings_.push_back(fmt::format("{} has no image that Lucida reads", texture.path()));
     // Exporters often list one file once for each material that uses it.
     const JsonNode entry = source.lookUpIn(document_["images"]);
-    const std::string place = entry["bufferView"] ? std::to_string(entry["bufferView"].integer()) : "/" + entry["uri"].stringOr("");
+    const std::string place =
+        entry["bufferView"] ? std::to_string(entry["bufferView"].integer()) : "/" + entry["uri"].stringOr("");
     auto& image = images_[firstEntries_.try_emplace(place, source.integer()).first->second];
     if (!image) image = std::make_shared<ByteImage>();
 
