@@ -30,6 +30,20 @@ if(LUCIDA_FUZZ)
     add_link_options(${sanitizers})
 endif()
 
+set(generated ${PROJECT_BINARY_DIR}/generated)
+
+# Builds FILES into the target as a table like those of core/embedded.h, named by their paths below ROOTS.
+function(embed target table)
+    cmake_parse_arguments(PARSE_ARGV 2 the "" "" "FILES;ROOTS")
+    set(script ${PROJECT_SOURCE_DIR}/scripts/embed.py)
+    add_custom_command(
+        OUTPUT ${generated}/${table}.cpp
+        COMMAND ${LUCIDA_PYTHON} ${script} ${table} ${generated}/${table}.cpp ${the_FILES} --roots ${the_ROOTS}
+        DEPENDS ${script} ${the_FILES}
+        VERBATIM)
+    target_sources(${target} PRIVATE ${generated}/${table}.cpp)
+endfunction()
+
 add_subdirectory(src)
 
 if(LUCIDA_FUZZ)

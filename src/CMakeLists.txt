@@ -6,7 +6,6 @@ function(add_folder name)
     target_link_libraries(lucida_${name} ${ARGN})
 endfunction()
 
-set(generated ${PROJECT_BINARY_DIR}/generated)
 set(records ${PROJECT_SOURCE_DIR}/shaders/shared/records.h)
 set(loaders ${generated}/shaders/shared/loaders.glsl)
 add_custom_command(
@@ -15,25 +14,14 @@ add_custom_command(
     DEPENDS ${PROJECT_SOURCE_DIR}/scripts/generate_loaders.py ${records}
     VERBATIM)
 
-# Builds the files into lucida_core, as the table `name` of core/embedded.h.
-function(embed name)
-    add_custom_command(
-        OUTPUT ${generated}/${name}.cpp
-        COMMAND ${LUCIDA_PYTHON} ${PROJECT_SOURCE_DIR}/scripts/embed.py ${name} ${generated}/${name}.cpp ${ARGN}
-                --roots ${generated}/shaders ${PROJECT_SOURCE_DIR}/shaders ${PROJECT_SOURCE_DIR}/assets ${font_dir}
-        DEPENDS ${PROJECT_SOURCE_DIR}/scripts/embed.py ${ARGN}
-        VERBATIM)
-    target_sources(lucida_core PRIVATE ${generated}/${name}.cpp)
-endfunction()
-
 add_folder(core PUBLIC glm::glm fmt::fmt Threads::Threads)
 target_include_directories(lucida_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/shaders)
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/*)
 cmake_path(GET LUCIDA_FONT PARENT_PATH font_dir)
-embed(embeddedFonts ${LUCIDA_FONT})
-embed(embeddedShaders ${shaders} ${loaders})
-embed(embeddedAssets ${assets})
+embed(lucida_core embeddedFonts FILES ${LUCIDA_FONT} ROOTS ${font_dir})
+embed(lucida_core embeddedShaders FILES ${shaders} ${loaders} ROOTS ${generated}/shaders ${PROJECT_SOURCE_DIR}/shaders)
+embed(lucida_core embeddedAssets FILES ${assets} ROOTS ${PROJECT_SOURCE_DIR}/assets)
 
 add_folder(scene PUBLIC lucida_core)
 add_folder(bvh PUBLIC lucida_core)

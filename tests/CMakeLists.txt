@@ -8,6 +8,8 @@ target_link_libraries(lucida_tests PRIVATE lucida_viewer GTest::gtest nlohmann_j
 target_precompile_headers(lucida_tests PRIVATE <gtest/gtest.h> <glm/glm.hpp> <filesystem> <random>)
 # Optimising the tests would double the time of a build and save nothing.
 target_compile_options(lucida_tests PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+file(GLOB released CONFIGURE_DEPENDS released/*)
+embed(lucida_tests releasedFiles FILES ${released} ROOTS ${CMAKE_CURRENT_SOURCE_DIR}/released)
 add_dependencies(lucida_tests lucida)
 
 include(GoogleTest)
@@ -15,7 +17,7 @@ gtest_discover_tests(lucida_tests TEST_FILTER "-Window.*" DISCOVERY_MODE PRE_TES
 
 find_program(XVFB_RUN xvfb-run)
 if(XVFB_RUN)
-    add_test(NAME Window COMMAND ${XVFB_RUN} -a -s "-screen 0 1280x720x24" $<TARGET_FILE:lucida_tests> --gtest_filter=Window.*)
+    add_test(NAME Window COMMAND ${XVFB_RUN} -a -s "-screen 0 1280x720x24 -noreset" $<TARGET_FILE:lucida_tests> --gtest_filter=Window.*)
     set_tests_properties(Window PROPERTIES ENVIRONMENT LUCIDA_TEST_DISPLAY=1 RUN_SERIAL TRUE)
 else()
     message(WARNING "xvfb-run was not found, so the window will not be tested")

@@ -154,7 +154,7 @@ private:
 Scene loadScene(const std::string& file, const std::vector<std::string>& assignments, Assets& assets) {
     const bool isBuiltin = file.starts_with(builtinPrefix);
     const Path path = std::filesystem::absolute(pathFromUtf8(file));
-    const bool isBareModel = !isBuiltin && extensionOf(path) != ".json" && extensionOf(path) != ".jsonc";
+    const bool isBareModel = !isBuiltin && !isSceneFile(path);
     Json document = within(file, [&] {
         if (isBuiltin) return parseJson(builtinSceneText(file), RepeatedKeys::Refuse);
         if (!isBareModel) return parseJson(readFile(path, limits::sceneFileBytes), RepeatedKeys::Refuse);

@@ -6,6 +6,10 @@ namespace lucida {
 
 constexpr int sceneVersion = 1;
 
+inline bool isSceneFile(const Path& path) {
+    return extensionOf(path) == ".json" || extensionOf(path) == ".jsonc";
+}
+
 // Opens a scene file, a built-in scene or a bare model, with the KEY=VALUE `assignments` of `--set` applied.
 // Every mistake that can be found without reading a model or a sky is found before one is read.
 Scene loadScene(const std::string& file, const std::vector<std::string>& assignments, Assets& assets);

@@ -122,6 +122,10 @@ void DeviceScene::computeAlbedos() {
     albedoLayers_ = layers;
 }
 
+size_t DeviceScene::objectOf(uint instance) const {
+    return std::ranges::upper_bound(layout_.objectEnds, top_.placementOf[instance]) - layout_.objectEnds.begin();
+}
+
 void DeviceScene::bind() const {
     for (const gl::Table* table : {&nodes_, &primitives_, &instances_, &corners_, &vertices_, &materials_, &maps_,
                                    &pixels_, &lights_, &clusters_, &lightLookup_})

@@ -23,6 +23,8 @@ public:
     void update(const Scene& scene, Warnings& warnings);
     void bind() const;
 
+    // The number of objects for the bulb of one of the scene's lights.
+    size_t objectOf(uint instance) const;
     const KernelOptions& needs() const { return needs_; }
     const Rebuilds& rebuilds() const { return rebuilds_; }
 

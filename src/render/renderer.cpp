@@ -60,6 +60,7 @@ void Renderer::specialise() {
     if (prologue == prologue_) return;
     prologue_ = prologue;
     resume_.reset();
+    pick_.reset();
     trace_.emplace(prologue_ + gl::include("passes/trace.comp"));
     bind();
     dispatch(*trace_, tiles_.count(), 1);  // a driver may compile only at first use
@@ -115,6 +116,26 @@ bool Renderer::sample(double seconds) {
 void Renderer::endPass() {
     nextTile_ = 0;
     tiles_.retireConverged(++progress_.samples);
+}
+
+std::optional<Pick> Renderer::pick(vec2 position) {
+    struct Result {
+        uint instance;
+        uint meshMaterial;
+        float depth;
+        uint unused;
+    };
+    if (!scene_) return std::nullopt;
+    if (!pick_) pick_.emplace(prologue_ + gl::include("passes/pick.comp"));
+    gl::Buffer buffer;
+    buffer.allocate(sizeof(Result));
+    buffer.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_RESULTS);
+    glProgramUniform2f(pick_->id(), 0, position.x, position.y);
+    bind();
+    dispatch(*pick_, 0, 1);
+    const auto found = buffer.load<Result>();
+    if (found.instance == gpu::NONE) return std::nullopt;
+    return Pick{deviceScene_.objectOf(found.instance), found.meshMaterial, found.depth};
 }
 
 void Renderer::finishInSteps(uint firstTile, uint count) {

@@ -8,6 +8,13 @@
 
 namespace lucida {
 
+// What a point of the picture shows.
+struct Pick {
+    size_t object = 0;       // past the last for the bulb of a light
+    uint modelMaterial = 0;  // its place among the model's
+    float depth = 0;         // along the view axis
+};
+
 // Accumulates a picture of a scene in the current OpenGL context, one sample for each pixel in a pass.
 class Renderer {
 public:
@@ -30,6 +37,9 @@ public:
 
     // Works on the current pass for about `seconds` at most. Returns whether that finished it.
     bool sample(double seconds);
+
+    // `position` runs from (0, 0) at the top left to (1, 1). Returns nothing for the sky.
+    std::optional<Pick> pick(vec2 position);
 
     const Progress& progress() const { return progress_; }
     double passFraction() const { return static_cast<double>(nextTile_) / std::max(tiles_.count(), 1U); }
@@ -60,6 +70,7 @@ private:
     std::string prologue_;
     std::optional<gl::Program> trace_;
     std::optional<gl::Program> resume_;
+    std::optional<gl::Program> pick_;
 
     gpu::FrameBlock frame_{};
     gl::Texture accumulation_{GL_RGBA32F, 1, 1};

@@ -32,6 +32,7 @@ public:
         for (const auto& [name, material] : scene.materials) named_[name] = add(material);
         for (size_t i = 0; i < scene.objects.size(); ++i) {
             within(fmt::format("objects.{}", i), [&] { addObject(scene.objects[i]); });
+            layout_.objectEnds.push_back(layout_.placements.size());
         }
         for (const Light& light : scene.lights) addLight(light);
     }

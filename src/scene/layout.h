@@ -25,6 +25,7 @@ struct Placement {
 // A scene with its names resolved, its transforms applied and its degenerate shapes left out.
 struct Layout {
     std::vector<Placement> placements;
+    std::vector<size_t> objectEnds;  // among the placements, for each of the scene's objects
     std::vector<Material> materials;
     std::vector<Light> lights;  // the scene's and its models'
 

@@ -2,6 +2,8 @@
 
 #include <imgui.h>
 
+#include "core/text.h"
+
 namespace lucida {
 namespace {
 
@@ -14,31 +16,81 @@ void drawProgress(const Viewport& viewport) {
         showText(fmt::format("{} samples were not finite and count as black.", progress.discarded));
 }
 
+std::string labelOf(const Object& object) {
+    if (!object.name.empty()) return object.name;
+    return object.model ? utf8(pathFromUtf8(object.file).filename())
+                        : std::string(namesOf<Shape>[static_cast<size_t>(object.shape)]);
+}
+
 }  // namespace
 
 float Panel::width() {
     return 26 * ImGui::GetFontSize();
 }
 
-void Panel::draw(Scene& scene, Assets& assets, const Viewport& viewport, std::string_view message) {
-    widgets_.beginFrame();
+void Panel::draw(const Viewport& viewport) {
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({window.x - width(), 0});
     ImGui::SetNextWindowSize({width(), window.y});
-    ImGui::Begin("Panel", nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+    ImGui::Begin(
+        "Panel", nullptr,
+        ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_MenuBar);
+    drawMenus();
     drawProgress(viewport);
-    if (!message.empty()) showText(message);
     ImGui::Spacing();
-    widgets_.tabs(spelt("Camera", "Sky", "Materials", "Render"), tab_);
+    widgets_.tabs(spelt("Camera", "Sky", "Objects", "Materials", "Render"), tab_);
     ImGui::PushID(static_cast<int>(tab_));
+    Scene& scene = document_.scene;
     switch (tab_) {
-        case 0: drawCamera(scene); break;
-        case 1: drawSky(scene.sky, assets); break;
-        case 2: drawMaterials(scene); break;
+        case CameraTab: drawCamera(scene); break;
+        case SkyTab: drawSky(scene.sky); break;
+        case ObjectsTab: drawObjects(scene); break;
+        case MaterialsTab: drawMaterials(scene); break;
         default: widgets_.fields(fieldsOf(scene.render));
     }
     ImGui::PopID();
+    if (!document_.message.empty()) {
+        showHeading("Message");
+        showText(document_.message);
+    }
     ImGui::End();
+}
+
+void Panel::drawMenus() {
+    if (!ImGui::BeginMenuBar()) return;
+    if (ImGui::BeginMenu("File")) {
+        if (ImGui::MenuItem("Open...", "Ctrl+O")) files_.browse();
+        if (ImGui::MenuItem("Save", "Ctrl+S")) files_.save();
+        if (ImGui::MenuItem("Save as...", "Ctrl+Shift+S")) files_.saveAs();
+        if (ImGui::MenuItem("Quit", "Ctrl+Q")) files_.quit();
+        ImGui::EndMenu();
+    }
+    if (ImGui::BeginMenu("Edit")) {
+        if (ImGui::MenuItem("Undo", "Ctrl+Z")) document_.undo();
+        if (ImGui::MenuItem("Redo", "Ctrl+Shift+Z")) document_.redo();
+        ImGui::EndMenu();
+    }
+    if (ImGui::BeginMenu("Examples")) {
+        for (const std::string& name : builtinScenes()) {
+            if (ImGui::MenuItem(name.c_str() + builtinPrefix.size())) files_.open(name);
+        }
+        ImGui::EndMenu();
+    }
+    ImGui::EndMenuBar();
+}
+
+std::optional<size_t> Panel::selectedObject() const {
+    return object_ < document_.scene.objects.size() ? object_ : std::nullopt;
+}
+
+void Panel::select(const std::optional<Pick>& pick) {
+    object_ = pick ? std::optional(pick->object) : std::nullopt;
+    if (!pick || !selectedObject()) return;
+    const Object& object = document_.scene.objects[pick->object];
+    const bool isOwn = object.model && object.material.empty() && pick->modelMaterial < object.model->materials.size();
+    material_ = isOwn ? MaterialName{object_, object.model->materials[pick->modelMaterial].name}
+                      : MaterialName{std::nullopt, object.material};
+    if (tab_ != ObjectsTab) tab_ = material_.name.empty() ? ObjectsTab : MaterialsTab;
 }
 
 void Panel::drawCamera(Scene& scene) {
@@ -52,7 +104,7 @@ void Panel::drawCamera(Scene& scene) {
     widgets_.fields(fieldsOf(scene.film.display));
 }
 
-void Panel::drawSky(Sky& sky, Assets& assets) {
+void Panel::drawSky(Sky& sky) {
     std::vector<std::string> files = builtinSkies();
     if (sky.image && std::ranges::count(files, sky.file) == 0) files.push_back(sky.file);
     std::vector<std::string_view> names{"uniform"};
@@ -60,8 +112,8 @@ void Panel::drawSky(Sky& sky, Assets& assets) {
     size_t index = sky.image ? std::ranges::find(files, sky.file) - files.begin() + 1 : 0;
     showHeading("Sky");
     if (widgets_.choice("image", index, names, "A built-in sky, or one colour all round.")) {
-        sky.file = index > 0 ? files[index - 1] : "";
-        sky.image = index > 0 ? assets.sky(sky.file) : nullptr;
+        if (index > 0) files_.open(files[index - 1]);
+        if (index == 0) sky = {.color = sky.color, .emission = sky.emission};
     }
     Fields fields = fieldsOf(sky);
     removeField(fields, "file");
@@ -69,33 +121,64 @@ void Panel::drawSky(Sky& sky, Assets& assets) {
     widgets_.fields(fields);
 }
 
+void Panel::drawObjects(Scene& scene) {
+    ImGui::BeginChild("List", {0, 12 * ImGui::GetFontSize()}, true);
+    for (size_t i = 0; i < scene.objects.size(); ++i) {
+        if (widgets_.listItem(labelOf(scene.objects[i]), i == object_)) object_ = i;
+    }
+    ImGui::EndChild();
+    const std::optional<size_t> selected = selectedObject();
+    if (!selected) return;
+    drawObject(scene.objects[*selected], scene);
+    if (widgets_.button("Duplicate")) {
+        object_ = scene.objects.size();
+        scene.objects.push_back(Object(scene.objects[*selected]));
+    }
+    ImGui::SameLine();
+    if (widgets_.button("Delete")) {
+        scene.objects.erase(scene.objects.begin() + static_cast<std::ptrdiff_t>(*selected));
+        object_.reset();
+    }
+}
+
+void Panel::drawObject(Object& object, const Scene& scene) {
+    std::vector<std::string_view> names = keysOf(scene.materials);
+    size_t index = std::ranges::find(names, object.material) - names.begin();
+    names.emplace_back(object.model ? "(the model's own)" : "(plain)");
+    if (widgets_.choice("material", index, names, "One of the scene's materials."))
+        object.material = index + 1 < names.size() ? names[index] : "";
+
+    Fields fields = fieldsOf(object);
+    for (const char* key : {"material", "file", "smooth", "variant"})
+        removeField(fields, key);  // the last three need a reload
+    setSlider(fields, "rotate", {0, 200});
+    setSlider(fields, "translate", {0, scene.camera.distance()});
+    widgets_.fields(fields);
+}
+
 void Panel::drawMaterials(Scene& scene) {
-    Material* named = nullptr;
-    Object* owner = nullptr;
-    const Model::NamedMaterial* own = nullptr;
-    size_t index = 0;
-    const auto list = [&](const std::string& name) {
-        if (widgets_.listItem(name, index == material_)) material_ = index;
-        return index++ == material_;
+    const auto list = [&](const MaterialName& entry) {
+        if (widgets_.listItem(entry.name, entry == material_) || material_.name.empty()) material_ = entry;
     };
     ImGui::BeginChild("List", {0, 12 * ImGui::GetFontSize()}, true);
-    for (auto& [name, material] : scene.materials) named = list(name) ? &material : named;
-    for (Object& object : scene.objects) {
-        if (!object.model || !object.material.empty()) continue;
-        for (const Model::NamedMaterial& entry : object.model->materials) {
-            if (list(entry.name)) std::tie(owner, own) = std::pair(&object, &entry);
-        }
+    for (const auto& [name, material] : scene.materials) list({std::nullopt, name});
+    for (size_t i = 0; i < scene.objects.size(); ++i) {
+        if (!scene.objects[i].model || !scene.objects[i].material.empty()) continue;
+        for (const Model::NamedMaterial& own : scene.objects[i].model->materials) list({i, own.name});
     }
     ImGui::EndChild();
 
-    if (own != nullptr) {
-        Material material = owner->overrides.contains(own->name) ? owner->overrides[own->name] : own->material;
-        drawMaterial(material);
-        owner->overrides[own->name] = material;
-        if (material == own->material) owner->overrides.erase(own->name);
-    } else if (named != nullptr) {
-        drawMaterial(*named);
-    }
+    showHeading(material_.name);
+    if (!material_.object && scene.materials.contains(material_.name))
+        return drawMaterial(scene.materials[material_.name]);
+    if (!material_.object || *material_.object >= scene.objects.size() || !scene.objects[*material_.object].model)
+        return;
+    Object& owner = scene.objects[*material_.object];
+    const auto own = std::ranges::find(owner.model->materials, material_.name, &Model::NamedMaterial::name);
+    if (own == owner.model->materials.end()) return;
+    Material& material = owner.overrides.try_emplace(own->name, own->material).first->second;
+    drawMaterial(material);
+    if (material == own->material) owner.overrides.erase(own->name);
 }
 
 void Panel::drawMaterial(Material& material) {

@@ -1,28 +1,48 @@
 #pragma once
 
-#include "io/assets.h"
+#include "viewer/file_flow.h"
 #include "viewer/viewport.h"
-#include "viewer/widgets.h"
 
 namespace lucida {
 
 // The column of controls at the right of the picture. It only edits the scene value.
 class Panel {
 public:
-    static float width();
+    Panel(Document& document, FileFlow& files, Widgets& widgets)
+        : document_(document), files_(files), widgets_(widgets) {}
 
-    void draw(Scene& scene, Assets& assets, const Viewport& viewport, std::string_view message);
-    const Widgets& widgets() const { return widgets_; }
+    static float width();
+    void draw(const Viewport& viewport);
+
+    // Shows the material that was clicked, or ends the selection.
+    void select(const std::optional<Pick>& pick);
+    std::optional<size_t> selectedObject() const;
 
 private:
+    enum Tab : size_t { CameraTab, SkyTab, ObjectsTab, MaterialsTab, RenderTab };
+
+    // A material of the scene, or one of an object's model.
+    struct MaterialName {
+        std::optional<size_t> object;
+        std::string name;
+
+        bool operator==(const MaterialName&) const = default;
+    };
+
+    void drawMenus();
     void drawCamera(Scene& scene);
-    void drawSky(Sky& sky, Assets& assets);
+    void drawSky(Sky& sky);
+    void drawObjects(Scene& scene);
+    void drawObject(Object& object, const Scene& scene);
     void drawMaterials(Scene& scene);
     void drawMaterial(Material& material);
 
-    Widgets widgets_;
-    size_t tab_ = 0;
-    size_t material_ = 0;
+    Document& document_;
+    FileFlow& files_;
+    Widgets& widgets_;
+    size_t tab_ = CameraTab;
+    std::optional<size_t> object_;
+    MaterialName material_;
 };
 
 }  // namespace lucida

@@ -11,26 +11,31 @@ public:
     // `file` and `assignments` are as for loadScene.
     Viewer(const std::string& file, const std::vector<std::string>& assignments, ivec2 windowSize);
 
-    bool isOpen() const { return window_.isOpen(); }
+    bool isOpen() const { return !files_.hasQuit(); }
     void frame();
+    // What dropping a file on the window does.
+    void drop(const std::string& file) { files_.open(file); }
+    bool isBusy() const { return files_.isBusy(); }
 
-    const Scene& scene() const { return scene_; }
-    const Viewport& viewport() const { return viewport_; }
-    const Widgets& widgets() const { return panel_.widgets(); }
+    const Document& document() const { return document_; }
+    const Viewport& viewport() const { return *viewport_; }
+    const Widgets& widgets() const { return widgets_; }
 
 private:
     ivec2 pictureSize() const;
     void navigate();
+    void click();
+    void press(Window::Key key);
+    void frameSelection();
+    void render();
     void saveScreenshot();
-    void report(const Warnings& warnings);
 
-    Assets assets_;
-    Scene scene_;
-    std::string name_;
+    Document document_;
     Window window_;
-    Viewport viewport_;
-    Panel panel_;
-    std::string message_;
+    std::optional<Viewport> viewport_{std::in_place};
+    Widgets widgets_;
+    FileFlow files_{document_};
+    Panel panel_{document_, files_, widgets_};
 };
 
 }  // namespace lucida

@@ -33,13 +33,13 @@ void beginRow(std::string_view key, std::string_view help) {
     ImGui::PushID(key.data(), key.data() + key.size());
 }
 
-bool selectable(std::string_view text, bool selected, bool dimmed = false) {
+bool selectable(std::string_view text, bool selected) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     ImGui::PushID(static_cast<int>(ImGui::GetCursorPosY()));  // names may repeat; places do not
     const bool clicked = ImGui::Selectable("##item", selected);
     ImGui::PopID();
-    ImGui::GetWindowDrawList()->AddText(corner, ImGui::GetColorU32(dimmed ? ImGuiCol_TextDisabled : ImGuiCol_Text),
-                                        text.data(), text.data() + text.size());
+    ImGui::GetWindowDrawList()->AddText(corner, ImGui::GetColorU32(ImGuiCol_Text), text.data(),
+                                        text.data() + text.size());
     return clicked;
 }
 
@@ -188,8 +188,8 @@ bool Widgets::button(const char* label) {
     return pressed;
 }
 
-bool Widgets::listItem(const std::string& text, bool selected, bool dimmed) {
-    const bool clicked = selectable(text, selected, dimmed);
+bool Widgets::listItem(const std::string& text, bool selected) {
+    const bool clicked = selectable(text, selected);
     remember(text);
     return clicked;
 }
@@ -233,12 +233,6 @@ void showHeading(std::string_view text) {
     showText(text);
     ImGui::PopStyleColor();
     ImGui::Separator();
-}
-
-void showRow(std::string_view label, std::string_view value) {
-    beginRow(label, "");
-    showText(value);
-    ImGui::PopID();
 }
 
 void setSlider(Fields& fields, std::string_view key, Slider slider) {

@@ -23,7 +23,7 @@ public:
     // Returns whether `index` was changed.
     bool choice(std::string_view key, size_t& index, std::span<const std::string_view> names, std::string_view help);
     bool button(const char* label);
-    bool listItem(const std::string& text, bool selected, bool dimmed = false);
+    bool listItem(const std::string& text, bool selected);
     void tabs(std::span<const std::string_view> names, size_t& index);
 
     // Notes where the last ImGui item lies.
@@ -37,7 +37,6 @@ private:
 
 void showText(std::string_view text);  // wrapped
 void showHeading(std::string_view text);
-void showRow(std::string_view label, std::string_view value);
 
 // Changes the slider of one of the fields, for a range that depends on the scene.
 void setSlider(Fields& fields, std::string_view key, Slider slider);

@@ -68,9 +68,22 @@ void Window::listen() {
         // GLFW's codes are places on a US keyboard.
         const char* name = glfwGetKeyName(key, scancode);
         if (name != nullptr && name[0] >= 'a' && name[0] <= 'z') key = GLFW_KEY_A + (name[0] - 'a');
-        static_cast<Window*>(glfwGetWindowUserPointer(window))
-            ->keys_.push_back({key, (modifiers & GLFW_MOD_CONTROL) != 0, (modifiers & GLFW_MOD_SHIFT) != 0});
+        inputOf(window).keys.push_back({key, (modifiers & GLFW_MOD_CONTROL) != 0, (modifiers & GLFW_MOD_SHIFT) != 0});
     });
+    glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int /*button*/, int action, int modifiers) {
+        if (action == GLFW_PRESS) inputOf(window).controlClicked = (modifiers & GLFW_MOD_CONTROL) != 0;
+    });
+    glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
+        inputOf(window).dropped.assign(paths, paths + count);
+    });
+    glfwSetWindowCloseCallback(window_, [](GLFWwindow* window) {
+        inputOf(window).wantsToClose = true;
+        glfwRestoreWindow(window);  // there may be a question to answer
+    });
+}
+
+Window::Input& Window::inputOf(GLFWwindow* window) {
+    return static_cast<Window*>(glfwGetWindowUserPointer(window))->input_;
 }
 
 Window::~Window() {
@@ -81,7 +94,6 @@ Window::~Window() {
 }
 
 bool Window::beginFrame(bool idle) {
-    keys_.clear();
     // ImGui needs a few frames to settle after input.
     constexpr int settlingFrames = 3;
     idleFrames_ = idle ? idleFrames_ + 1 : 0;
@@ -103,11 +115,8 @@ bool Window::beginFrame(bool idle) {
 void Window::endFrame() {
     ImGui::Render();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    input_ = {.controlClicked = input_.controlClicked};
     glfwSwapBuffers(window_);
-}
-
-bool Window::isOpen() const {
-    return glfwWindowShouldClose(window_) == GLFW_FALSE;
 }
 
 ivec2 Window::pixels() const {

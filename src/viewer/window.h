@@ -18,6 +18,14 @@ public:
         bool shift = false;
     };
 
+    // Since the last frame.
+    struct Input {
+        std::vector<Key> keys;
+        std::vector<std::string> dropped;
+        bool controlClicked = false;  // Ctrl was down at the latest press of a mouse button, however long ago
+        bool wantsToClose = false;
+    };
+
     // Throws, naming what it found, if there is no display or no OpenGL 4.3.
     explicit Window(ivec2 size);
     Window(const Window&) = delete;
@@ -29,18 +37,18 @@ public:
     bool beginFrame(bool idle);
     void endFrame();
 
-    const std::vector<Key>& keysPressed() const { return keys_; }  // since the last frame
-    bool isOpen() const;
+    const Input& input() const { return input_; }
     ivec2 pixels() const;
     void setTitle(const std::string& title);
 
 private:
     void create(ivec2 size);
     void listen();
+    static Input& inputOf(GLFWwindow* window);
 
     GLFWwindow* window_ = nullptr;
     std::string title_;
-    std::vector<Key> keys_;
+    Input input_;
     int idleFrames_ = 0;
 };
 

@@ -1,3 +1,4 @@
+#include "io/scene_writer.h"
 #include "scene/layout.h"
 #include "support/support.h"
 
@@ -75,6 +76,21 @@ TEST(SceneFile, EveryBuiltInOpens) {
     EXPECT_GE(builtinScenes().size(), 7);
     for (const std::string& name : builtinScenes()) EXPECT_FALSE(load(name).objects.empty()) << name;
     for (const std::string& name : builtinSkies()) EXPECT_GE(Assets().sky(name)->width, 1024) << name;
+}
+
+TEST(SceneFile, WhatIsSavedOpensAsItWas) {
+    const Folder folder;
+    Assets assets;
+    std::vector<std::string> files = builtinScenes();
+    files.push_back(folder.write(
+        "odd.json",
+        R"({"version": 1, "render": {"only_bounce": 0, "seed": 4000000000}, "materials": {"\"a\"": {"type": "pbr", "ior": 1.0000001}},
+        "objects": [{"shape": "triangle", "vertices": [[0, 0, 0], [1, 0, 0], [0, 1e-9, 0]], "colors": [1, [0, 1, 0], 0.5], "scale": [1, 2, 3]}], "lights": [{"type": "sun", "angle": 3}]})"));
+    for (const std::string& file : files) {
+        const Scene scene = loadScene(file, {}, assets);
+        saveScene(scene, folder / "saved.json");
+        EXPECT_TRUE(loadScene(folder / "saved.json", {}, assets) == scene) << file;
+    }
 }
 
 TEST(SceneFile, PlacementIsScaleThenXThenYThenZThenTranslate) {

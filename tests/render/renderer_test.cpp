@@ -1,5 +1,7 @@
 #include <functional>
 
+#include "edit/history.h"
+#include "io/scene_writer.h"
 #include "render/presenter.h"
 #include "support/gpu.h"
 
@@ -69,6 +71,30 @@ TEST_F(Accumulation, AfterEditsItEqualsAFreshStart) {
         accumulate(renderer, 8);
         EXPECT_LT(relativeError(renderer.image(), render(scene, 8)), 1e-6) << round;
     }
+}
+
+TEST_F(Accumulation, AfterEditsUndosAndRedosItEqualsTheSavedScene) {
+    const Folder folder;
+    scene.objects[1] =
+        sceneOf(R"("objects": [{"file": "m.obj"}])",
+                pathFromUtf8(folder.write("models/m.obj", "v 0 0 0\nv 2 0 0\nv 0 2 0\nf 1 2 3")).parent_path())
+            .objects[0];
+    History history(scene);
+    Random random(2);
+    for (int i = 0; i < 60; ++i) {
+        const uint action = random.below(5);
+        if (action < 2) edits[random.below(static_cast<uint>(edits.size()))](scene);
+        if (action == 2) scene.objects[1].overrides["default"].color.g = random.between(0, 1);
+        history.record(scene);
+        if (action > 2) scene = action == 3 ? history.undo() : history.redo();
+        apply();
+        if (i % 20 != 19) continue;
+        saveScene(scene, folder / "saved.json");
+        Assets assets;
+        accumulate(renderer, 4);
+        EXPECT_LT(relativeError(renderer.image(), render(loadScene(folder / "saved.json", {}, assets), 4)), 1e-6) << i;
+    }
+    EXPECT_TRUE(contains(readFile(folder / "saved.json"), {R"("models/m.obj")"}));
 }
 
 TEST_F(Accumulation, DependsOnTheSeedAndNotOnHowDispatchesAreCut) {

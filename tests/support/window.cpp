@@ -42,6 +42,11 @@ void Window::drag(vec2 from, vec2 to, int button) {
     xdotool(fmt::format("mouseup {}", button));
 }
 
+void Window::finishLoading() {
+    while (viewer->isBusy()) viewer->frame();
+    viewer->frame();
+}
+
 void Window::converge(int samples) {
     for (int i = 0; i < 100'000 && viewer->viewport().samples() < samples; ++i) viewer->frame();
     ASSERT_GE(viewer->viewport().samples(), samples);

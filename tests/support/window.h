@@ -17,11 +17,12 @@ protected:
     void moveTo(vec2 point);
     void click(vec2 point, int button = 1);
     void drag(vec2 from, vec2 to, int button = 1);
+    void finishLoading();
     void converge(int samples);
 
     // A point of a control, `along` it from left to right.
     vec2 on(const std::string& control, float along = 0.5F) const;
-    const Scene& scene() const { return viewer->scene(); }
+    const Scene& scene() const { return viewer->document().scene; }
 
     Folder folder;
     std::unique_ptr<Viewer> viewer;

@@ -58,6 +58,52 @@ TEST_F(Window, F12SavesThePictureAloneAndNeverOverAnOlderFile) {
         << title;
 }
 
+TEST_F(Window, AModelIsDroppedTunedFocusedAndSaved) {
+    folder.write("m.mtl", "newmtl 100% ##paint\nKd 0.2\nKs 0.2\nNs 10");
+    open("builtin:cornell");
+    viewer->drop(folder.write("m.obj", "mtllib m.mtl\nv -9 -9 0\nv 9 -9 0\nv 0 9 0\nusemtl 100% ##paint\nf 1 2 3"));
+    viewer->drop("builtin:studio");
+    finishLoading();
+    ASSERT_EQ(scene().objects.size(), 1);
+    EXPECT_EQ(scene().sky.file, "builtin:studio");
+
+    const vec2 middle((720 - Panel::width()) / 2, 320);
+    click(middle);
+    drag(on("exponent"), on("exponent", 0.99F));
+    EXPECT_GT(scene().objects[0].overrides.at("100% ##paint").exponent, 5e5F);
+    xdotool("key ctrl+z");
+    EXPECT_TRUE(scene().objects[0].overrides.empty());  // the whole drag was one step
+    xdotool("key ctrl+shift+z");
+    moveTo(middle);
+    xdotool("keydown ctrl click 1 keyup ctrl");
+    EXPECT_NEAR(scene().camera.focusDistance.value_or(0), scene().camera.distance(), 0.1);
+
+    xdotool("key ctrl+s");
+    xdotool("type look");
+    click(on("Save"));
+    EXPECT_FALSE(viewer->document().isModified());
+    Assets assets;
+    const Scene saved = loadScene(folder / "look.json", {}, assets);
+    EXPECT_EQ(saved.camera, scene().camera);
+    EXPECT_EQ(saved.objects.at(0).overrides, scene().objects[0].overrides);
+}
+
+TEST_F(Window, WorkIsNotLostToABadFileOrToQuitting) {
+    open("builtin:cornell");
+    viewer->drop(folder.write("bad.ply", "ply\n"));
+    finishLoading();
+    EXPECT_TRUE(contains(viewer->document().message, {"bad.ply", "cut short"}));
+    EXPECT_EQ(scene().objects.size(), 8);
+
+    click({100, 300}, 4);
+    xdotool("key ctrl+q");
+    click(on("Cancel"));
+    EXPECT_TRUE(viewer->isOpen());
+    xdotool("key ctrl+q");
+    click(on("Discard"));
+    EXPECT_FALSE(viewer->isOpen());
+}
+
 TEST_F(Window, SurvivesResizingAndHiding) {
     open("builtin:cornell");
     for (const char* command : {"windowsize 1 1", "windowsize 300 2", "windowunmap", "windowmap", "windowsize 500 90"})

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <deque>
+
+#include "scene/scene.h"
+
+namespace lucida {
+
+// Undo and redo as a list of whole scenes, which share their meshes and images.
+class History {
+public:
+    explicit History(const Scene& start) : steps_{start} {}
+
+    // Makes the scene a step if it differs from the present one. A drag is one step if this waits for its end.
+    void record(const Scene& scene);
+    // At either end of the list these stay where they are.
+    const Scene& undo();
+    const Scene& redo();
+
+private:
+    std::deque<Scene> steps_;
+    size_t present_ = 0;
+};
+
+}  // namespace lucida

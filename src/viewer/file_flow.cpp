@@ -1,0 +1,132 @@
+#include "viewer/file_flow.h"
+
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include <utility>
+
+#include "core/text.h"
+#include "io/scene_reader.h"
+
+namespace lucida {
+
+namespace fs = std::filesystem;
+
+void FileFlow::save() {
+    if (document_.sceneFile().empty()) return saveAs();
+    dialog_ = Dialog::None;
+    if (!document_.save(document_.sceneFile())) cancel();
+}
+
+void FileFlow::quit() {
+    cancel();
+    wantsToQuit_ = true;
+}
+
+void FileFlow::cancel() {
+    dialog_ = Dialog::None;
+    waiting_.clear();
+    wantsToQuit_ = false;
+}
+
+void FileFlow::proceed() {
+    if (hasDialog() || document_.isLoading() || (!wantsToQuit_ && waiting_.empty())) return;
+    const bool discards = wantsToQuit_ || !Document::isSky(waiting_.front());
+    if (discards && document_.isModified() && !std::exchange(mayDiscard_, false)) return show(Dialog::Unsaved);
+    hasQuit_ = wantsToQuit_;
+    if (hasQuit_) return;
+    document_.startOpening(waiting_.front());
+    waiting_.pop_front();
+}
+
+void FileFlow::show(Dialog dialog) {
+    std::error_code ignored;
+    dialog_ = dialog;
+    typed_.clear();
+    mayReplace_.clear();
+    enter(folder_.empty() ? fs::current_path(ignored) : folder_);
+}
+
+void FileFlow::enter(const Path& folder) {
+    std::error_code error;
+    folder_ = folder.lexically_normal();
+    entries_ = {"../"};
+    wantsFocus_ = true;
+    for (fs::directory_iterator entry(folder_, error); !error && entry != fs::directory_iterator();
+         entry.increment(error)) {
+        std::error_code ignored;
+        const std::string name = utf8(entry->path().filename());
+        if (!name.starts_with('.')) entries_.push_back(entry->is_directory(ignored) ? name + "/" : name);
+    }
+    std::sort(entries_.begin() + 1, entries_.end(), [](const std::string& a, const std::string& b) {
+        return std::pair(!a.ends_with('/'), lowercase(a)) < std::pair(!b.ends_with('/'), lowercase(b));
+    });
+}
+
+void FileFlow::accept() {
+    std::error_code ignored;
+    Path path = folder_ / pathFromUtf8(typed_);
+    if (fs::is_directory(path, ignored)) {
+        typed_.clear();
+        return enter(path);
+    }
+    if (dialog_ == Dialog::Open) {
+        dialog_ = Dialog::None;
+        return open(utf8(path));
+    }
+    if (!isSceneFile(path)) path += ".json";
+    if (fs::exists(path, ignored) && std::exchange(mayReplace_, utf8(path)) != utf8(path)) return;
+    dialog_ = Dialog::None;
+    if (!document_.save(utf8(path))) cancel();
+}
+
+void FileFlow::drawBrowser(Widgets& widgets) {
+    showHeading(fmt::format(
+        "{} {}", dialog_ == Dialog::Open ? "Open a scene, a model or a sky from" : "Save the scene in", utf8(folder_)));
+    bool accepted = false;
+    ImGui::BeginChild("Entries", {0, 18 * ImGui::GetFontSize()}, true);
+    for (const std::string& entry : entries_) {
+        if (!widgets.listItem(entry, entry == typed_)) continue;
+        accepted = entry.ends_with('/') || (entry == typed_ && dialog_ == Dialog::Open);
+        typed_ = entry;
+    }
+    ImGui::EndChild();
+    if (std::exchange(wantsFocus_, false)) ImGui::SetKeyboardFocusHere();
+    ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
+    accepted |= ImGui::InputTextWithHint("##name", "Name or path", &typed_, ImGuiInputTextFlags_EnterReturnsTrue);
+    if (!mayReplace_.empty()) showText(mayReplace_ + " exists. Save again to replace it.");
+    accepted |= widgets.button(dialog_ == Dialog::Open ? "Open" : "Save");
+    if (accepted) accept();
+}
+
+void FileFlow::drawQuestion(Widgets& widgets) {
+    showText(fmt::format("{} has changes that are not saved.", document_.name()));
+    ImGui::Spacing();
+    if (widgets.button("Save")) save();
+    ImGui::SameLine();
+    if (widgets.button("Discard")) {
+        mayDiscard_ = true;
+        dialog_ = Dialog::None;
+    }
+}
+
+void FileFlow::draw(Widgets& widgets) {
+    proceed();
+    if (!hasDialog()) return;
+    const ImVec2 window = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({window.x / 2, window.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+    ImGui::SetNextWindowSize({std::min(38 * ImGui::GetFontSize(), window.x), 0});
+    if (!ImGui::IsPopupOpen("Files")) ImGui::OpenPopup("Files");
+    if (!ImGui::BeginPopupModal("Files", nullptr, ImGuiWindowFlags_NoDecoration)) return;
+    if (dialog_ == Dialog::Unsaved) {
+        drawQuestion(widgets);
+    } else {
+        drawBrowser(widgets);
+    }
+    ImGui::SameLine();
+    if (widgets.button("Cancel")) cancel();
+    if (!hasDialog()) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+}
+
+}  // namespace lucida

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "viewer/document.h"
+#include "viewer/widgets.h"
+
+namespace lucida {
+
+// Opening, saving and quitting, with the dialogs that they lead through. Unsaved changes are never dropped unasked.
+class FileFlow {
+public:
+    explicit FileFlow(Document& document) : document_(document) {}
+
+    void open(const std::string& file) { waiting_.push_back(file); }
+    void browse() { show(Dialog::Open); }
+    void save();
+    void saveAs() { show(Dialog::Save); }
+    void quit();
+
+    // Moves on with what is waiting, and draws the dialog if there is one.
+    void draw(Widgets& widgets);
+    bool hasDialog() const { return dialog_ != Dialog::None; }
+    bool isBusy() const { return document_.isLoading() || (!hasDialog() && !waiting_.empty()); }
+    bool hasQuit() const { return hasQuit_; }
+
+private:
+    enum class Dialog { None, Open, Save, Unsaved };
+
+    void show(Dialog dialog);
+    void proceed();
+    void cancel();
+    void enter(const Path& folder);
+    void accept();
+    void drawBrowser(Widgets& widgets);
+    void drawQuestion(Widgets& widgets);
+
+    Document& document_;
+    std::deque<std::string> waiting_;  // files to open
+    bool wantsToQuit_ = false;
+    bool hasQuit_ = false;
+    bool mayDiscard_ = false;
+
+    Dialog dialog_ = Dialog::None;
+    Path folder_;
+    std::vector<std::string> entries_;  // folders end in a slash
+    std::string typed_;
+    std::string mayReplace_;  // the file that the user has been warned of
+    bool wantsFocus_ = false;
+};
+
+}  // namespace lucida
