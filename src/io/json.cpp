@@ -53,9 +53,30 @@ private:
     std::vector<std::set<std::string>> keys_;
 };
 
+// Where the string or comment that starts at `i` has its last character; otherwise `i`.
+size_t endOfToken(std::string_view text, size_t i) {
+    if (text.substr(i, 2) == "//") return text.find('\n', i);
+    if (text.substr(i, 2) == "/*") return std::min(text.find("*/", i + 2), text.size()) + 1;
+    if (text[i] != '"') return i;
+    for (++i; i < text.size() && text[i] != '"';) i += text[i] == '\\' ? 2 : 1;
+    return i;
+}
+
+// People leave a comma after the last item, which the library refuses.
+std::string withoutTrailingCommas(std::string text) {
+    std::optional<size_t> comma;
+    for (size_t i = 0; i < text.size(); i = std::min(endOfToken(text, i), text.size()) + 1) {
+        if (comma && (text[i] == ']' || text[i] == '}')) text[*comma] = ' ';
+        if (static_cast<unsigned char>(text[i]) > ' ' && text[i] != '/')
+            comma = text[i] == ',' ? std::optional(i) : std::nullopt;
+    }
+    return text;
+}
+
 }  // namespace
 
-Json parseJson(std::string_view text, RepeatedKeys repeated) {
+Json parseJson(std::string_view original, RepeatedKeys repeated) {
+    const std::string text = withoutTrailingCommas(std::string(original));
     Inspector inspector(repeated);
     Json::sax_parse(text, &inspector, Json::input_format_t::json, true, true);
     return Json::parse(text, nullptr, true, true);

@@ -13,8 +13,8 @@ using Json = nlohmann::json;
 
 enum class RepeatedKeys { Refuse, KeepLast };
 
-// Accepts comments. An error gives the line.
-Json parseJson(std::string_view text, RepeatedKeys repeated);
+// Accepts comments and trailing commas. An error gives the line.
+Json parseJson(std::string_view original, RepeatedKeys repeated);
 
 // A value in a document, or the lack of one, that knows its path for messages.
 class JsonNode {

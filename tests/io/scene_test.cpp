@@ -38,6 +38,12 @@ TEST(SceneFile, ReadsWhatEditorsSave) {
     EXPECT_EQ(scene.objects[0].file, folder / "Models/Tri.obj");
 }
 
+TEST(SceneFile, MayHaveTrailingCommas) {
+    const Scene scene = sceneOf(R"("materials": {"a\",}": {"color": [1, 0, 0,], /* ,} */ }, // it's "last
+        }, )");
+    EXPECT_EQ(scene.materials.at("a\",}").color, vec3(1, 0, 0));
+}
+
 TEST(SceneFile, AMistakeGivesThePathWhatWasFoundAndWhatIsAllowed) {
     EXPECT_TRUE(
         contains(mistakeIn(R"("camera": {"apperture": 1})"), {"camera.apperture", "did you mean \"aperture\""}));
@@ -56,7 +62,7 @@ TEST(SceneFile, AMistakeGivesThePathWhatWasFoundAndWhatIsAllowed) {
         {"objects.0.material", "\"gold\""}));
     EXPECT_TRUE(contains(mistakeIn(R"("objects": [{"file": "lost.ply"}])"), {"objects.0.file", "lost.ply"}));
     EXPECT_TRUE(contains(mistakeIn(R"("sky": {"file": "builtin:studo"})"), {"builtin:studio"}));
-    EXPECT_TRUE(contains(mistakeIn("\n\n\"sky\": {,}"), {"line 3"}));
+    EXPECT_TRUE(contains(mistakeIn("\n\n\"sky\": {;}"), {"line 3"}));
     EXPECT_TRUE(contains(mistakeIn(R"("film": {}, "film": {})"), {"\"film\"", "twice"}));
     EXPECT_TRUE(contains(mistakeIn(R"("film": )" + std::string(100000, '[')), {"nested"}));
     const Folder folder;

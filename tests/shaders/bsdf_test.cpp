@@ -28,9 +28,9 @@ struct Case {
     float loss;  // the most that it may lose of white light
 };
 
-void PrintTo(const Case& material, std::ostream* out) {
-    *out << material.name;
-}  // NOLINT(readability-identifier-naming)
+std::ostream& operator<<(std::ostream& out, const Case& material) {
+    return out << material.name;
+}
 
 Scene sceneWith(const std::string& keys) {
     return sceneOf(
