@@ -42,14 +42,16 @@ uint shuffledIndex(uint index, uint seed) {
 
 // Point `index` of an Owen-scrambled Sobol sequence. Each seed has its own order too, so that the pairs of
 // dimensions of one path are unrelated (Burley 2020).
-uvec2 sobolBits(uint index, uint seed) {
+// `shift` is a digital shift, bit-reversed.
+vec2 sobol2(uint index, uint seed, uvec2 shift) {
     uint i = shuffledIndex(index, seed);
-    return bitfieldReverse(uvec2(scrambleUpwards(i, hash(seed)), scrambleUpwards(reversedSobolY(i), hash(~seed))));
+    uvec2 scrambled = uvec2(scrambleUpwards(i, hash(seed)), scrambleUpwards(reversedSobolY(i), hash(~seed)));
+    uvec2 bits = bitfieldReverse(scrambled ^ shift);
+    return vec2(unitFloat(bits.x), unitFloat(bits.y));
 }
 
 vec2 sobol2(uint index, uint seed) {
-    uvec2 bits = sobolBits(index, seed);
-    return vec2(unitFloat(bits.x), unitFloat(bits.y));
+    return sobol2(index, seed, uvec2(0u));
 }
 
 uint zOrder(uvec2 p) {
@@ -63,8 +65,8 @@ uint zOrder(uvec2 p) {
 // Sample `index` of the pixel at `place` in Z order. Pixels share one sequence, each with a digital shift of its own.
 // The shifts are Sobol points too, so neighbours err in opposite ways and early noise is blue (Ahmed and Wonka 2020).
 vec2 pixelSample(uint index, uint place, uint seed) {
-    uvec2 bits = sobolBits(index, seed) ^ sobolBits(place, hash(seed, 0u));
-    return vec2(unitFloat(bits.x), unitFloat(bits.y));
+    uint j = shuffledIndex(place, seed * 0x9e3779b9u);
+    return sobol2(index, seed, uvec2(j, reversedSobolY(j)));
 }
 
 // Is u below `probability`? Stretches u back over [0, 1), so that what it picks next stays stratified.

@@ -76,7 +76,9 @@ uint sampleDirectLight(inout Path path, Surface s, Bsdf bsdf, Guide guide, inout
 // where the guide expects much light.
 float survivalChance(Path path, Bsdf bsdf) {
     float reflected = isPbr(bsdf) || isGlass(bsdf) ? 1.0 : maxOf(bsdf.phong.diffuse + bsdf.phong.specular);
-    return path.bounces < 1u ? 1.0 : min(4.0 * reflected * maxOf(path.throughput), path.bounces < 64u ? 1.0 : 0.99);
+    float lenience = frame.guiding != 0u ? 4.0 : 2.0;  // guided paths thin themselves out
+    return path.bounces < 1u ? 1.0
+                             : min(lenience * reflected * maxOf(path.throughput), path.bounces < 64u ? 1.0 : 0.99);
 }
 
 bool teaches(Bsdf bsdf) {

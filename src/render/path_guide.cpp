@@ -6,13 +6,12 @@ namespace {
 // In tiles since the restart. Between the first lesson and the last, the tables are rebuilt at each doubling.
 constexpr uint surveyEnd = 24;
 constexpr uint firstLesson = 128;
-constexpr uint verdictFrom = 512;
-constexpr uint lastLesson = 8192;
+constexpr uint verdictFrom = 256;
+constexpr uint lastLesson = 2048;
 
-// Guiding pays where light bounces on and on, as indoors, or comes from a few bright places. Under an open sky
-// it only spoils the stratification.
-constexpr double leastBounces = 2;  // for each path
-constexpr double leastProminence = 0.04;
+// Guiding repays its time where light comes from a few bright places, and sooner where paths are long, as indoors.
+// Under an open sky it only spoils the stratification.
+constexpr double leastProminence = 0.04;  // times the bounces of a path
 
 }  // namespace
 
@@ -65,7 +64,7 @@ void PathGuide::advance(uint tiles) {
     if (tiles_ == surveyEnd) return sums_.clear();
     const auto visits = glm::dvec2(rebuild());
     const double paths = (tiles_ - surveyEnd) * gpu::TILE_PIXELS;
-    isActive_ = tiles_ < verdictFrom || visits.x > leastBounces * paths || visits.y > leastProminence * visits.x;
+    isActive_ = tiles_ < verdictFrom || visits.y > leastProminence * paths;
 }
 
 // Returns the verdict of passes/guide.comp.

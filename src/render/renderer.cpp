@@ -61,9 +61,15 @@ void Renderer::specialise() {
     prologue_ = prologue;
     resume_.reset();
     pick_.reset();
-    trace_.emplace(prologue_ + gl::include("passes/trace.comp"));
+    // Most scenes give guiding up early, and then should not pay for its code.
+    KernelOptions unguided = options_;
+    unguided.features &= ~gpu::FEATURE_GUIDING;
+    trace_.emplace(unguided.prologue(device_) + gl::include("passes/trace.comp"));
     bind();
     dispatch(*trace_, tiles_.count(), 1);  // a driver may compile only at first use
+    if (unguided.features == options_.features) return;
+    guidedTrace_.emplace(prologue_ + gl::include("passes/trace.comp"));
+    dispatch(*guidedTrace_, tiles_.count(), 1);
 }
 
 void Renderer::bind() {
@@ -101,7 +107,8 @@ bool Renderer::sample(double seconds) {
         const uint count = std::min({tiles_.count() - nextTile_, guide_.tilesUntilChange(),
                                      static_cast<uint>(std::clamp<double>(affordable, fewestTiles, mostGroups))});
         const Stopwatch stopwatch;
-        if (dispatch(*trace_, nextTile_, count).unfinished > 0) finishInSteps(nextTile_, count);
+        if (dispatch(guide_.isActive() ? *guidedTrace_ : *trace_, nextTile_, count).unfinished > 0)
+            finishInSteps(nextTile_, count);
         // Quick to believe that tiles are dear, slower to believe that they are cheap: these may have been sky.
         secondsPerTile_ = std::max(stopwatch.seconds() / count, secondsPerTile_ / 2);
         nextTile_ += count;

@@ -69,6 +69,7 @@ private:
     KernelOptions options_;
     std::string prologue_;
     std::optional<gl::Program> trace_;
+    std::optional<gl::Program> guidedTrace_;
     std::optional<gl::Program> resume_;
     std::optional<gl::Program> pick_;
 
