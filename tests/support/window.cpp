@@ -22,7 +22,9 @@ void Window::open(const std::string& file, const std::vector<std::string>& assig
 void Window::xdotool(const std::string& commands) {
     const Outcome outcome = shell("xdotool " + commands);
     EXPECT_EQ(outcome.status, 0) << commands << ": " << outcome.output;
-    for (int i = 0; i < 3; ++i) viewer->frame();
+    // The events are sure to have arrived only after one frame's round trip to the server. Then a click takes a frame
+    // to go down, one to come up, one to change the panel and one for ImGui to lay that out.
+    for (int i = 0; i < 6; ++i) viewer->frame();
 }
 
 void Window::moveTo(vec2 point) {

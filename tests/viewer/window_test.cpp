@@ -13,7 +13,7 @@ TEST_F(Window, TheMouseOrbitsPansAndDollies) {
     xdotool("mousedown 1");
     EXPECT_GE(viewer->viewport().samples(), 3);
     ASSERT_EQ(shell("xdotool mousemove 160 300").status, 0);
-    viewer->frame();
+    for (int i = 0; i < 10 && scene().camera == start; ++i) viewer->frame();
     EXPECT_LE(viewer->viewport().samples(), 1);  // restarted in that very frame
     xdotool("mouseup 1");
     EXPECT_LT(scene().camera.position.x, start.position.x - 1);
