@@ -22,6 +22,10 @@ struct Hit {
 
 const Hit MISS = Hit(FAR, NONE, 0u, vec2(0.0));
 
+bool isTriangle(Primitive p) {
+    return p.b.w < MOST_MESH_MATERIALS;
+}
+
 // A triangle's corners as columns.
 mat3 cornersOf(Primitive p) {
     return mat3(uintBitsToFloat(p.a.xyz), uintBitsToFloat(p.b.xyz), uintBitsToFloat(p.c.xyz));

@@ -112,7 +112,7 @@ void popNodes(inout Traversal t) {
 
 // The common work: one triangle and, if that was the last primitive in hand, one node. Both are fetched first, so
 // that their cache misses overlap; a lane with no use for one fetches entry 0. Returns whether more of it follows.
-bool stepInTree(inout Traversal t) {
+bool stepAmongMeshes(inout Traversal t) {
     uint octant = octantOf(t.ray);
     uint later = t.primitives.bits & (t.primitives.bits - 1u);
     bool hasPrimitive = t.primitives.bits != 0u;
@@ -122,7 +122,7 @@ bool stepInTree(inout Traversal t) {
     uint child = takeNearestNode(rest, octant);
     Primitive primitive = loadPrimitive(primitiveTable, index);
     BvhNode node = loadBvhNode(nodeTable, hasNode ? child : 0u);
-    if (HAS(FEATURE_MESHES | FEATURE_SPHERES) && hasPrimitive && primitive.b.w >= MOST_MESH_MATERIALS) {
+    if (hasPrimitive && !isTriangle(primitive)) {
         t.atInstance = true;
         return false;
     }
@@ -142,6 +142,36 @@ bool stepInTree(inout Traversal t) {
     return !isIdle(t) && !(t.inShadow && t.blocked);
 }
 
+// Without meshes the tree fits in the cache, and a ray meets several primitives for each node. So a step is one node
+// and all that it holds.
+bool stepAmongShapes(inout Traversal t) {
+    uint octant = octantOf(t.ray);
+    BvhNode node = loadBvhNode(nodeTable, takeNearestNode(t.nodes, octant));
+    stack[t.depth] = t.nodes;
+    t.depth += int(hasNodes(t.nodes));
+    testNode(node, t.ray, octant, t.reach, t.nodes, t.primitives);
+    Ray ray = worldRay(t);
+    do {
+        bool hasPrimitive = t.primitives.bits != 0u;
+        uint index = hasPrimitive ? nextPrimitive(t) : 0u;
+        t.primitives.bits &= t.primitives.bits - 1u;
+        Primitive primitive = loadPrimitive(primitiveTable, index);
+        vec2 weights = vec2(0.0);
+        bool isFront;
+        float distance = HAS(FEATURE_SPHERES) && !isTriangle(primitive)
+                             ? intersectSphere(transformRay(objectFromWorldOf(primitive), ray), isFront)
+                             : intersectTriangle(t.ray, cornersOf(primitive), weights, isFront);
+        offerHit(t, Hit(hasPrimitive ? distance : 0.0, index - scene.firstInstance, index, weights), primitive,
+                 isFront);
+    } while (t.primitives.bits != 0u);
+    popNodes(t);
+    return !isIdle(t) && !(t.inShadow && t.blocked);
+}
+
+bool stepInTree(inout Traversal t) {
+    return HAS(FEATURE_MESHES) ? stepAmongMeshes(t) : stepAmongShapes(t);
+}
+
 // Tests a sphere or enters a mesh. Returns the ray to go on with.
 Ray visitInstance(inout Traversal t) {
     uint index = nextPrimitive(t);
@@ -150,7 +180,7 @@ Ray visitInstance(inout Traversal t) {
     Primitive primitive = loadPrimitive(primitiveTable, index);
     Instance instance = loadInstance(instanceTable, index - scene.firstInstance);
     Ray local = transformRay(objectFromWorldOf(primitive), worldRay(t));
-    if (!HAS(FEATURE_MESHES) || (HAS(FEATURE_SPHERES) && instance.shape == SHAPE_SPHERE)) {
+    if (HAS(FEATURE_SPHERES) && instance.shape == SHAPE_SPHERE) {
         bool isFront;
         float distance = intersectSphere(local, isFront);
         offerHit(t, Hit(distance, index - scene.firstInstance, index, vec2(0.0)), primitive, isFront);
@@ -168,7 +198,7 @@ Ray visitInstance(inout Traversal t) {
 // The rarer work, where stepInTree has stopped: into or out of an instance, on to the second ray, or the end.
 void changeCourse(inout Traversal t) {
     Ray ray = worldRay(t);
-    if (HAS(FEATURE_MESHES | FEATURE_SPHERES) && t.atInstance) {
+    if (HAS(FEATURE_MESHES) && t.atInstance) {
         ray = visitInstance(t);
     } else if (isInMesh(t)) {
         t.mesh = NONE;
@@ -205,7 +235,7 @@ int activeLanes() {
 // Goes on until this lane is done, or so many others are that they should be given new rays (Aila and Laine 2009).
 // In the same way, lanes wait for a few others before they change course together.
 void advanceTraversal(inout Traversal t) {
-    int fewest = activeLanes() / 2;
+    int fewest = activeLanes() / (HAS(FEATURE_MESHES) ? 2 : 8);
     while (!t.done) {
         int lanes = activeLanes();
         bool goesOn;

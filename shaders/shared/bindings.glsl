@@ -6,8 +6,13 @@
 #define HAS(anyOf) ((FEATURES & (anyOf)) != 0u)
 
 layout(std140, binding = BLOCK_SCENE) uniform SceneUniforms {
-    SceneBlock scene;
+    SceneBlock sceneUniforms[1];
 };
 layout(std140, binding = BLOCK_FRAME) uniform FrameUniforms {
-    FrameBlock frame;
+    FrameBlock frameUniforms[1];
 };
+
+// Inside a loop llvmpipe gathers a uniform lane by lane, so these are read once. Mesa would optimise the copy away
+// if its source were not an array's element.
+SceneBlock scene = sceneUniforms[0];
+FrameBlock frame = frameUniforms[0];

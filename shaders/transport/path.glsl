@@ -48,8 +48,8 @@ Query startPath(out Path path, uvec2 pixel) {
     path = Path(pixel, zOrder(pixel), 0u, zero, vec3(1.0), zero, Receiver(frame.eye, zero), 0.0, zero, 0.0, NO_LESSON,
                 NO_LESSON, NO_LESSON, 0.0);
     Query query = NO_RAYS;
-    query.ray =
-        cameraRay(vec2(pixel) + 0.5 + samplePixelOffset(draw(path, FOR_PIXEL)), sampleDisc(draw(path, FOR_LENS)));
+    query.ray = cameraRay(vec2(pixel) + 0.5 + samplePixelOffset(draw(path, FOR_PIXEL)),
+                          HAS(FEATURE_LENS) ? sampleDisc(draw(path, FOR_LENS)) : vec2(0.0));
     query.reach = FAR;
     query.fromCamera = true;
     query.salt = drawNoise(path);

@@ -32,7 +32,7 @@ gpu::FrameBlock packFrame(const Scene& scene) {
 }
 
 uint featuresOf(const gpu::FrameBlock& frame) {
-    return (frame.wideFilter != 0 ? gpu::FEATURE_WIDE_FILTER : 0) |
+    return (frame.aperture > 0 ? gpu::FEATURE_LENS : 0) | (frame.wideFilter != 0 ? gpu::FEATURE_WIDE_FILTER : 0) |
            (frame.lightSamples > 1 ? gpu::FEATURE_MANY_SHADOW_RAYS : 0) |
            (frame.sampling == gpu::SAMPLING_UNIFORM ? gpu::FEATURE_UNIFORM_SAMPLING : 0);
 }
