@@ -4,6 +4,8 @@ project(Lucida VERSION 0.1.0 DESCRIPTION "A real-time progressive path tracer" L
 option(LUCIDA_TESTS "Build the tests" ON)
 option(LUCIDA_FUZZ "Build the libFuzzer targets in place of the tests (needs clang)" OFF)
 option(LUCIDA_WERROR "Treat compiler warnings as errors" OFF)
+option(CMAKE_UNITY_BUILD "Compile a folder's files in batches, which takes a third of the time" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -12,6 +14,10 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The installed library is made of the same objects as the program, and shows only its own header.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_subdirectory(external)
@@ -19,8 +25,9 @@ add_subdirectory(external)
 if(MSVC)
     add_compile_options(/W4 /utf-8)
 else()
-    # GCC 12 misjudges std::string's own code under -Wrestrict (GCC bug 105329).
-    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+    # GCC 12 misjudges std::string's own code under -Wrestrict (GCC bug 105329), and takes a batch's files for headers.
+    add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-subobject-linkage>")
+    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 endif()
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${LUCIDA_WERROR})
 
@@ -42,9 +49,11 @@ function(embed target table)
         DEPENDS ${script} ${the_FILES}
         VERBATIM)
     target_sources(${target} PRIVATE ${generated}/${table}.cpp)
+    set_source_files_properties(${generated}/${table}.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
 add_subdirectory(src)
+include(scripts/packaging/install.cmake)
 
 if(LUCIDA_FUZZ)
     add_subdirectory(tests/fuzz)

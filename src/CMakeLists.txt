@@ -27,16 +27,33 @@ add_folder(scene PUBLIC lucida_core)
 add_folder(bvh PUBLIC lucida_core)
 add_folder(gl PUBLIC lucida_core glad PRIVATE OpenGL::EGL)
 add_folder(io PUBLIC lucida_scene
-              PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::stb PkgConfig::webp PkgConfig::draco
+              PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR PNG::PNG JPEG::JPEG ZLIB::ZLIB
+                      PkgConfig::stb PkgConfig::webp PkgConfig::draco
                       meshoptimizer::meshoptimizer)
 add_folder(pack PUBLIC lucida_scene lucida_bvh)
-add_folder(render PUBLIC lucida_pack lucida_gl)
+add_folder(render PUBLIC lucida_pack lucida_gl PRIVATE ${CMAKE_DL_LIBS})
+add_folder(output PUBLIC lucida_render lucida_io PRIVATE nlohmann_json::nlohmann_json PkgConfig::stb)
+add_folder(generate PUBLIC lucida_scene)
 add_folder(edit PUBLIC lucida_scene)
-add_folder(viewer PUBLIC lucida_render lucida_io lucida_edit PRIVATE PkgConfig::imgui PkgConfig::stb glfw ${CMAKE_DL_LIBS})
-add_folder(cli PUBLIC lucida_viewer PRIVATE nlohmann_json::nlohmann_json)
+add_folder(viewer PUBLIC lucida_output lucida_edit lucida_generate
+                  PRIVATE PkgConfig::imgui PkgConfig::stb glfw ${CMAKE_DL_LIBS})
+add_folder(cli PUBLIC lucida_viewer PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11)
 
 target_compile_definitions(lucida_viewer PRIVATE GLFW_INCLUDE_NONE)
+target_compile_definitions(lucida_cli PRIVATE LUCIDA_VERSION="${PROJECT_VERSION}")
+if(NOT MSVC)
+    # Reading the arguments takes no time, and optimising their parser takes half a minute.
+    set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()
 
 add_executable(lucida cli/main.cpp)
-target_link_libraries(lucida PRIVATE lucida_cli CLI11::CLI11)
-target_compile_definitions(lucida PRIVATE LUCIDA_VERSION="${PROJECT_VERSION}")
+target_link_libraries(lucida PRIVATE lucida_cli)
+
+file(GLOB library_sources CONFIGURE_DEPENDS library/*.cpp)
+add_library(lucida_library SHARED ${library_sources})
+add_library(Lucida::Lucida ALIAS lucida_library)
+target_link_libraries(lucida_library PRIVATE lucida_output nlohmann_json::nlohmann_json)
+target_compile_definitions(lucida_library PRIVATE LUCIDA_VERSION="${PROJECT_VERSION}")
+target_compile_features(lucida_library INTERFACE cxx_std_17)
+target_sources(lucida_library PUBLIC FILE_SET HEADERS BASE_DIRS library FILES library/lucida/lucida.h)
+set_target_properties(lucida_library PROPERTIES OUTPUT_NAME lucida EXPORT_NAME Lucida VERSION ${PROJECT_VERSION} SOVERSION 0)

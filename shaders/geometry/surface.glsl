@@ -5,6 +5,7 @@ struct Surface {
     vec3 position;
     vec3 normal;  // of the geometry, on the side that the ray came from
     bool isFront;
+    bool catchesShadows;
     float clearance;  // a ray that starts this far off the surface cannot hit it by rounding
     vec3 bulge;       // from here to the curved surface that the vertex normals suggest
     mat3 shading;     // tangent, bitangent and normal, on the ray's side
@@ -91,6 +92,7 @@ Surface surfaceAt(Ray ray, Hit hit) {
     normal = safeNormalize(normal);
 
     Surface s;
+    s.catchesShadows = (instance.flags & INSTANCE_CATCHER) != 0u;
     s.position = transformPoint(worldFromObject, point);
     vec3 gradient = transformNormal(objectFromWorld, normal);
     float perGradient = inversesqrt(dot(gradient, gradient));

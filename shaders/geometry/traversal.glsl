@@ -223,6 +223,14 @@ void finishTraversal(inout Traversal t) {
     while (!t.done) stepTraversal(t);
 }
 
+// The ray of a query that has no shadow ray, traced on the spot.
+Hit nearestHit(Query query) {
+    Traversal t;
+    beginTraversal(t, query);
+    finishTraversal(t);
+    return t.hit;
+}
+
 int activeLanes() {
 #ifdef BALLOT
     ivec2 counts = bitCount(unpackUint2x32(ballotARB(true)));

@@ -59,6 +59,14 @@ vec2 sampleTriangle(vec2 u) {
     return u.y > u.x ? vec2(0.5 * u.x, u.y - 0.5 * u.x) : vec2(u.x - 0.5 * u.y, 0.5 * u.y);
 }
 
+// A regular polygon with its corners on the unit circle, the first at `turn` radians from the top.
+vec2 samplePolygon(vec2 u, uint sides, float turn) {
+    float sector = floor(u.x * float(sides));
+    vec2 angles = turn + 2.0 * PI * (sector + vec2(0.0, 1.0)) / float(sides);
+    vec2 weights = sampleTriangle(vec2(u.x * float(sides) - sector, u.y));
+    return vec2(dot(weights, sin(angles)), -dot(weights, cos(angles)));
+}
+
 // Half the solid angle of a triangle of unit vectors has the tangent y / x (Van Oosterom and Strackee 1983).
 vec2 halfSolidAngle(vec3 a, vec3 b, vec3 c) {
     return vec2(1.0 + dot(a, b) + dot(b, c) + dot(c, a), abs(dot(a, cross(b - a, c - a))));

@@ -1,13 +1,5 @@
-#include "math/tonemap.glsl"
-
-layout(binding = 0) uniform sampler2D radiance;
-layout(location = 0) uniform float gain;
-layout(location = 1) uniform int curve;
-
-in vec2 position;
-layout(location = 0) out vec4 color;
+#include "develop/screen.glsl"
 
 void main() {
-    vec3 linear = texelFetch(radiance, ivec2(position * vec2(textureSize(radiance, 0))), 0).rgb;
-    color = vec4(srgbFromLinear(tonemap(gain * linear, curve)), 1.0);
+    color = screenColor(ivec2(position * vec2(textureSize(firstInput, 0))));
 }

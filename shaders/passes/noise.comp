@@ -1,9 +1,8 @@
-// Estimates each tile's error from how far its means have moved since the last look. That needs nothing of the
-// tracing kernel, and unlike a sample variance it credits stratification.
+// Estimates each tile's error from how far its means have moved since the last look, which the first layer holds.
+// That needs nothing of the tracing kernel, and unlike a sample variance it credits stratification.
 #include "transport/film.glsl"
 
 layout(local_size_x = 8) in;
-layout(rgba32f, binding = IMAGE_EARLIER) uniform restrict image2D earlier;
 // For each tile, its mean relative squared error and its mean radiance.
 layout(std430, binding = STORAGE_RESULTS) restrict writeonly buffer Results {
     vec2 results[];
@@ -19,10 +18,10 @@ void main() {
     uint count = 0u;
     for (uvec2 pixel; findPixel(corner, count, pixel); ++count) {
         vec4 now = imageLoad(accumulation, ivec2(pixel));
-        vec4 then = imageLoad(earlier, ivec2(pixel));
+        vec4 then = imageLoad(firstLayer, ivec2(pixel));
         vec3 moved = (now.rgb - then.rgb) / (meanOf(now.rgb) + darkness);
         sum += vec2(meanOf(moved * moved) * then.a / (now.a - then.a), meanOf(now.rgb));
-        imageStore(earlier, ivec2(pixel), now);
+        imageStore(firstLayer, ivec2(pixel), now);
     }
     results[tile] = sum / float(count);
 }

@@ -35,7 +35,8 @@ void main() {
         bool intact = loopsStillRun();
         if (rayCount(query) == 0u || !intact) {
             survey(path, tally);
-            accumulate(pixel, intact ? path.radiance : vec3(0.0), drawNoise(path), tally);
+            accumulate(pixel, intact ? path.radiance : vec3(0.0), float(intact) * path.byBounce, drawNoise(path),
+                       tally);
             tally.discarded += uint(!intact);
             tally.unfinished = 0u;
         }

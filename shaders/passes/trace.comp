@@ -34,7 +34,7 @@ void main() {
             query = bounce(path, traversal, tally.rays);
             if (rayCount(query) == 0u && loopsStillRun()) {
                 survey(path, tally);
-                accumulate(path.pixel, path.radiance, drawNoise(path), tally);
+                accumulate(path.pixel, path.radiance, path.byBounce, drawNoise(path), tally);
             }
         }
     }

@@ -32,6 +32,7 @@ const uint FEATURE_UNIFORM_SAMPLING = 1u << 27;
 const uint FEATURE_WIDE_FILTER = 1u << 28;
 const uint FEATURE_GUIDING = 1u << 29;
 const uint FEATURE_LENS = 1u << 30;
+const uint FEATURE_BOUNCE_LAYERS = 1u << 31;
 
 const uint FEATURES_LOCAL_LIGHTS = FEATURE_TRIANGLE_LIGHTS | FEATURE_SPHERE_LIGHTS | FEATURE_POINT_LIGHTS;
 const uint FEATURES_DISTANT_LIGHTS = FEATURE_SKY_IMAGE | FEATURE_SUNS | FEATURE_PLANE_LIGHTS;
@@ -53,11 +54,16 @@ const uint FEATURES_DISTANT_LIGHTS = FEATURE_SKY_IMAGE | FEATURE_SUNS | FEATURE_
 #define UNIT_SKY_STEPS 13
 #define UNIT_ALBEDO 14
 #define UNIT_GUIDE 15
+#define UNIT_INPUT 11  // in develop/, where the layers have the first units
+#define UNIT_SECOND_INPUT 12
+#define UNIT_SPARED 13
 
 #define IMAGE_ACCUMULATION 0
 #define IMAGE_GUIDE_SUMS 1
 #define IMAGE_GUIDE_TABLE 2
-#define IMAGE_EARLIER 3
+#define IMAGE_FIRST 3  // the layers that the pass at hand works on
+#define IMAGE_SECOND 4
+#define IMAGE_THIRD 5
 #define BLOCK_SCENE 0
 #define BLOCK_FRAME 1
 #define STORAGE_COUNTERS 0
@@ -81,6 +87,11 @@ const uint GUIDE_SIDE = 1u << GUIDE_LEVELS;
 const uint GUIDE_BINS = GUIDE_SIDE * GUIDE_SIDE;
 const uint GUIDE_TEXELS = 1u + (GUIDE_BINS - 1u) / 3u;
 const float SURVEY_UNIT = 16.0f;  // an octave, in the survey's sums
+
+// The options of passes/compose.comp.
+const int COMPOSE_MATTE = 1;
+const int COMPOSE_ALPHA = 2;
+const int COMPOSE_DENOISED = 4;
 
 const uint SAMPLING_MIS = 0u;
 const uint SAMPLING_BSDF = 1u;
@@ -111,12 +122,18 @@ struct FrameBlock {
     float halfHeight;  // of the picture on the plane in focus
     vec3 forward;
     uint orthographic;
+    vec3 background;
+    uint hidesSky;
+    uvec2 filmSize;
+    uvec2 origin;  // of the region of the film that is being rendered
     uvec2 size;
+    uint blades;  // 0: a circle
+    float bladeTurn;
     uint wideFilter;
     uint seed;
     uint maxBounces;
     uint onlyBounce;  // or NONE
-    uint sampling;
+    uvec2 sampling;   // left and right of the film's middle
     uint lightSamples;
     float indirectClamp;
     uint sampleIndex;     // in the sequence
@@ -126,9 +143,11 @@ struct FrameBlock {
     uint surveying;
     uint training;
     uint guiding;
-    uint three;  // a 3 that the compiler cannot see
-    uint firstTile;
-    uvec2 unused;  // a block's size is a multiple of 16
+    uint rehearsing;    // the samples only train the guide
+    uint unused;        // a block's size is a multiple of 16
+    uint bounceLayers;  // how many parts of the light are kept apart: 0, 1 or 3
+    uint three;         // a 3 that the compiler cannot see
+    uint firstTile;     // or row
 };
 
 // What a dispatch reports.

@@ -34,6 +34,8 @@ const uint SHAPE_SPHERE = 2u;
 const uint SHAPE_PLANE = 3u;
 
 const uint INSTANCE_MESH_MATERIALS = 1u;  // a triangle's own material index counts
+const uint INSTANCE_CATCHER = 2u;
+const uint INSTANCE_OWNER_SHIFT = 8u;  // the flags' upper bits are its Placement::owner
 
 // Instance i belongs to primitive SceneBlock::firstInstance + i.
 struct Instance {

@@ -24,6 +24,11 @@ void disperse(inout Path path, inout Material m) {
     m.ior = max(m.ior + (m.ior - 1.0) * m.dispersion / 20.0 * (523655.0 / square(path.wavelength) - 1.5168), 1.0);
 }
 
+Bsdf bsdfAt(Surface s, vec3 view) {
+    vec3 wo = view * s.shading;
+    return makeBsdf(s.material, vec3(wo.xy, max(wo.z, 1e-6)), s.isFront, s.coatNormal * s.shading);
+}
+
 // How often the guide draws the next direction in the material's place.
 float guidedShare(Guide guide, Bsdf bsdf) {
     return HAS(FEATURE_GUIDING) ? guide.share * diffuseShare(bsdf) : 0.0;
@@ -66,7 +71,7 @@ uint sampleDirectLight(inout Path path, Surface s, Bsdf bsdf, Guide guide, inout
         Traversal traversal;
         beginTraversal(traversal, extra);
         finishTraversal(traversal);
-        if (!traversal.blocked) path.radiance += unshadowed;
+        if (!traversal.blocked) addLight(path, unshadowed, path.bounces + 1u);
     }
     path.unshadowed = aimAtLight(path, s, bsdf, guide, 0u, query);
     return frame.lightSamples - 1u;
@@ -91,7 +96,7 @@ void sampleNextRay(inout Path path, Surface s, Bsdf bsdf, Guide guide, inout Que
     float survival = survivalChance(path, bsdf);
     if (choices.x >= survival) return;
 
-    bool isBlind = HAS(FEATURE_UNIFORM_SAMPLING) && frame.sampling == SAMPLING_UNIFORM && !isSharp(bsdf);
+    bool isBlind = HAS(FEATURE_UNIFORM_SAMPLING) && samplingOf(path) == SAMPLING_UNIFORM && !isSharp(bsdf);
     float versine = bsdf.transmits ? 2.0 : 1.0;
     bool isGuided = HAS(FEATURE_GUIDING) && choose(guidedShare(guide, bsdf), u.x);
     vec3 wi = isGuided  ? sampleGuide(guide, u.xy) * s.shading
@@ -103,7 +108,7 @@ void sampleNextRay(inout Path path, Surface s, Bsdf bsdf, Guide guide, inout Que
     if (wi == NO_DIRECTION || pdf == 0.0 || scatter.value == vec3(0.0)) return;
 
     path.throughput *= scatter.value / (pdf * survival);
-    path.pdf = bsdf.isDelta || frame.sampling != SAMPLING_MIS ? 0.0 : pdf;
+    path.pdf = bsdf.isDelta || samplingOf(path) != SAMPLING_MIS ? 0.0 : pdf;
     if (HAS(FEATURE_ABSORPTION)) path.absorption = absorptionAlong(path, s, wi);
     if (teaches(bsdf)) {
         path.lesson = bounceLesson(guide, direction * guide.axes, pdf, path.throughput, query.salt);
@@ -116,13 +121,12 @@ void sampleNextRay(inout Path path, Surface s, Bsdf bsdf, Guide guide, inout Que
 // Scatters the path at a surface. Returns roughly what its next ray is expected to add to the picture.
 vec3 scatterAt(inout Path path, Surface s, vec3 view, inout Query query, inout uint rays) {
     if (HAS(FEATURE_DISPERSION) && s.material.dispersion > 0.0) disperse(path, s.material);
-    vec3 wo = view * s.shading;
-    Bsdf bsdf = makeBsdf(s.material, vec3(wo.xy, max(wo.z, 1e-6)), s.isFront, s.coatNormal * s.shading);
+    Bsdf bsdf = bsdfAt(s, view);
     path.previous = Receiver(s.position + s.clearance * s.normal, bsdf.transmits ? vec3(0.0) : s.shading[2]);
     query.salt = hash(drawNoise(path));
     Guide guide = guideAt(s.position, s.shading[2]);
     bool hasLights = HAS(FEATURES_LOCAL_LIGHTS | FEATURES_DISTANT_LIGHTS);
-    if (hasLights && frame.sampling == SAMPLING_MIS && !bsdf.isDelta)
+    if (hasLights && samplingOf(path) == SAMPLING_MIS && !bsdf.isDelta)
         rays += sampleDirectLight(path, s, bsdf, guide, query);
 
     vec3 expected =
@@ -143,7 +147,7 @@ Query bounce(inout Path path, Traversal traced, inout uint rays) {
     vec3 direct = traced.blocked ? vec3(0.0) : path.unshadowed;
     if (HAS(FEATURE_GUIDING)) learn(path.shadowLesson, direct, unitFloat(traced.query.salt));
     if (HAS(FEATURE_GUIDING)) learn(path.directLesson, direct, unitFloat(traced.query.salt));
-    path.radiance += direct;
+    addLight(path, direct, path.bounces + uint(traced.query.reach == 0.0));
     path.unshadowed = vec3(0.0);
     if (traced.query.reach == 0.0) return query;
 
@@ -154,6 +158,7 @@ Query bounce(inout Path path, Traversal traced, inout uint rays) {
         gatherDistant(path, ray.direction);
     } else {
         Surface s = surfaceAt(ray, hit);
+        if (path.bounces == 0u && s.catchesShadows) return query;  // passes/matte.comp takes over
         if (path.bounces == 0u) path.depth = hit.distance;
         if (HAS(FEATURE_ABSORPTION)) absorb(path, s, hit.distance);
         gather(path, emissionAt(s, hit, ray.direction, path.previous));

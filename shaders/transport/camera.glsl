@@ -8,10 +8,16 @@ vec2 samplePixelOffset(vec2 u) {
     return u - 0.5;
 }
 
-// A thin lens. `position` is in pixels from the top left, `lens` on the unit disc.
-Ray cameraRay(vec2 position, vec2 lens) {
+vec2 sampleLens(vec2 u) {
+    if (!HAS(FEATURE_LENS)) return vec2(0.0);
+    return frame.blades == 0u ? sampleDisc(u) : samplePolygon(u, frame.blades, frame.bladeTurn);
+}
+
+// A thin lens. `offset` is from the pixel's middle, `lens` on the unit disc.
+Ray cameraRay(uvec2 pixel, vec2 offset, vec2 lens) {
     mat2x3 across = mat2x3(frame.right, -frame.up);
-    vec2 inFocus = (2.0 * position - vec2(frame.size)) / float(frame.size.y) * frame.halfHeight;
+    vec2 position = vec2(frame.origin + pixel) + 0.5 + offset;
+    vec2 inFocus = (2.0 * position - vec2(frame.filmSize)) / float(frame.filmSize.y) * frame.halfHeight;
     vec2 start = frame.aperture * lens + (frame.orthographic != 0u ? inFocus : vec2(0.0));
     return Ray(frame.eye + across * start,
                normalize(frame.forward + across * ((inFocus - start) / frame.focusDistance)));

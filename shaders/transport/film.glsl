@@ -4,6 +4,9 @@
 
 // The mean radiance, and the number of samples in it.
 layout(rgba32f, binding = IMAGE_ACCUMULATION) uniform restrict image2D accumulation;
+layout(rgba32f, binding = IMAGE_FIRST) uniform restrict image2D firstLayer;
+layout(rgba32f, binding = IMAGE_SECOND) uniform restrict image2D secondLayer;
+layout(rgba32f, binding = IMAGE_THIRD) uniform restrict image2D thirdLayer;
 layout(std430, binding = STORAGE_COUNTERS) restrict buffer CounterBuffer {
     Counters counters;
 };
@@ -38,14 +41,30 @@ vec3 updatedMean(vec3 mean, float count, vec3 value, float u) {
     return updated;
 }
 
+vec4 meanWith(vec4 mean, float count, vec4 value) {
+    return count == 0.0 ? value : mean + (value - mean) / (count + 1.0);
+}
+
+// A macro, because GLSL 4.30 cannot pass an image's format to a function.
+#define ADD_TO_LAYER(layer, pixel, value, count) \
+    imageStore(layer, ivec2(pixel), meanWith(imageLoad(layer, ivec2(pixel)), count, value))
+
 // A sample that is not finite counts as black, and is reported.
-void accumulate(uvec2 pixel, vec3 radiance, uint noise, inout Counters tally) {
+void accumulate(uvec2 pixel, vec3 radiance, mat3 byBounce, uint noise, inout Counters tally) {
     if (!isFinite(radiance)) {
         radiance = vec3(0.0);
+        byBounce = mat3(0.0);
         ++tally.discarded;
     }
     vec4 old = imageLoad(accumulation, ivec2(pixel));
+    // A checkpoint from the middle of a pass has some pixels ahead of the others.
+    if (frame.rehearsing != 0u || old.a > float(frame.samplesTaken)) return;
     imageStore(accumulation, ivec2(pixel), vec4(updatedMean(old.rgb, old.a, radiance, unitFloat(noise)), old.a + 1.0));
+    if (!HAS(FEATURE_BOUNCE_LAYERS) || frame.bounceLayers == 0u) return;
+    ADD_TO_LAYER(firstLayer, pixel, vec4(byBounce[0], 0.0), old.a);
+    if (frame.bounceLayers == 1u) return;
+    ADD_TO_LAYER(secondLayer, pixel, vec4(byBounce[1], 0.0), old.a);
+    ADD_TO_LAYER(thirdLayer, pixel, vec4(byBounce[2], 0.0), old.a);
 }
 
 void report(Counters tally) {

@@ -5,10 +5,11 @@
 #include "transport/camera.glsl"
 
 struct Path {
-    uvec2 pixel;
-    uint place;    // the pixel's, in Z order
+    uvec2 pixel;   // in the region
+    uint place;    // the pixel's on the film, in Z order
     uint bounces;  // scattering events so far
     vec3 radiance;
+    mat3 byBounce;  // the parts of it that scattered never, once and twice
     vec3 throughput;
     vec3 unshadowed;      // what the shadow ray in flight adds if it gets through
     Receiver previous;    // where the ray in flight was sampled
@@ -45,15 +46,18 @@ const Query NO_RAYS = Query(Ray(vec3(0.0), vec3(1.0)), 0.0, Ray(vec3(0.0), vec3(
 
 Query startPath(out Path path, uvec2 pixel) {
     const vec3 zero = vec3(0.0);
-    path = Path(pixel, zOrder(pixel), 0u, zero, vec3(1.0), zero, Receiver(frame.eye, zero), 0.0, zero, 0.0, NO_LESSON,
-                NO_LESSON, NO_LESSON, 0.0);
+    path = Path(pixel, zOrder(frame.origin + pixel), 0u, zero, mat3(0.0), vec3(1.0), zero, Receiver(frame.eye, zero),
+                0.0, zero, 0.0, NO_LESSON, NO_LESSON, NO_LESSON, 0.0);
     Query query = NO_RAYS;
-    query.ray = cameraRay(vec2(pixel) + 0.5 + samplePixelOffset(draw(path, FOR_PIXEL)),
-                          HAS(FEATURE_LENS) ? sampleDisc(draw(path, FOR_LENS)) : vec2(0.0));
+    query.ray = cameraRay(pixel, samplePixelOffset(draw(path, FOR_PIXEL)), sampleLens(draw(path, FOR_LENS)));
     query.reach = FAR;
     query.fromCamera = true;
     query.salt = drawNoise(path);
     return query;
+}
+
+uint samplingOf(Path path) {
+    return 2u * (frame.origin.x + path.pixel.x) < frame.filmSize.x ? frame.sampling.x : frame.sampling.y;
 }
 
 // The power heuristic (Veach and Guibas 1995), as a ratio so that sharp lobes do not overflow.
@@ -69,13 +73,20 @@ vec3 contribution(Path path, vec3 radiance, uint bounces) {
     return capped ? value * (frame.indirectClamp / maxOf(value)) : value;
 }
 
+void addLight(inout Path path, vec3 value, uint bounces) {
+    path.radiance += value;
+    if (HAS(FEATURE_BOUNCE_LAYERS)) path.byBounce += outerProduct(value, vec3(equal(uvec3(bounces), uvec3(0, 1, 2))));
+}
+
 void gather(inout Path path, Arrival arrival) {
     float weight = path.pdf > 0.0 ? misWeight(path.pdf, float(frame.lightSamples) * arrival.pdf) : 1.0;
-    path.radiance += contribution(path, arrival.radiance * weight, path.bounces);
+    addLight(path, contribution(path, arrival.radiance * weight, path.bounces), path.bounces);
 }
 
 void gatherDistant(inout Path path, vec3 direction) {
     float chance = distantChance(path.previous);
-    gather(path, skyAlong(direction, chance));
-    for (uint i = 0u; HAS(FEATURE_SUNS) && i < scene.distantCount; ++i) gather(path, sunAlong(i, direction, chance));
+    bool isHidden = frame.hidesSky != 0u && path.bounces == 0u;
+    gather(path, isHidden ? Arrival(frame.background, 0.0) : skyAlong(direction, chance));
+    for (uint i = 0u; HAS(FEATURE_SUNS) && i < scene.distantCount && !isHidden; ++i)
+        gather(path, sunAlong(i, direction, chance));
 }

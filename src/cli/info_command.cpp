@@ -45,6 +45,8 @@ void describeScene(Report& report, const SceneOptions& options) {
         Report& model = models[object.file] = {{"materials", Report::array()},
                                                {"variants", object.model->variants},
                                                {"cameras", object.model->cameras.size()}};
+        for (const auto& [name, seconds] : object.model->animations)
+            model["animations"].push_back({{"name", name}, {"seconds", seconds}});
         for (const auto& [name, material] : object.model->materials) model["materials"].push_back(name);
     }
     report["warnings"] = assets.takeWarnings();

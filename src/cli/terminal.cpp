@@ -5,6 +5,8 @@
 #include <cmath>
 #include <csignal>
 
+#include "core/text.h"
+
 namespace lucida {
 namespace {
 
@@ -18,12 +20,6 @@ void onSignal(int number) {
     const bool insists = sinceStart.seconds() - firstRequestAt > 1;
     std::signal(number, insists ? SIG_DFL : onSignal);
     if (insists) std::raise(number);
-}
-
-std::string clockTime(double seconds) {
-    const auto whole = std::llround(std::min(seconds, 1e9));
-    return whole < 3600 ? fmt::format("{}:{:02}", whole / 60, whole % 60)
-                        : fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
 }  // namespace

@@ -8,6 +8,8 @@
 namespace lucida {
 
 bool errorsGoToTerminal();
+// Past a limit on file sizes, writing then fails with an error in place of ending the program.
+void surviveQuotas();
 
 void printWarnings(const Warnings& warnings);
 

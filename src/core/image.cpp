@@ -16,6 +16,14 @@ void forEachCovered(int index, int sourceSize, int targetSize, Add add) {
 
 }  // namespace
 
+std::vector<Region> piecesOf(ivec2 size, ivec2 most) {
+    std::vector<Region> pieces;
+    for (int y = 0; y < size.y; y += most.y) {
+        for (int x = 0; x < size.x; x += most.x) pieces.push_back({{x, y}, glm::min(most, size - ivec2(x, y))});
+    }
+    return pieces;
+}
+
 Image shrunk(const Image& image, int width, int height) {
     Image result(width, height);
     for (int y = 0; y < height; ++y) {

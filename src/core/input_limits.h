@@ -14,7 +14,7 @@ constexpr std::uint64_t modelTriangles = 100'000'000;
 constexpr std::uint64_t modelVertices = 3 * modelTriangles;
 constexpr std::uint64_t concaveCorners = 20'000;  // of one polygon
 constexpr std::uint64_t instances = 10'000'000;
-constexpr int filmSide = 16384;
+constexpr int filmSide = 65536;
 constexpr int samples = 1 << 24;     // a float counts exactly this far
 constexpr float coordinate = 1e12F;  // a product of three still fits in a float
 

@@ -11,6 +11,8 @@ std::string lowercase(std::string_view text);  // of ASCII letters
 std::string_view trimmed(std::string_view text);
 std::string_view unquoted(std::string_view text);
 
+std::string clockTime(double seconds);  // as in 1:05 or 2:01:05
+
 // The start of text from a file, safe to put in a one-line message.
 std::string excerpt(std::string_view text);
 

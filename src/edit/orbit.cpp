@@ -34,4 +34,11 @@ Camera dollied(Camera camera, float steps) {
     return camera;
 }
 
+Camera flown(Camera camera, vec3 step) {
+    const vec3 shift = camera.axes() * step * camera.distance();
+    camera.position += shift;
+    camera.target += shift;
+    return camera;
+}
+
 }  // namespace lucida

@@ -14,4 +14,7 @@ Camera panned(Camera camera, vec2 drag);
 // Towards the target for positive steps. What was in focus stays so.
 Camera dollied(Camera camera, float steps);
 
+// Moves camera and target along its right, up and forward, in units of the distance between them.
+Camera flown(Camera camera, vec3 step);
+
 }  // namespace lucida

@@ -15,6 +15,10 @@ public:
     HeadlessContext& operator=(const HeadlessContext&) = delete;
     ~HeadlessContext();
 
+    // For moving it from one thread to another.
+    void release() const;
+    void makeCurrent() const;
+
     // Opens each device in turn, so call it while no context is in use.
     static std::vector<std::string> deviceNames();
 

@@ -42,12 +42,21 @@ std::vector<EGLDisplay> displays() {
 }
 
 EGLContext createContext(EGLDisplay display) {
-    const std::array<EGLint, 7> core{
-        EGL_CONTEXT_MAJOR_VERSION,           4,       EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
-        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
-    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, core.data());
-    // An older context cannot render, but it can say what the device is.
-    return context != EGL_NO_CONTEXT ? context : eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, nullptr);
+    const std::array<EGLint, 9> attributes{EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
+                                           EGL_LOSE_CONTEXT_ON_RESET,
+                                           EGL_CONTEXT_MAJOR_VERSION,
+                                           4,
+                                           EGL_CONTEXT_MINOR_VERSION,
+                                           3,
+                                           EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                           EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                           EGL_NONE};
+    // Not every driver can report a reset. An older context cannot render, but it can say what the device is.
+    for (const size_t skipped : {0, 2, 8}) {
+        EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, &attributes[skipped]);
+        if (context != EGL_NO_CONTEXT) return context;
+    }
+    return EGL_NO_CONTEXT;
 }
 
 }  // namespace
@@ -91,8 +100,19 @@ void HeadlessContext::open(void* display) {
 // The display stays initialised: it is shared with any other context of this process.
 void HeadlessContext::close() {
     if (context_ == nullptr) return;
-    eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    release();
     eglDestroyContext(display_, std::exchange(context_, nullptr));
+}
+
+void HeadlessContext::release() const {
+    eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglReleaseThread();
+}
+
+void HeadlessContext::makeCurrent() const {
+    eglBindAPI(EGL_OPENGL_API);
+    if (eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_FALSE)
+        throw Error("the OpenGL context is lost (EGL error {:#x})", eglGetError());
 }
 
 std::vector<std::string> HeadlessContext::deviceNames() {

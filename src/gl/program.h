@@ -6,6 +6,8 @@
 #include <string>
 #include <utility>
 
+#include "core/vectors.h"
+
 namespace lucida::gl {
 
 class Program {
@@ -22,6 +24,8 @@ public:
     void use() const { glUseProgram(id_); }
     // What it writes is visible to whatever comes next.
     void dispatch(GLuint groupsX, GLuint groupsY = 1, GLuint groupsZ = 1) const;
+    // For work groups of 8 x 8.
+    void dispatchOver(ivec2 pixels) const { dispatch((pixels.x + 7) / 8, (pixels.y + 7) / 8); }
     // The size of a storage block, counting one element of an array that has no size.
     size_t storageBlockSize(const char* name) const;
 

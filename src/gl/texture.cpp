@@ -38,10 +38,22 @@ void Texture::fill(vec4 value) {
     glClearBufferfv(GL_COLOR, 0, &value.x);
 }
 
-void Texture::stretchFrom(const Texture& source) {
-    const FramebufferHandle reader;
+FramebufferHandle Texture::bindForReading() const {
+    FramebufferHandle reader;
     glBindFramebuffer(GL_READ_FRAMEBUFFER, reader.id());
-    glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, source.id(), 0);
+    glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, id(), 0);
+    return reader;
+}
+
+vec4 Texture::readPixel(ivec2 pixel) const {
+    const FramebufferHandle reader = bindForReading();
+    vec4 value(0);
+    glReadPixels(pixel.x, pixel.y, 1, 1, GL_RGBA, GL_FLOAT, &value);
+    return value;
+}
+
+void Texture::stretchFrom(const Texture& source) {
+    const FramebufferHandle reader = source.bindForReading();
     const DrawTarget target(*this);
     glBlitFramebuffer(0, 0, source.size_.x, source.size_.y, 0, 0, size_.x, size_.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }

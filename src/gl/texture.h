@@ -32,10 +32,14 @@ public:
         return raster;
     }
 
+    vec4 readPixel(ivec2 pixel) const;
+
     GLuint id() const { return handle_.id(); }
     ivec2 size() const { return size_; }
 
 private:
+    FramebufferHandle bindForReading() const;
+
     template <class Pixel>
     static constexpr GLenum layoutOf() {
         return std::is_same_v<Pixel, float> ? GL_RED : std::is_same_v<Pixel, vec3> ? GL_RGB : GL_RGBA;

@@ -4,7 +4,6 @@
 
 #include "core/embedded.h"
 #include "core/text.h"
-#include "io/model_reader.h"
 #include "io/sky_reader.h"
 
 namespace lucida {
@@ -58,20 +57,63 @@ auto Assets::readNamed(const std::string& file, Read read) {
     return asset;
 }
 
-std::shared_ptr<const Model> Assets::model(const Object& object) {
-    auto& cached = models_[{object.file, object.variant, object.smooth}];
-    if (cached) return cached;
-    Model model = readNamed(object.file, [&](Warnings& warnings) {
-        return readModel(pathFromUtf8(object.file), object.variant, warnings);
-    });
-    std::map<std::shared_ptr<const Mesh>, std::shared_ptr<const Mesh>> smoothMeshes;
+size_t animationOf(const Object& object, const Model& model) {
+    std::vector<std::string_view> names;
+    for (const Model::Animation& animation : model.animations) names.emplace_back(animation.name);
+    if (names.empty()) throw Error("{}: it has no animation", object.file);
+    if (object.animation.empty()) return 0;
+    if (const auto found = std::ranges::find(names, object.animation); found != names.end())
+        return found - names.begin();
+    for (size_t i = 0; i < names.size(); ++i) {
+        if (object.animation == std::to_string(i)) return i;
+    }
+    throw Error("{}: it has no animation \"{}\" among its {}; {}", object.file, excerpt(object.animation), names.size(),
+                alternatives(object.animation, names));
+}
+
+void Assets::smoothen(Model& model, SmoothMeshes& known) {
     for (Model::Part& part : model.parts) {
-        if (!object.smooth) break;
-        auto& smooth = smoothMeshes[part.mesh];
+        auto& smooth = known[part.mesh];
         if (!smooth) smooth = std::make_shared<Mesh>(smoothed(*part.mesh));
         part.mesh = smooth;
     }
-    return cached = std::make_shared<Model>(std::move(model));
+    std::erase_if(known, [](const auto& entry) { return entry.first.use_count() == 1; });
+}
+
+std::shared_ptr<const Model> Assets::model(const Object& object) {
+    auto& cached = models_[{object.file, object.variant, object.smooth}];
+    if (!cached) {
+        Model model = readNamed(object.file, [&](Warnings& warnings) {
+            return readModel(pathFromUtf8(object.file), object.variant, warnings);
+        });
+        if (SmoothMeshes none; object.smooth) smoothen(model, none);
+        cached = std::make_shared<Model>(std::move(model));
+    }
+    return object.time ? posed(object, *cached) : cached;
+}
+
+std::string Assets::adopt(Model model) {
+    std::string name = fmt::format("{}mesh-{}", builtinPrefix, models_.size());
+    models_[{name, "", false}] = std::make_shared<Model>(model);
+    SmoothMeshes none;
+    smoothen(model, none);
+    models_[{name, "", true}] = std::make_shared<Model>(std::move(model));
+    return name;
+}
+
+std::shared_ptr<const Model> Assets::posed(const Object& object, const Model& atRest) {
+    const Source source{object.file, object.variant, object.smooth};
+    const size_t animation = animationOf(object, atRest);
+    std::erase_if(poses_, [](const auto& entry) { return entry.second.expired(); });
+    std::weak_ptr<const Model>& known = poses_[{source, animation, *object.time}];
+    if (!known.expired()) return known.lock();
+    const auto model = std::make_shared<Model>(within(object.file, [&] {
+        return animated_.try_emplace(source, pathFromUtf8(object.file), object.variant)
+            .first->second.at(animation, *object.time);
+    }));
+    if (object.smooth) smoothen(*model, smoothPoses_);
+    known = model;
+    return model;
 }
 
 std::shared_ptr<const Image> Assets::sky(const std::string& file) {

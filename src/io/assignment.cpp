@@ -35,7 +35,7 @@ Assignment split(std::string_view text) {
 Json valueOf(const Assignment& assignment) {
     const std::string& key = assignment.path.back();
     const std::string_view text = assignment.value;
-    const bool isName = key == "file" || key == "name" || key == "material" || key == "variant";
+    const bool isName = key == "file" || key == "name" || key == "material" || key == "variant" || key == "animation";
     const bool isJson =
         text.starts_with('"') || (!isName && (text.starts_with('[') || text.starts_with('{') || Json::accept(text)));
     Words words(text);

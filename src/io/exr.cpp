@@ -5,7 +5,6 @@
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
-#include <ImfOutputFile.h>
 #include <ImfRgbaFile.h>
 #include <ImfStdIO.h>
 
@@ -88,19 +87,6 @@ Image decodeExr(std::string_view bytes) {
     } catch (const Iex::BaseExc& error) {
         throw Error("the EXR is damaged or cut short: {}", error.what());
     }
-}
-
-std::string encodeExr(const Image& image) {
-    const ChannelNames names{"R", "G", "B"};
-    Imf::Header header(image.width, image.height);
-    for (const std::string& name : names) header.channels().insert(name, Imf::Channel(Imf::FLOAT));
-    Imf::StdOSStream stream;
-    {
-        Imf::OutputFile file(stream, header);
-        file.setFrameBuffer(frameBufferOf(image, names, header.dataWindow()));
-        file.writePixels(image.height);
-    }
-    return stream.str();
 }
 
 }  // namespace lucida

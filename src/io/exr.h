@@ -13,7 +13,4 @@ inline bool isExr(std::string_view bytes) {
 // The data window of its RGB or luminance channels; failing those, of its first layer with RGB.
 Image decodeExr(std::string_view bytes);
 
-// As 32-bit floats, losslessly.
-std::string encodeExr(const Image& image);
-
 }  // namespace lucida

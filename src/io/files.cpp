@@ -17,21 +17,18 @@ std::string lastError() {
     return std::generic_category().message(errno);
 }
 
-void writeInPlace(const Path& path, std::string_view bytes) {
-    std::ofstream file(path, std::ios::binary);
-    file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-    if (file) file.close();
-    if (!file) throw Error("cannot be written: {}", lastError());
+Error unwritable(const Path& path, std::string_view cause) {
+    return Error("{}: cannot be written: {}", utf8(path), cause);
 }
 
 // Follows links, so that the file is replaced and not the link. Returns nothing for a device or a pipe.
 std::optional<Path> replaceable(const Path& path) {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
-    if (fs::is_directory(status)) throw Error("cannot be written: it is a folder");
+    if (fs::is_directory(status)) throw unwritable(path, "it is a folder");
     if (fs::is_other(status)) return std::nullopt;
     Path resolved = fs::weakly_canonical(fs::absolute(path), error);
-    if (error) throw Error("cannot be written: {}", error.message());
+    if (error) throw unwritable(path, error.message());
     return resolved;
 }
 
@@ -47,6 +44,10 @@ std::optional<Path> findEntry(const Path& folder, const Path& name) {
 }
 
 }  // namespace
+
+Path folderOf(const Path& file) {
+    return fs::weakly_canonical(fs::absolute(file).parent_path());
+}
 
 std::string extensionOf(const Path& path) {
     return lowercase(utf8(path.extension()));
@@ -65,35 +66,63 @@ std::string readFile(const Path& path, std::uint64_t mostBytes) {
     return bytes;
 }
 
+struct FileBatch::Draft {
+    Path name;  // as the user gave it
+    std::optional<Path> destination;
+    Path path;
+    std::ofstream stream;
+};
+
+FileBatch::FileBatch() = default;
+
 FileBatch::~FileBatch() {
     std::error_code ignored;
-    for (const auto& [draft, destination] : drafts_) fs::remove(draft, ignored);
+    for (const auto& draft : drafts_) {
+        if (draft->destination) fs::remove(draft->path, ignored);
+    }
 }
 
-void FileBatch::add(const Path& path, std::string_view bytes) {
+std::ostream& FileBatch::open(const Path& path) {
     const std::optional<Path> destination = replaceable(path);
-    if (!destination) return writeInPlace(path, bytes);
-    drafts_.emplace_back(destination->parent_path() / fmt::format(".lucida-{:08x}.tmp", std::random_device()()),
-                         *destination);
-    writeInPlace(drafts_.back().first, bytes);
+    const Path draft =
+        destination ? destination->parent_path() / fmt::format(".lucida-{:08x}.tmp", std::random_device()()) : path;
+    drafts_.push_back(std::make_unique<Draft>(Draft{path, destination, draft, std::ofstream(draft, std::ios::binary)}));
+    check();
+    return drafts_.back()->stream;
+}
+
+void FileBatch::check() const {
+    for (const auto& draft : drafts_) {
+        if (draft->stream) continue;
+        // Another thread may have met the error, and errno is its own. What is still buffered meets it again.
+        draft->stream.clear();
+        if (draft->stream.is_open()) draft->stream.put('\0').flush();
+        throw unwritable(draft->name, lastError());
+    }
 }
 
 void FileBatch::commit() {
-    for (const auto& [draft, destination] : drafts_) {
+    check();
+    for (const auto& draft : drafts_) {
+        draft->stream.close();
+        if (!draft->stream || (draft->destination && !flushToDisk(draft->path)))
+            throw unwritable(draft->name, lastError());
+    }
+    for (const auto& draft : drafts_) {
         std::error_code error;
-        fs::rename(draft, destination, error);
-        if (error) throw Error("{} cannot be replaced: {}", utf8(destination), error.message());
+        if (draft->destination) fs::rename(draft->path, *draft->destination, error);
+        if (error) throw unwritable(draft->name, error.message());
     }
 }
 
 void writeFile(const Path& path, std::string_view bytes) {
     FileBatch batch;
-    batch.add(path, bytes);
+    batch.open(path) << bytes;
     batch.commit();
 }
 
 void checkWritable(const Path& path) {
-    if (replaceable(path)) FileBatch().add(path, "");
+    if (replaceable(path)) FileBatch().open(path);
 }
 
 std::optional<Path> findFile(const Path& folder, std::string_view reference) {

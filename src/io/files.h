@@ -1,13 +1,14 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/input_limits.h"
 
-// Errors from these functions give the cause; the caller adds the file's name.
+// Errors of reading give the cause, and the caller adds the file's name. Errors of writing have both.
 namespace lucida {
 
 using Path = std::filesystem::path;
@@ -20,6 +21,7 @@ inline std::string utf8(const Path& path) {
     return {text.begin(), text.end()};
 }
 
+Path folderOf(const Path& file);            // absolute, with its links followed
 std::string extensionOf(const Path& path);  // in lower case, with its dot
 
 std::string readFile(const Path& path, std::uint64_t mostBytes = limits::fileBytes);
@@ -30,17 +32,21 @@ void writeFile(const Path& path, std::string_view bytes);
 // Several files that are replaced together: none is touched until all have been written out.
 class FileBatch {
 public:
-    FileBatch() = default;
+    FileBatch();
     FileBatch(const FileBatch&) = delete;
     FileBatch& operator=(const FileBatch&) = delete;
     ~FileBatch();  // removes what was not committed
 
-    void add(const Path& path, std::string_view bytes);
+    std::ostream& open(const Path& path);
+    void check() const;  // throws if any writing has failed
     void commit();
 
 private:
-    std::vector<std::pair<Path, Path>> drafts_;  // each with its destination
+    struct Draft;
+    std::vector<std::unique_ptr<Draft>> drafts_;
 };
+
+bool flushToDisk(const Path& path);
 
 // Throws what writeFile would, without touching the file.
 void checkWritable(const Path& path);

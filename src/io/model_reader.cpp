@@ -14,7 +14,7 @@ bool isAmong(std::string_view word, const List& list) {
 std::string_view advice(std::string_view extension) {
     if (isAmong(extension, spelt(".zip", ".7z", ".rar", ".gz", ".tar"))) return "unpack it first";
     if (isAmong(extension, spelt(".hdr", ".exr", ".png", ".jpg", ".jpeg")))
-        return "to use it as the sky, pass it to --sky";
+        return "it carries no scene; to use it as the sky, pass it to --sky";
     if (isAmong(extension, spelt(".step", ".stp", ".iges", ".igs", ".3mf", ".sldprt", ".f3d")))
         return "export it as STL or glTF";
     if (isAmong(extension, spelt(".mtl", ".bin"))) return "open the model that it belongs to";
@@ -32,6 +32,10 @@ Model parse(std::string_view bytes, const Path& path, const std::string& variant
 
 }  // namespace
 
+bool isModelFile(const Path& path) {
+    return isAmong(extensionOf(path), spelt(".gltf", ".glb", ".obj", ".ply", ".stl"));
+}
+
 void checkModelFile(const Path& path) {
     std::error_code error;
     if (!std::filesystem::exists(path, error)) throw Error("there is no such file");
@@ -40,7 +44,7 @@ void checkModelFile(const Path& path) {
     if (extension.empty())
         throw Error(
             "its name does not say what it is; a scene ends in .json, a model in .gltf, .glb, .obj, .ply or .stl");
-    if (!isAmong(extension, spelt(".gltf", ".glb", ".obj", ".ply", ".stl"))) {
+    if (!isModelFile(path)) {
         throw Error("Lucida does not read {} files as models; {}", extension, advice(extension));
     }
 }

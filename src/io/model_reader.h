@@ -6,6 +6,7 @@
 
 namespace lucida {
 
+bool isModelFile(const Path& path);  // by its name
 // Throws unless the file exists and its name says that it is a model that Lucida reads.
 void checkModelFile(const Path& path);
 
@@ -17,6 +18,17 @@ Model parsePly(std::string_view bytes, const Path& path, Warnings& warnings);
 Model parseStl(std::string_view bytes);
 Model parseObj(std::string_view text, const Path& path, Warnings& warnings);
 Model parseGltf(std::string_view bytes, const Path& path, const std::string& variant, Warnings& warnings);
+
+// A glTF file, kept open to be posed. Meshes that have not bent since the last pose are shared with it.
+class AnimatedModel {
+public:
+    AnimatedModel(const Path& path, const std::string& variant);
+    Model at(size_t animation, float seconds);
+
+private:
+    struct Source;
+    std::shared_ptr<Source> source_;
+};
 
 // A finished model of one mesh. Without `materials` it gets the fallback.
 Model modelOf(Mesh mesh, std::vector<Model::NamedMaterial> materials = {});

@@ -4,6 +4,7 @@
 #include "io/assignment.h"
 #include "io/field_json.h"
 #include "io/model_reader.h"
+#include "io/picture_notes.h"
 #include "scene/layout.h"
 
 namespace lucida {
@@ -29,6 +30,11 @@ Light readLight(const JsonNode& node) {
     return light;
 }
 
+void checkCamera(const JsonNode& node, const Camera& camera) {
+    if (!(camera.distance() > 0)) node.fail("position and target are the same point");
+    if (camera.up == vec3(0)) node["up"].expected("a direction that is not zero");
+}
+
 void readOverrides(const JsonNode& node, Object& object) {
     if (!node) return;
     std::map<std::string_view, const Material*> own;
@@ -51,6 +57,15 @@ float exposureFor(const Layout& layout) {
         brightest = std::max(brightest, light.intensity * average(light.color) / (distance * distance));
     }
     return std::max(std::log2(2 * pi / brightest), -64.0F);
+}
+
+bool hasOwnCamera(const Scene& bareModel) {
+    return !bareModel.objects.empty() && bareModel.objects[0].model && !bareModel.objects[0].model->cameras.empty();
+}
+
+void assignAll(Json& document, const std::vector<std::string>& assignments) {
+    for (const std::string& assignment : assignments)
+        within("--set " + excerpt(assignment), [&] { assign(document, assignment); });
 }
 
 class SceneReader {
@@ -85,11 +100,16 @@ private:
         if (const auto version = root_["version"].integer(1); version > sceneVersion) {
             throw Error("it has version {}, and this Lucida reads up to version {}", version, sceneVersion);
         }
-        checkKeys(root_,
-                  spelt("version", "camera", "film", "render", "sky", "materials", "objects", "lights", "$schema"));
+        checkKeys(root_, spelt("version", "camera", "film", "render", "sky", "materials", "objects", "lights", "still",
+                               "views", "$schema"));
         readFields(root_["camera"], fieldsOf(scene_.camera));
         readFields(root_["film"], fieldsOf(scene_.film));
         readFields(root_["render"], fieldsOf(scene_.render));
+        readFields(root_["still"], fieldsOf(scene_.still));
+        for (const std::string& name : root_["views"].keys()) {
+            readFields(root_["views"][name], fieldsOf(scene_.views[name]));
+            checkCamera(root_["views"][name], scene_.views[name]);
+        }
 
         const JsonNode sky = root_["sky"];
         readFields(sky, fieldsOf(scene_.sky));
@@ -125,9 +145,8 @@ private:
     void placeCamera(const Layout& layout, bool isBareModel) {
         const JsonNode node = root_["camera"];
         Camera& camera = scene_.camera;
-        const Object* bare = isBareModel && !scene_.objects.empty() ? scene_.objects.data() : nullptr;
-        if (bare != nullptr && bare->model && !bare->model->cameras.empty()) {
-            camera = bare->model->cameras.front().transformed(bare->worldFromObject());
+        if (isBareModel && hasOwnCamera(scene_)) {
+            camera = scene_.objects[0].model->cameras.front().transformed(scene_.objects[0].worldFromObject());
             readFields(node, fieldsOf(camera));
         } else if (!node["position"] || !node["target"]) {
             const Bounds bounds = layout.bounds();
@@ -139,8 +158,7 @@ private:
                 camera.target.z -= 1 + std::abs(camera.target.z);
             }
         }
-        if (!(camera.distance() > 0)) node.fail("position and target are the same point");
-        if (camera.up == vec3(0)) node["up"].expected("a direction that is not zero");
+        checkCamera(node, camera);
     }
 
     JsonNode root_;
@@ -149,27 +167,48 @@ private:
     Scene scene_;
 };
 
-}  // namespace
+struct Source {
+    Json document;
+    bool isBareModel = false;
+};
 
-Scene loadScene(const std::string& file, const std::vector<std::string>& assignments, Assets& assets) {
+Source sourceOf(const std::string& file, const std::vector<std::string>& assignments) {
     const bool isBuiltin = file.starts_with(builtinPrefix);
     const Path path = std::filesystem::absolute(pathFromUtf8(file));
-    const bool isBareModel = !isBuiltin && !isSceneFile(path);
+    const std::optional<std::string> pictured = sceneInPicture(path);
+    const bool isBareModel = !isBuiltin && !pictured && !isSceneFile(path);
     Json document = within(file, [&] {
         if (isBuiltin) return parseJson(builtinSceneText(file), RepeatedKeys::Refuse);
+        if (pictured) return parseJson(*pictured, RepeatedKeys::Refuse);
         if (!isBareModel) return parseJson(readFile(path, limits::sceneFileBytes), RepeatedKeys::Refuse);
         checkModelFile(path);
         return Json{{"version", sceneVersion}, {"objects", Json::array({Json{{"file", utf8(path)}}})}};
     });
-    for (const std::string& assignment : assignments)
-        within("--set " + excerpt(assignment), [&] { assign(document, assignment); });
-
-    const auto read = [&] { return SceneReader(document, path.parent_path(), assets).read(isBareModel); };
-    return isBareModel ? read() : within(file, read);  // a model's errors name it already
+    assignAll(document, assignments);
+    return {std::move(document), isBareModel};
 }
 
-Scene parseScene(std::string_view text, const Path& folder, Assets& assets) {
-    const Json document = parseJson(text, RepeatedKeys::Refuse);
+}  // namespace
+
+Scene loadScene(const std::string& file, const std::vector<std::string>& assignments, Assets& assets) {
+    const Source source = sourceOf(file, assignments);
+    const Path folder = std::filesystem::absolute(pathFromUtf8(file)).parent_path();
+    const auto read = [&] { return SceneReader(source.document, folder, assets).read(source.isBareModel); };
+    return source.isBareModel ? read() : within(file, read);  // a model's errors name it already
+}
+
+Framing framingOf(const std::string& file, const std::vector<std::string>& assignments, const Scene& loaded) {
+    const Source source = sourceOf(file, assignments);
+    if (source.isBareModel && hasOwnCamera(loaded)) return Framing::None;
+    const JsonNode camera = JsonNode(source.document)["camera"];
+    if (camera["position"] && camera["target"]) return Framing::None;
+    return camera["position"] || camera["target"] ? Framing::Partial : Framing::Whole;
+}
+
+Scene parseScene(std::string_view text, const Path& folder, Assets& assets,
+                 const std::vector<std::string>& assignments) {
+    Json document = parseJson(text, RepeatedKeys::Refuse);
+    assignAll(document, assignments);
     return SceneReader(document, std::filesystem::absolute(folder), assets).read(false);
 }
 

@@ -1,45 +1,19 @@
 #include "io/scene_writer.h"
 
-#include <nlohmann/json.hpp>
-
+#include "io/field_tree.h"
 #include "io/scene_reader.h"
-#include "io/words.h"
-#include "scene/fields.h"
 
 namespace lucida {
 namespace {
 
-using Tree = nlohmann::ordered_json;
-
-template <class T>
-Tree treeOf(const T& value) {
-    if constexpr (std::is_same_v<T, float>) {
-        return Words(fmt::format("{}", value)).number();  // 0.1, not 0.10000000149
-    } else if constexpr (std::is_enum_v<T>) {
-        return namesOf<T>[static_cast<size_t>(value)];
-    } else if constexpr (std::derived_from<T, vec3>) {
-        const bool isOneNumber = !std::is_same_v<T, vec3> && value.x == value.y && value.y == value.z;
-        return isOneNumber ? treeOf(value.x) : Tree{treeOf(value.x), treeOf(value.y), treeOf(value.z)};
-    } else if constexpr (std::is_same_v<T, Triple> || std::is_same_v<T, ColorTriple>) {
-        return Tree::array({treeOf(value[0]), treeOf(value[1]), treeOf(value[2])});
-    } else if constexpr (requires { value.has_value(); }) {
-        return value ? treeOf(*value) : Tree();
-    } else {
-        return value;
-    }
-}
-
 // Adds to `tree` the fields of `value` that are required or are not as in `defaults`.
 template <class T>
 Tree differences(T value, T defaults, Tree tree = Tree::object()) {
-    const auto written = [](const Field& field) {
-        return std::visit([](const auto* member) { return treeOf(*member); }, field.value);
-    };
     const Fields fields = fieldsOf(value);
     const Fields usual = fieldsOf(defaults);
     for (size_t i = 0; i < fields.size(); ++i) {
-        if (fields[i].required || written(fields[i]) != written(usual[i]))
-            tree[std::string(fields[i].key)] = written(fields[i]);
+        if (fields[i].required || valueOf(fields[i]) != valueOf(usual[i]))
+            tree[std::string(fields[i].key)] = valueOf(fields[i]);
     }
     return tree;
 }
@@ -66,20 +40,29 @@ Tree objectTree(const Object& object, const Path& folder) {
     return tree;
 }
 
-// One line for each section, material, object and light.
-std::string textOf(const Tree& scene) {
+// Left out, these two would frame the scene.
+Tree cameraTree(const Camera& camera) {
+    return differences(camera, {}, {{"position", treeOf(camera.position)}, {"target", treeOf(camera.target)}});
+}
+
+// One line for each section, material, object, light and view.
+std::string textOf(const Tree& scene, Names names) {
+    const auto dump = [&](const Tree& tree) {
+        return tree.dump(-1, ' ', false,
+                         names == Names::Exact ? Tree::error_handler_t::strict : Tree::error_handler_t::replace);
+    };
     std::string text = "{";
     for (const auto& section : scene.items()) {
         const Tree& value = section.value();
         text += fmt::format("{}\n  \"{}\": ", text.size() > 1 ? "," : "", section.key());
-        if (!value.is_array() && section.key() != "materials") {
-            text += value.dump();
+        if (!value.is_array() && section.key() != "materials" && section.key() != "views") {
+            text += dump(value);
             continue;
         }
         std::string lines;
         for (const auto& item : value.items()) {
             lines += fmt::format("{}\n    {}{}", lines.empty() ? "" : ",",
-                                 value.is_array() ? "" : Tree(item.key()).dump() + ": ", item.value().dump());
+                                 value.is_array() ? "" : dump(item.key()) + ": ", dump(item.value()));
         }
         text += value.is_array() ? "[" + lines + "\n  ]" : "{" + lines + "\n  }";
     }
@@ -88,12 +71,9 @@ std::string textOf(const Tree& scene) {
 
 }  // namespace
 
-void saveScene(const Scene& scene, const Path& path) {
-    const Path folder = std::filesystem::weakly_canonical(std::filesystem::absolute(path).parent_path());
+std::string sceneText(const Scene& scene, const Path& folder, Names names) {
     Tree tree{{"version", sceneVersion}};
-    // Left out, these two would frame the scene.
-    tree["camera"] = differences(
-        scene.camera, {}, {{"position", treeOf(scene.camera.position)}, {"target", treeOf(scene.camera.target)}});
+    tree["camera"] = cameraTree(scene.camera);
     tree["film"] = differences(scene.film, {});
     tree["render"] = differences(scene.render, {});
     const Tree source = scene.sky.image ? Tree{{"file", referenceTo(scene.sky.file, folder)}}
@@ -103,11 +83,17 @@ void saveScene(const Scene& scene, const Path& path) {
     for (const Object& object : scene.objects) tree["objects"].push_back(objectTree(object, folder));
     for (const Light& light : scene.lights)
         tree["lights"].push_back(differences(light, Light{.type = light.type}, {{"type", treeOf(light.type)}}));
+    if (scene.still != StillSettings()) tree["still"] = differences(scene.still, {});
+    for (const auto& [name, camera] : scene.views) tree["views"][name] = cameraTree(camera);
     try {
-        writeFile(path, textOf(tree));
+        return textOf(tree, names);
     } catch (const Tree::type_error&) {
         throw Error("a name or a path in the scene is not UTF-8, which JSON needs");
     }
+}
+
+void saveScene(const Scene& scene, const Path& path) {
+    writeFile(path, within(utf8(path), [&] { return sceneText(scene, folderOf(path)); }));
 }
 
 }  // namespace lucida

@@ -5,7 +5,12 @@
 
 namespace lucida {
 
-// Writes the keys that differ from their defaults, with paths relative to the file.
+// JSON needs UTF-8. A name or a path that is not is an error, or has its other bytes replaced.
+enum class Names { Exact, Lossy };
+
+// The keys that differ from their defaults, for a file in `folder`.
+std::string sceneText(const Scene& scene, const Path& folder, Names names = Names::Exact);
+
 void saveScene(const Scene& scene, const Path& path);
 
 }  // namespace lucida

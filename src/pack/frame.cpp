@@ -8,7 +8,7 @@ gpu::FrameBlock packFrame(const Scene& scene) {
     const Camera& camera = scene.camera;
     const RenderSettings& render = scene.render;
     const mat3 axes = camera.axes();
-    const float focus = camera.focusDistance.value_or(camera.distance());
+    const float focus = camera.focus();
     const bool orthographic = camera.projection == Projection::Orthographic;
     return {
         .eye = camera.position,
@@ -19,12 +19,17 @@ gpu::FrameBlock packFrame(const Scene& scene) {
         .halfHeight = camera.halfHeight() * (orthographic ? 1 : focus / camera.distance()),
         .forward = axes[2],
         .orthographic = orthographic ? 1U : 0U,
-        .size = {scene.film.width, scene.film.height},
+        .background = scene.film.background == Background::Color ? vec3(scene.film.backgroundColor) : vec3(0),
+        .hidesSky = scene.film.background == Background::Sky ? 0U : 1U,
+        .filmSize = scene.film.size(),
+        .size = scene.film.size(),
+        .blades = camera.blades >= 3 ? static_cast<uint>(camera.blades) : 0U,
+        .bladeTurn = glm::radians(std::fmod(camera.bladeRotation, 360.0F)),
         .wideFilter = scene.film.filter == Filter::BlackmanHarris ? 1U : 0U,
         .seed = render.seed,
         .maxBounces = static_cast<uint>(std::min(render.maxBounces, render.onlyBounce.value_or(render.maxBounces))),
         .onlyBounce = render.onlyBounce ? static_cast<uint>(*render.onlyBounce) : gpu::NONE,
-        .sampling = static_cast<uint>(render.sampling),
+        .sampling = {static_cast<uint>(render.sampling), static_cast<uint>(render.compare.value_or(render.sampling))},
         .lightSamples = static_cast<uint>(render.lightSamples),
         .indirectClamp = render.clamp,
         .three = 3,
@@ -34,7 +39,8 @@ gpu::FrameBlock packFrame(const Scene& scene) {
 uint featuresOf(const gpu::FrameBlock& frame) {
     return (frame.aperture > 0 ? gpu::FEATURE_LENS : 0) | (frame.wideFilter != 0 ? gpu::FEATURE_WIDE_FILTER : 0) |
            (frame.lightSamples > 1 ? gpu::FEATURE_MANY_SHADOW_RAYS : 0) |
-           (frame.sampling == gpu::SAMPLING_UNIFORM ? gpu::FEATURE_UNIFORM_SAMPLING : 0);
+           (glm::any(glm::equal(frame.sampling, uvec2(gpu::SAMPLING_UNIFORM))) ? gpu::FEATURE_UNIFORM_SAMPLING : 0) |
+           (frame.bounceLayers != 0 ? gpu::FEATURE_BOUNCE_LAYERS : 0);
 }
 
 }  // namespace lucida

@@ -45,15 +45,15 @@ gpu::Vertex packVertex(const Mesh& mesh, size_t i) {
 
 }  // namespace
 
-bool MeshLibrary::update(const std::vector<std::shared_ptr<const Mesh>>& meshes) {
+bool MeshLibrary::update(const std::vector<Placement>& placements) {
     std::vector<Entry> entries;
     std::map<const Mesh*, size_t> indices;
     bool anyNew = false;
-    for (const auto& mesh : meshes) {
-        if (!indices.try_emplace(mesh.get(), entries.size()).second) continue;
-        const bool known = indices_.contains(mesh.get());
-        entries.push_back(known ? of(*mesh) : Entry{mesh});
-        anyNew |= !known;
+    for (const Placement& placement : placements) {
+        const std::shared_ptr<const Mesh>& mesh = placement.mesh;
+        if (!mesh || !indices.try_emplace(mesh.get(), entries.size()).second) continue;
+        entries.push_back(built_.contains(mesh.get()) ? built_.at(mesh.get()) : Entry{mesh});
+        anyNew |= !indices_.contains(mesh.get());
     }
     if (!anyNew && entries.size() == entries_.size()) return false;
 
@@ -62,6 +62,7 @@ bool MeshLibrary::update(const std::vector<std::shared_ptr<const Mesh>>& meshes)
     });
     end_ = {};
     for (Entry& entry : entries) {
+        built_.try_emplace(entry.mesh.get(), entry);
         entry.at = end_;
         end_.nodes += entry.bvh->nodes.size();
         end_.primitives += entry.bvh->order.size();
@@ -70,6 +71,7 @@ bool MeshLibrary::update(const std::vector<std::shared_ptr<const Mesh>>& meshes)
     }
     entries_ = std::move(entries);
     indices_ = std::move(indices);
+    std::erase_if(built_, [](const auto& each) { return each.second.mesh.use_count() == 1; });
     return true;
 }
 

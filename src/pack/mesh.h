@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "bvh/wide_bvh.h"
-#include "scene/mesh.h"
+#include "scene/layout.h"
 
 namespace lucida {
 
@@ -35,7 +35,9 @@ public:
     };
 
     // Builds trees for the meshes that are new. Returns whether the set has changed.
-    bool update(const std::vector<std::shared_ptr<const Mesh>>& meshes);
+    bool update(const std::vector<Placement>& placements);
+    // Takes over the trees of another library, which may have been built on another thread.
+    void learnFrom(const MeshLibrary& other) { built_.insert(other.built_.begin(), other.built_.end()); }
 
     const std::vector<Entry>& entries() const { return entries_; }
     const Entry& of(const Mesh& mesh) const { return entries_[indices_.at(&mesh)]; }
@@ -45,6 +47,7 @@ private:
     std::vector<Entry> entries_;
     std::map<const Mesh*, size_t> indices_;
     GeometryOffsets end_;
+    std::map<const Mesh*, Entry> built_;  // also of meshes that are hidden, or that an undo may bring back
 };
 
 GeometryRecords packMesh(const MeshLibrary::Entry& entry);

@@ -36,8 +36,11 @@ void addTriangle(TopLevel& top, const Placement& triangle) {
 
 void addInstance(TopLevel& top, const Placement& placement, const MeshLibrary& meshes) {
     const mat4 rows = glm::transpose(placement.worldFromObject);
+    const uint flags = placement.owner << gpu::INSTANCE_OWNER_SHIFT |
+                       (placement.catchesShadows ? gpu::INSTANCE_CATCHER : 0) |
+                       (placement.usesMeshMaterials ? gpu::INSTANCE_MESH_MATERIALS : 0);
     gpu::Instance& instance = top.instances.emplace_back(
-        gpu::Instance{gpu::SHAPE_TRIANGLE, 0, placement.material, 0, rows[0], rows[1], rows[2]});
+        gpu::Instance{gpu::SHAPE_TRIANGLE, 0, placement.material, flags, rows[0], rows[1], rows[2]});
     if (placement.kind == Kind::Triangle) return addTriangle(top, placement);
 
     mat4 inverseRows = glm::inverse(glm::dmat4(rows));
@@ -47,7 +50,6 @@ void addInstance(TopLevel& top, const Placement& placement, const MeshLibrary& m
     if (placement.kind == Kind::Mesh) {
         instance.shape = gpu::SHAPE_MESH;
         instance.root = static_cast<uint>(meshes.of(*placement.mesh).at.nodes);
-        instance.flags = placement.usesMeshMaterials ? gpu::INSTANCE_MESH_MATERIALS : 0;
         top.features |= gpu::FEATURE_MESHES | (placement.mesh->normals.empty() ? 0 : gpu::FEATURE_NORMALS) |
                         (placement.mesh->colors.empty() ? 0 : gpu::FEATURE_COLORS);
     } else {

@@ -32,11 +32,7 @@ void DeviceScene::update(const Scene& scene, Warnings& warnings) {
 }
 
 void DeviceScene::uploadGeometry() {
-    std::vector<std::shared_ptr<const Mesh>> used;
-    for (const Placement& placement : layout_.placements) {
-        if (placement.mesh) used.push_back(placement.mesh);
-    }
-    const bool meshesChanged = meshes_.update(used);
+    const bool meshesChanged = meshes_.update(layout_.placements);
     top_ = packTopLevel(layout_.placements, meshes_);
     ++rebuilds_.topLevel;
 
@@ -120,10 +116,6 @@ void DeviceScene::computeAlbedos() {
     gl::Program(KernelOptions().prologue(device_) + gl::include("passes/albedo.comp"))
         .dispatch(gpu::ALBEDO_SIDE / 8, gpu::ALBEDO_SIDE / 8, layers);
     albedoLayers_ = layers;
-}
-
-size_t DeviceScene::objectOf(uint instance) const {
-    return std::ranges::upper_bound(layout_.objectEnds, top_.placementOf[instance]) - layout_.objectEnds.begin();
 }
 
 void DeviceScene::bind() const {

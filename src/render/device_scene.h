@@ -21,10 +21,9 @@ public:
 
     // Redoes the stages whose inputs differ from the last call's. After an error, discard the object.
     void update(const Scene& scene, Warnings& warnings);
+    void learnFrom(const MeshLibrary& trees) { meshes_.learnFrom(trees); }
     void bind() const;
 
-    // The number of objects for the bulb of one of the scene's lights.
-    size_t objectOf(uint instance) const;
     const KernelOptions& needs() const { return needs_; }
     const Rebuilds& rebuilds() const { return rebuilds_; }
 

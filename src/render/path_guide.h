@@ -17,6 +17,7 @@ public:
     void restart(bool wanted);
     // Whether the next tiles need the kernel with FEATURE_GUIDING.
     bool isActive() const { return isActive_; }
+    bool isLearning() const;
     // How many tiles may be rendered before `advance` must be called.
     uint tilesUntilChange() const;
     // Sets the frame's members for the next tiles, and binds the tables.
@@ -25,7 +26,6 @@ public:
     void advance(uint tiles);
 
 private:
-    bool isLearning() const;
     uvec2 rebuild();
 
     gl::Program builder_;

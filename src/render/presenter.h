@@ -1,22 +1,37 @@
 #pragma once
 
 #include "gl/program.h"
-#include "gl/texture.h"
+#include "render/layers.h"
 #include "scene/scene.h"
 
 namespace lucida {
 
-// Turns radiance into screen colours, with one shader for the window and for 8-bit files.
+enum class View { Picture, Albedo, Normals, Depth, Noise, Cost };
+
+// What the window shows in place of the picture or over it.
+struct Inspection {
+    View view = View::Picture;
+    std::optional<size_t> outlined;  // an owner, as in Placement
+    vec2 markedDepths{0};
+    float typicalDepth = 1;
+
+    bool needsIdentity() const {
+        return outlined || markedDepths != vec2(0) || view == View::Depth || view == View::Cost;
+    }
+    bool needsSurfaces() const { return view == View::Albedo || view == View::Normals; }
+};
+
+// Turns a Darkroom's picture into screen colours, in the same way for the window and for 8-bit files.
 class Presenter {
 public:
-    Presenter();
-
     // Draws a quad over the current viewport.
-    void draw(const gl::Texture& radiance, const Display& display) const;
-    ByteImage develop(const gl::Texture& radiance, const Display& display) const;
+    void draw(const gl::Texture& picture, const Film& film, const Layers& layers, const Inspection& inspection);
+    ByteImage develop(const gl::Texture& picture, const Film& film);
 
 private:
-    gl::Program program_;
+    void use(std::string_view shader, const gl::Texture& picture, const Film& film);
+
+    std::map<std::string_view, gl::Program> programs_;
     gl::VertexArray noAttributes_;
 };
 

@@ -1,5 +1,7 @@
 #include "render/renderer.h"
 
+#include <bit>
+
 #include "core/stopwatch.h"
 #include "pack/frame.h"
 
@@ -8,86 +10,106 @@ namespace {
 
 constexpr double longestDispatch = 0.1;  // seconds; drivers reset a GPU after about 2
 constexpr uint mostGroups = 65535;       // all that OpenGL promises
+constexpr std::string_view tracePass = "passes/trace.comp";
+constexpr std::array bounceLayers{Layer::Emission, Layer::Direct, Layer::SecondBounce};
+
+auto restartingPart(const Request& request) {
+    return std::tie(request.region, request.firstSample, request.tracksNoise, request.splitsBounces);
+}
 
 }  // namespace
 
-Renderer::Renderer(gl::Device device, int firstSample)
-    : device_(std::move(device)), firstSample_(firstSample), deviceScene_(device_), guide_(device_) {}
+bool needsMatte(const Scene& scene) {
+    return scene.film.background == Background::Transparent ||
+           std::ranges::any_of(scene.objects, [](const Object& o) { return o.shadowCatcher && !o.hidden; });
+}
 
-bool Renderer::update(const Scene& scene, Warnings& warnings) {
-    if (scene_) scene_->film.display = scene.film.display;
-    if (scene_ == scene) return false;
-    // A camera move leaves the cost of a tile about as it was; anything else may not.
-    if (scene_) scene_->camera = scene.camera;
-    if (scene_ != scene) secondsPerTile_ = std::max(secondsPerTile_, longestDispatch / 256);
+Renderer::Renderer(gl::Device device)
+    : device_(std::move(device)), deviceScene_(device_), guide_(device_), kernels_(device_) {}
+
+bool Renderer::update(const Scene& scene, Warnings& warnings, const Request& request) {
+    Scene traced = tracedPart(scene);
+    const bool restarts = scene_ != traced || restartingPart(request) != restartingPart(request_);
+    request_ = request;
+    if (restarts) {
+        // A camera move leaves the cost of a tile about as it was; anything else may not.
+        if (scene_) scene_->camera = traced.camera;
+        if (scene_ != traced) secondsPerTile_ = std::max(secondsPerTile_, longestDispatch / 256);
+        restart(traced, warnings);
+        scene_ = std::move(traced);
+    }
+    sidePasses_[Identity].mostSamples = request.identifies ? 1 : 0;
+    sidePasses_[Surfaces].mostSamples = request.surfaceSamples;
+    sidePasses_[Matte].mostSamples = needsMatte(scene) ? limits::samples : 0;
+    prepareKernels();
+    return restarts;
+}
+
+void Renderer::restart(const Scene& scene, Warnings& warnings) {
+    const Region region = request_.region.value_or(Region{{0, 0}, scene.film.size()});
+    if (std::max(region.size.x, region.size.y) > device_.textureSide) {
+        throw Error("a picture of {} x {} pixels is too large for this device, which allows {} a side", region.size.x,
+                    region.size.y, device_.textureSide);
+    }
     frame_ = packFrame(scene);
-    if (!scene_ || ivec2(frame_.size) != accumulation_.size()) resize(frame_.size);
+    frame_.origin = region.origin;
+    frame_.size = region.size;
+    frame_.bounceLayers = request_.splitsBounces ? bounceLayers.size() : request_.tracksNoise ? 1 : 0;
     deviceScene_.update(scene, warnings);
+    kernels_.include(deviceScene_.needs());
+    kernels_.include({featuresOf(frame_)});
+
+    for (size_t i = frame_.bounceLayers; i < bounceLayers.size(); ++i) layers_.drop(bounceLayers[i]);
+    for (const Layer layer : {Layer::Backdrop, Layer::Matte}) {
+        if (!needsMatte(scene)) layers_.drop(layer);
+    }
+    layers_.restart(region.size);
+    layers_.need(Layer::Light);
+    if (request_.tracksNoise) layers_.need(Layer::Older);
+    for (size_t i = 0; i < frame_.bounceLayers; ++i) layers_.need(bounceLayers[i]);
+    for (SidePass& pass : sidePasses_) pass.samples = pass.nextRow = 0;
     tiles_.restart(frame_.size, scene.render.noise);
-    guide_.restart(scene.render.guiding && scene.render.sampling == Sampling::Mis && frame_.maxBounces > 0);
-    specialise();
-    restart();
-    scene_ = scene;
-    return true;
-}
-
-void Renderer::resize(ivec2 size) {
-    if (std::max(size.x, size.y) > device_.textureSide) {
-        throw Error("a picture of {} x {} pixels is too large for this device, which allows {} a side", size.x, size.y,
-                    device_.textureSide);
-    }
-    const gl::Texture old = std::exchange(accumulation_, gl::Texture(GL_RGBA32F, size.x, size.y));
-    if (scene_) {
-        accumulation_.stretchFrom(old);
-    } else {
-        accumulation_.fill(vec4(0));
-    }
-}
-
-// Only the counts are cleared: the old picture stays on screen until new samples replace it.
-void Renderer::restart() {
-    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_TRUE);
-    accumulation_.fill(vec4(0));
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    guide_.restart(scene.render.guiding && scene.render.sampling == Sampling::Mis && !scene.render.compare &&
+                   frame_.maxBounces > 0);
     nextTile_ = 0;
+    passesSeen_ = 0;
     progress_ = {};
 }
 
-void Renderer::specialise() {
-    options_.include(deviceScene_.needs());
-    options_.include({featuresOf(frame_) | (guide_.isActive() ? gpu::FEATURE_GUIDING : 0)});
-    const std::string prologue = options_.prologue(device_);
-    if (prologue == prologue_) return;
-    prologue_ = prologue;
-    resume_.reset();
-    pick_.reset();
-    // Most scenes give guiding up early, and then should not pay for its code.
-    KernelOptions unguided = options_;
-    unguided.features &= ~gpu::FEATURE_GUIDING;
-    trace_.emplace(unguided.prologue(device_) + gl::include("passes/trace.comp"));
-    bind();
-    dispatch(*trace_, tiles_.count(), 1);  // a driver may compile only at first use
-    if (unguided.features == options_.features) return;
-    guidedTrace_.emplace(prologue_ + gl::include("passes/trace.comp"));
-    dispatch(*guidedTrace_, tiles_.count(), 1);
+// A driver may compile only at first use, so each new kernel gets a dispatch that does no work.
+void Renderer::prepareKernels() {
+    for (const bool guided : {false, guide_.isActive()}) {
+        if (!kernels_.has(tracePass, guided)) dispatch(kernels_.get(tracePass, guided), tiles_.count(), {1, 1});
+    }
+    for (const SidePass& pass : sidePasses_) {
+        if (pass.mostSamples == 0) continue;
+        layers_.need(pass.first);
+        layers_.need(pass.last);
+        if (!kernels_.has(pass.shader, false)) traceRows(pass, layers_.size().y, 1);
+    }
 }
 
-void Renderer::bind() {
+void Renderer::restore(const LayerPixels& saved, const Progress& progress) {
+    for (const auto& [layer, pixels] : saved) layers_.need(layer).write(pixels);
+    for (SidePass* pass : {&sidePasses_[Surfaces], &sidePasses_[Matte]}) {
+        if (saved.contains(pass->first))
+            pass->samples = static_cast<int>(std::ranges::min(saved.at(pass->first).pixels, {}, &vec4::a).a);
+    }
+    tiles_.retireBehind(saved.at(Layer::Light), progress.samples);
+    progress_ = progress;
+}
+
+gpu::Counters Renderer::dispatch(const gl::Program& kernel, uint first, uvec2 groups) {
     deviceScene_.bind();
-    accumulation_.bindImage(IMAGE_ACCUMULATION, GL_READ_WRITE);
+    accumulation().bindImage(IMAGE_ACCUMULATION, GL_READ_WRITE);
     tiles_.bind();
-}
-
-gpu::Counters Renderer::dispatch(const gl::Program& kernel, uint firstTile, uint groups) {
     guide_.prepare(frame_);
-    frame_.firstTile = firstTile;
-    frame_.samplesTaken = progress_.samples;
-    frame_.sampleIndex = firstSample_ + progress_.samples;
+    frame_.firstTile = first;
     frameUniforms_.store(frame_);
     frameUniforms_.bind(GL_UNIFORM_BUFFER, BLOCK_FRAME);
     counters_.store(gpu::Counters{});
     counters_.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_COUNTERS);
-    kernel.dispatch(groups);
+    kernel.dispatch(groups.x, groups.y);
     const auto counters = counters_.load<gpu::Counters>();
     gl::checkErrors("rendering");
     guide_.note(counters);
@@ -96,68 +118,114 @@ gpu::Counters Renderer::dispatch(const gl::Program& kernel, uint firstTile, uint
     return counters;
 }
 
+double Renderer::affordableTiles(double seconds) const {
+    // Fewer would leave processors idle, which is better only than a dispatch that takes too long.
+    const double fewest = std::clamp(4 * longestDispatch / secondsPerTile_, 1.0, device_.isSoftware ? 4.0 : 256.0);
+    return std::clamp<double>(std::min(seconds, longestDispatch) / secondsPerTile_, fewest, mostGroups);
+}
+
 bool Renderer::sample(double seconds) {
     if (isFinished()) return false;
     const Stopwatch total;
-    // Fewer would leave processors idle, which is better only than a dispatch that takes too long.
-    const double fewestTiles = std::clamp(4 * longestDispatch / secondsPerTile_, 1.0, device_.isSoftware ? 4.0 : 256.0);
-    bind();
-    do {
-        const double affordable = std::min(seconds - total.seconds(), longestDispatch) / secondsPerTile_;
-        const uint count = std::min({tiles_.count() - nextTile_, guide_.tilesUntilChange(),
-                                     static_cast<uint>(std::clamp<double>(affordable, fewestTiles, mostGroups))});
-        const Stopwatch stopwatch;
-        if (dispatch(guide_.isActive() ? *guidedTrace_ : *trace_, nextTile_, count).unfinished > 0)
-            finishInSteps(nextTile_, count);
-        // Quick to believe that tiles are dear, slower to believe that they are cheap: these may have been sky.
-        secondsPerTile_ = std::max(stopwatch.seconds() / count, secondsPerTile_ / 2);
-        nextTile_ += count;
-        guide_.advance(count);
-    } while (nextTile_ < tiles_.count() && total.seconds() + fewestTiles * secondsPerTile_ < seconds);
-    const bool passEnded = nextTile_ == tiles_.count();
+    bool passEnded = false;
+    if (advanceSidePasses(progress_.samples + 1, seconds)) {
+        do {
+            passEnded = traceTiles(seconds - total.seconds());
+        } while (!passEnded && total.seconds() + affordableTiles(0) * secondsPerTile_ < seconds);
+    }
     if (passEnded) endPass();
     progress_.seconds += total.seconds();
     return passEnded;
 }
 
-void Renderer::endPass() {
-    nextTile_ = 0;
-    tiles_.retireConverged(++progress_.samples);
+bool Renderer::catchUp(double seconds) {
+    return advanceSidePasses(std::max(progress_.samples, 1), seconds);
 }
 
-std::optional<Pick> Renderer::pick(vec2 position) {
-    struct Result {
-        uint instance;
-        uint meshMaterial;
-        float depth;
-        uint unused;
-    };
-    if (!scene_) return std::nullopt;
-    if (!pick_) pick_.emplace(prologue_ + gl::include("passes/pick.comp"));
-    gl::Buffer buffer;
-    buffer.allocate(sizeof(Result));
-    buffer.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_RESULTS);
-    glProgramUniform2f(pick_->id(), 0, position.x, position.y);
-    bind();
-    dispatch(*pick_, 0, 1);
-    const auto found = buffer.load<Result>();
-    if (found.instance == gpu::NONE) return std::nullopt;
-    return Pick{deviceScene_.objectOf(found.instance), found.meshMaterial, found.depth};
+bool Renderer::advanceSidePasses(int samples, double seconds) {
+    constexpr int rowsAtOnce = 8;  // a work group's, at most
+    const Stopwatch total;
+    const ivec2 size = layers_.size();
+    bool isFirst = true;
+    for (SidePass& pass : sidePasses_) {
+        while (pass.samples < std::min(samples, pass.mostSamples)) {
+            if (!std::exchange(isFirst, false) && total.seconds() >= seconds) return false;
+            const double rows = affordableTiles(seconds - total.seconds()) * gpu::TILE_PIXELS / size.x;
+            const int count = std::min(static_cast<int>(rows / rowsAtOnce + 1) * rowsAtOnce, size.y - pass.nextRow);
+            traceRows(pass, pass.nextRow, count);
+            pass.nextRow = (pass.nextRow + count) % size.y;
+            if (pass.nextRow == 0) ++pass.samples;
+        }
+    }
+    return true;
+}
+
+void Renderer::traceRows(const SidePass& pass, int first, int count) {
+    layers_.need(pass.first).bindImage(IMAGE_FIRST, GL_READ_WRITE);
+    layers_.need(pass.last).bindImage(IMAGE_SECOND, GL_READ_WRITE);
+    frame_.samplesTaken = pass.samples;
+    frame_.sampleIndex = request_.firstSample + pass.samples;
+    const uvec2 group(8, groupSize(device_) / 8);
+    dispatch(kernels_.get(pass.shader, false), first, (uvec2(frame_.size.x, count) + group - 1U) / group);
+}
+
+// A render that starts later in the sequence first goes through the samples that the guide learns from, and throws
+// their light away. So it guides exactly as a render from the start does. Returns whether the pass is complete.
+bool Renderer::traceTiles(double seconds) {
+    const int sample = request_.firstSample + progress_.samples;
+    const bool rehearses = guide_.isLearning() && passesSeen_ < sample;
+    frame_.rehearsing = rehearses ? 1 : 0;
+    frame_.samplesTaken = progress_.samples;
+    frame_.sampleIndex = rehearses ? passesSeen_ : sample;
+    for (size_t i = 0; i < frame_.bounceLayers; ++i) layers_[bounceLayers[i]].bindImage(IMAGE_FIRST + i, GL_READ_WRITE);
+
+    const uint count =
+        std::min({tiles_.count() - nextTile_, guide_.tilesUntilChange(), static_cast<uint>(affordableTiles(seconds))});
+    const Stopwatch stopwatch;
+    if (dispatch(kernels_.get(tracePass, guide_.isActive()), nextTile_, {count, 1}).unfinished > 0 && !rehearses)
+        finishInSteps(nextTile_, count);
+    // Quick to believe that tiles are dear, slower to believe that they are cheap: these may have been sky.
+    secondsPerTile_ = std::max(stopwatch.seconds() / count, secondsPerTile_ / 2);
+    guide_.advance(count);
+    nextTile_ += count;
+    if (nextTile_ < tiles_.count() && (!rehearses || guide_.isLearning())) return false;
+    nextTile_ = 0;
+    ++passesSeen_;
+    return !rehearses;
 }
 
 void Renderer::finishInSteps(uint firstTile, uint count) {
     constexpr uint tilesAtOnce = 16;
-    if (!resume_) resume_.emplace(prologue_ + gl::include("passes/resume.comp"));
+    const gl::Program& kernel = kernels_.get("passes/resume.comp", guide_.isActive());
     gl::Buffer suspended;
-    suspended.allocate(resume_->storageBlockSize("SuspendedBuffer") * gpu::TILE_PIXELS * tilesAtOnce);
+    suspended.allocate(kernel.storageBlockSize("SuspendedBuffer") * gpu::TILE_PIXELS * tilesAtOnce);
     suspended.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_SUSPENDED);
     for (uint done = 0; done < count; done += tilesAtOnce) {
         const uint groups = std::min(tilesAtOnce, count - done) * gpu::TILE_PIXELS / groupSize(device_);
-        glProgramUniform1i(resume_->id(), 0, GL_TRUE);
-        while (dispatch(*resume_, firstTile + done, groups).unfinished > 0)
-            glProgramUniform1i(resume_->id(), 0, GL_FALSE);
+        glProgramUniform1i(kernel.id(), 0, GL_TRUE);
+        while (dispatch(kernel, firstTile + done, {groups, 1}).unfinished > 0)
+            glProgramUniform1i(kernel.id(), 0, GL_FALSE);
     }
     progress_.resumed += count;
+}
+
+void Renderer::endPass() {
+    tiles_.retireConverged(++progress_.samples);
+    if (!request_.tracksNoise || !std::has_single_bit(static_cast<uint>(progress_.samples))) return;
+    if (!remember_) remember_.emplace(gl::include("passes/remember.comp"));
+    layers_.need(Layer::Newer).bindImage(1, GL_READ_WRITE);
+    layers_[Layer::Older].bindImage(2, GL_WRITE_ONLY);
+    glProgramUniform1f(remember_->id(), 0, static_cast<float>(progress_.samples));
+    remember_->dispatchOver(layers_.size());
+}
+
+std::optional<Pick> Renderer::pick(vec2 position) {
+    if (!scene_) return std::nullopt;
+    const ivec2 pixel = glm::clamp(ivec2(position * vec2(layers_.size())), ivec2(0), layers_.size() - 1);
+    traceRows(sidePasses_[Identity], pixel.y, 1);
+    const vec4 found = layers_[Layer::Identity].readPixel(pixel);
+    if (found.x == 0) return std::nullopt;
+    return Pick{static_cast<size_t>(found.x) - 1, static_cast<uint>(found.z), found.y};
 }
 
 }  // namespace lucida

@@ -1,16 +1,32 @@
 #pragma once
 
 #include "core/input_limits.h"
-#include "gl/program.h"
 #include "render/device_scene.h"
+#include "render/kernels.h"
+#include "render/layers.h"
 #include "render/path_guide.h"
 #include "render/tiles.h"
 
 namespace lucida {
 
+// What is asked of a renderer besides the scene.
+struct Request {
+    // A change of these restarts accumulation.
+    std::optional<Region> region;  // of the film; by default all of it
+    int firstSample = 0;           // of the sequence, so that parts of one picture can be rendered apart
+    bool tracksNoise = false;      // Layer::Older and Layer::Emission
+    bool splitsBounces = false;    // Layer::Emission and those after it
+    // These catch up.
+    int surfaceSamples = 0;   // the most that Layer::Albedo and Layer::Normal take
+    bool identifies = false;  // Layer::Identity
+};
+
+// Whether the renderer keeps Layer::Backdrop and Layer::Matte.
+bool needsMatte(const Scene& scene);
+
 // What a point of the picture shows.
 struct Pick {
-    size_t object = 0;       // past the last for the bulb of a light
+    size_t owner = 0;        // as in Placement
     uint modelMaterial = 0;  // its place among the model's
     float depth = 0;         // along the view axis
 };
@@ -27,16 +43,20 @@ public:
         std::uint64_t resumed = 0;    // tiles that the driver cut short and that were finished in steps
     };
 
-    // Samples are numbered from `firstSample`, so that parts of one picture can be rendered apart.
-    explicit Renderer(gl::Device device = gl::currentDevice(), int firstSample = 0);
+    explicit Renderer(gl::Device device = gl::currentDevice());
 
-    // The one place that restarts accumulation: it does if anything but the display settings differs from the
-    // last scene, and returns whether it did. A kernel's features are only ever added to, so that dragging a
-    // parameter through zero compiles once. After an error, discard the renderer.
-    bool update(const Scene& scene, Warnings& warnings);
+    // The one place that restarts accumulation: it does if the scene's tracedPart has changed, and returns whether
+    // it did. After an error, discard the renderer.
+    bool update(const Scene& scene, Warnings& warnings, const Request& request = {});
+    void forget() { scene_.reset(); }  // so that the next update restarts
+    void learnFrom(const MeshLibrary& trees) { deviceScene_.learnFrom(trees); }
+    // Goes on from the layers and the progress of an earlier render of the same scene and request.
+    void restore(const LayerPixels& saved, const Progress& progress);
 
     // Works on the current pass for about `seconds` at most. Returns whether that finished it.
     bool sample(double seconds);
+    // Brings the other layers up to the light's samples, in the same way. Returns whether they are.
+    bool catchUp(double seconds);
 
     // `position` runs from (0, 0) at the top left to (1, 1). Returns nothing for the sky.
     std::optional<Pick> pick(vec2 position);
@@ -46,39 +66,52 @@ public:
     double convergedShare() const { return tiles_.finishedShare(); }
     // Every tile has reached `render.noise`, or there are as many samples as can be counted.
     bool isFinished() const { return tiles_.count() == 0 || progress_.samples == limits::samples; }
-    // Mean radiance, row 0 at the top, with each pixel's number of samples in alpha.
-    const gl::Texture& accumulation() const { return accumulation_; }
-    Image image() const { return accumulation_.read<vec3>(); }
+    const Layers& layers() const { return layers_; }
+    const gl::Texture& accumulation() const { return layers_[Layer::Light]; }
+    Image image() const { return accumulation().read<vec3>(); }
     const gl::Device& device() const { return device_; }
     const DeviceScene& deviceScene() const { return deviceScene_; }
 
 private:
-    void resize(ivec2 size);
-    void restart();
-    void specialise();
-    void bind();
-    void endPass();
-    gpu::Counters dispatch(const gl::Program& kernel, uint firstTile, uint groups);
+    // A pass beside the path tracer, over the picture's rows. It fills one layer, or two that follow each other.
+    struct SidePass {
+        std::string_view shader;
+        Layer first;
+        Layer last;
+        int mostSamples = 0;
+        int samples = 0;
+        int nextRow = 0;
+    };
+    enum { Identity, Surfaces, Matte };
+
+    void restart(const Scene& scene, Warnings& warnings);
+    void prepareKernels();
+    gpu::Counters dispatch(const gl::Program& kernel, uint first, uvec2 groups);
+    double affordableTiles(double seconds) const;
+    bool advanceSidePasses(int samples, double seconds);
+    void traceRows(const SidePass& pass, int first, int count);
+    bool traceTiles(double seconds);
     void finishInSteps(uint firstTile, uint count);
+    void endPass();
 
     gl::Device device_;
-    int firstSample_;
     std::optional<Scene> scene_;
+    Request request_;
     DeviceScene deviceScene_;
     PathGuide guide_;
-    KernelOptions options_;
-    std::string prologue_;
-    std::optional<gl::Program> trace_;
-    std::optional<gl::Program> guidedTrace_;
-    std::optional<gl::Program> resume_;
-    std::optional<gl::Program> pick_;
+    Kernels kernels_;
+    std::optional<gl::Program> remember_;
 
     gpu::FrameBlock frame_{};
-    gl::Texture accumulation_{GL_RGBA32F, 1, 1};
     gl::Buffer frameUniforms_;
     gl::Buffer counters_;
+    Layers layers_;
+    std::array<SidePass, 3> sidePasses_{{{"passes/identity.comp", Layer::Identity, Layer::Identity},
+                                         {"passes/surfaces.comp", Layer::Albedo, Layer::Normal},
+                                         {"passes/matte.comp", Layer::Backdrop, Layer::Matte}}};
     Tiles tiles_;
     uint nextTile_ = 0;
+    int passesSeen_ = 0;             // by the guide
     double secondsPerTile_ = 0.002;  // a guess that errs on the safe side until it has been measured
     Progress progress_;
 };

@@ -43,8 +43,9 @@ void Tiles::retireConverged(int samples) {
     const bool isDue =
         samples >= firstLook && samples >> std::countr_zero(static_cast<uint>(samples)) <= 3;  // 16, 24, 32, 48...
     if (noise_ == 0 || !isDue) return;
+    const bool isFirstLook = !earlier_;
     estimateErrors();
-    if (samples == firstLook) return;
+    if (isFirstLook) return;
     // A noisy neighbour hints at paths that this tile has only been lucky to miss.
     std::erase_if(corners_, [&](uvec2 corner) {
         const ivec2 tile(corner / gpu::TILE_SIDE);
@@ -58,11 +59,16 @@ void Tiles::retireConverged(int samples) {
     upload();
 }
 
+void Tiles::retireBehind(const Raster<vec4>& light, int samples) {
+    std::erase_if(corners_, [&](ivec2 corner) { return light.at(corner.x, corner.y).a < static_cast<float>(samples); });
+    upload();
+}
+
 void Tiles::estimateErrors() {
     if (!estimator_)
         estimator_.emplace(KernelOptions().prologue(gl::currentDevice()) + gl::include("passes/noise.comp"));
     if (!earlier_) earlier_.emplace(GL_RGBA32F, size_.x, size_.y).fill(vec4(0));
-    earlier_->bindImage(IMAGE_EARLIER, GL_READ_WRITE);
+    earlier_->bindImage(IMAGE_FIRST, GL_READ_WRITE);
     std::vector<vec2> results(count());
     gl::Buffer buffer;
     buffer.allocate(results.size() * sizeof(vec2));

@@ -16,6 +16,9 @@ public:
     // Call it after each pass, with the accumulation and the frame's block still bound.
     void retireConverged(int samples);
 
+    // Retires the tiles that had stopped when a picture of this many passes was saved.
+    void retireBehind(const Raster<vec4>& light, int samples);
+
     uint count() const { return static_cast<uint>(corners_.size()); }
     double finishedShare() const {
         return 1 - static_cast<double>(count()) / static_cast<double>(errors_.pixels.size());

@@ -16,8 +16,11 @@ struct Camera {
     Projection projection = Projection::Perspective;
     float aperture = 0;
     std::optional<float> focusDistance;
+    int blades = 0;
+    float bladeRotation = 0;
 
     float distance() const { return glm::distance(position, target); }
+    float focus() const { return focusDistance.value_or(distance()); }
     // Half the height of the view at the target; in an orthographic one, everywhere.
     float halfHeight() const { return distance() * std::tan(glm::radians(fov) / 2); }
     // Columns: right, up, forward.

@@ -114,6 +114,8 @@ Fields shapeFields(Object& o) {
                {"smooth", &o.smooth, "Computes normals where the file has none."},
                {"up_axis", &o.upAxis, "The axis that points up in the file."},
                {"variant", &o.variant, "One of a glTF's material variants."},
+               {"animation", &o.animation, "The name or number of one of a glTF's animations; by default the first."},
+               {"time", &o.time, "Poses the model at this second of its animation.", {0, 1e9}},
            };
 }
 
@@ -128,6 +130,12 @@ Fields fieldsOf(Camera& c) {
         {"projection", &c.projection, "An orthographic view is as tall as the perspective one is at the target."},
         {"aperture", &c.aperture, "Lens radius in scene units; 0 is a pinhole.", nonNegative},
         {"focus_distance", &c.focusDistance, "Distance of the sharp plane; by default that of the target.", positive},
+        {"blades",
+         &c.blades,
+         "Sides of the aperture, which shape its blur; fewer than 3 is a circle.",
+         {0, 64},
+         {0, 12}},
+        {"blade_rotation", &c.bladeRotation, "Turns the aperture, in degrees.", {}, {-180, 180}},
     };
 }
 
@@ -136,6 +144,9 @@ Fields fieldsOf(Film& f) {
                {"width", &f.width, "In pixels.", {1, limits::filmSide}},
                {"height", &f.height, "In pixels.", {1, limits::filmSide}},
                {"filter", &f.filter, "The pixel filter."},
+               {"background", &f.background,
+                "What the camera sees where it hits nothing. The sky lights the scene all the same."},
+               {"background_color", &f.backgroundColor, "The radiance of a background of one colour.", nonNegative},
            } +
            fieldsOf(f.display);
 }
@@ -152,6 +163,7 @@ Fields fieldsOf(RenderSettings& r) {
         {"max_bounces", &r.maxBounces, "Most scattering events on a path; 1 is direct lighting.", {0, 10000}, {0, 32}},
         {"only_bounce", &r.onlyBounce, "Keeps only light that scattered exactly this often.", {0, 10000}, {0, 12}},
         {"sampling", &r.sampling, "mis uses shadow rays; bsdf and uniform are the naive estimators."},
+        {"compare", &r.compare, "Another sampling mode for the right half of the picture."},
         {"light_samples", &r.lightSamples, "Shadow rays at each bounce.", {1, 256}, {1, 16}},
         {"clamp", &r.clamp, "Cap on one indirect sample; 0 is off and unbiased.", nonNegative, strength},
         {"noise",
@@ -161,6 +173,17 @@ Fields fieldsOf(RenderSettings& r) {
          {0, 0.5F, true}},
         {"guiding", &r.guiding, "Learns where indirect light comes from, in scenes where that pays."},
         {"seed", &r.seed, "Chooses the noise.", {0, std::numeric_limits<uint>::max()}},
+    };
+}
+
+Fields fieldsOf(StillSettings& s) {
+    return {
+        {"samples",
+         &s.samples,
+         "Samples per pixel of a saved picture, unless the command gives a stop.",
+         {1, limits::samples}},
+        {"denoiser", &s.denoiser,
+         "For saved pictures. best is Open Image Denoise (oidn) where it is installed, and else the built-in one."},
     };
 }
 
@@ -195,6 +218,9 @@ Fields fieldsOf(Object& o) {
                {"scale", &o.scale, "Applied first."},
                {"rotate", &o.rotate, "About the fixed X, then Y, then Z axes, in degrees."},
                {"translate", &o.translate, "Applied last."},
+               {"hidden", &o.hidden, "Leaves it out of the picture."},
+               {"shadow_catcher", &o.shadowCatcher,
+                "The camera sees only the shadows that fall on it, over the background."},
            };
 }
 
@@ -204,8 +230,9 @@ Fields fieldsOf(Light& l) {
         {"color", &l.color, "Multiplies the intensity.", nonNegative},
         {"intensity", &l.intensity, "Per steradian; for a sun, the irradiance.", nonNegative, strength},
     };
+    const Field hidden{"hidden", &l.hidden, "Switches it off."};
     if (l.type == LightType::Sun) {
-        return common + Fields{direction, {"angle", &l.angle, "The disc's diameter, in degrees.", {0, 180}}};
+        return common + Fields{direction, {"angle", &l.angle, "The disc's diameter, in degrees.", {0, 180}}, hidden};
     }
     const Fields point{{"position", &l.position, "Where it is."},
                        {"radius", &l.radius, "0 is a point.", nonNegative, {0, 10, true}}};
@@ -214,7 +241,7 @@ Fields fieldsOf(Light& l) {
         {"inner_angle", &l.innerAngle, "Full strength up to here, in degrees from the axis.", {0, 180}},
         {"outer_angle", &l.outerAngle, "Dark from here on.", {0, 180}},
     };
-    return common + point + (l.type == LightType::Spot ? cone : Fields{});
+    return common + point + (l.type == LightType::Spot ? cone : Fields{}) + Fields{hidden};
 }
 
 void clampToRanges(const Fields& fields) {

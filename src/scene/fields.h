@@ -22,9 +22,10 @@ struct Slider {
 };
 
 struct Field {
-    using Value = std::variant<bool*, int*, uint*, float*, vec3*, Color*, Scale*, Triple*, std::string*,
-                               std::optional<int>*, std::optional<float>*, std::optional<ColorTriple>*, Projection*,
-                               Filter*, Tonemap*, Sampling*, Fresnel*, AlphaMode*, UpAxis*>;
+    using Value =
+        std::variant<bool*, int*, uint*, float*, vec3*, Color*, Scale*, Triple*, std::string*, std::optional<int>*,
+                     std::optional<float>*, std::optional<ColorTriple>*, Projection*, Filter*, Tonemap*, Sampling*,
+                     Fresnel*, AlphaMode*, UpAxis*, Background*, Denoiser*, std::optional<Sampling>*>;
 
     std::string_view key;
     Value value;
@@ -41,6 +42,7 @@ Fields fieldsOf(Camera& camera);
 Fields fieldsOf(Film& film);
 Fields fieldsOf(Display& display);
 Fields fieldsOf(RenderSettings& render);
+Fields fieldsOf(StillSettings& still);
 Fields fieldsOf(Sky& sky);
 Fields fieldsOf(Material& material);
 Fields fieldsOf(Object& object);

@@ -30,11 +30,16 @@ class LayoutBuilder {
 public:
     explicit LayoutBuilder(const Scene& scene) {
         for (const auto& [name, material] : scene.materials) named_[name] = add(material);
-        for (size_t i = 0; i < scene.objects.size(); ++i) {
-            within(fmt::format("objects.{}", i), [&] { addObject(scene.objects[i]); });
-            layout_.objectEnds.push_back(layout_.placements.size());
+        for (const Object& object : scene.objects) {
+            catchesShadows_ = object.shadowCatcher;
+            if (!object.hidden) within(fmt::format("objects.{}", owner_), [&] { addObject(object); });
+            ++owner_;
         }
-        for (const Light& light : scene.lights) addLight(light);
+        catchesShadows_ = false;
+        for (const Light& light : scene.lights) {
+            if (!light.hidden) addLight(light);
+            ++owner_;
+        }
     }
 
     Layout take() { return std::move(layout_); }
@@ -52,6 +57,8 @@ private:
         if (placement.kind != Kind::Plane && !glm::all(glm::lessThanEqual(reach, vec3(4 * limits::coordinate)))) {
             throw Error("it reaches further than {:g} units from the origin", limits::coordinate);
         }
+        placement.owner = owner_;
+        placement.catchesShadows = catchesShadows_;
         layout_.placements.push_back(std::move(placement));
     }
 
@@ -156,6 +163,8 @@ private:
     }
 
     Layout layout_;
+    uint owner_ = 0;  // of what is being added
+    bool catchesShadows_ = false;
     std::map<std::string, uint> named_;
     std::map<const Model*, uint> shared_;
     std::array<std::optional<uint>, 2> fallbacks_;

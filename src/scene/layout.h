@@ -17,15 +17,16 @@ struct Placement {
     Triple vertices{};
     std::optional<ColorTriple> colors;
     std::optional<uint> light;  // in Layout::lights, if this is the bulb of one
+    uint owner = 0;             // its place among the scene's objects, which are followed by the scene's lights
+    bool catchesShadows = false;
 
     Bounds bounds() const;  // empty for a plane
     bool operator==(const Placement&) const = default;
 };
 
-// A scene with its names resolved, its transforms applied and its degenerate shapes left out.
+// A scene with its names resolved, its transforms applied and its hidden and degenerate shapes left out.
 struct Layout {
     std::vector<Placement> placements;
-    std::vector<size_t> objectEnds;  // among the placements, for each of the scene's objects
     std::vector<Material> materials;
     std::vector<Light> lights;  // the scene's and its models'
 

@@ -16,6 +16,7 @@ struct Light {
     float innerAngle = 0;
     float outerAngle = 45;
     float angle = 0;
+    bool hidden = false;
 
     Light transformed(const mat4& transform) const {
         Light moved = *this;

@@ -19,11 +19,17 @@ struct Model {
         Material material;
     };
 
+    struct Animation {
+        std::string name;
+        float seconds = 0;
+    };
+
     std::vector<Part> parts;
     std::vector<NamedMaterial> materials;
     std::vector<Camera> cameras;
     std::vector<Light> lights;
     std::vector<std::string> variants;  // names of the other sets of materials that the file offers
+    std::vector<Animation> animations;
 };
 
 }  // namespace lucida

@@ -31,6 +31,10 @@ inline constexpr auto namesOf<AlphaMode> = spelt("opaque", "mask", "blend");
 template <>
 inline constexpr auto namesOf<UpAxis> = spelt("y", "z");
 template <>
+inline constexpr auto namesOf<Background> = spelt("sky", "color", "transparent");
+template <>
+inline constexpr auto namesOf<Denoiser> = spelt("none", "builtin", "oidn", "best");
+template <>
 inline constexpr auto namesOf<MaterialType> = spelt("diffuse", "phong", "mirror", "glass", "pbr");
 template <>
 inline constexpr auto namesOf<LightType> = spelt("point", "spot", "sun");

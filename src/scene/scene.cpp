@@ -13,4 +13,11 @@ mat4 Object::worldFromObject() const {
     return m;
 }
 
+Scene tracedPart(Scene scene) {
+    scene.film.display = {};
+    scene.still = {};
+    scene.views.clear();
+    return scene;
+}
+
 }  // namespace lucida

@@ -10,6 +10,8 @@ enum class Tonemap { Agx, Aces, Neutral, Reinhard, None };
 enum class Sampling { Mis, Bsdf, Uniform };
 enum class Shape { Sphere, Plane, Quad, Box, Triangle, Model };
 enum class UpAxis { Y, Z };
+enum class Background { Sky, Color, Transparent };
+enum class Denoiser { None, Builtin, Oidn, Best };
 
 using Triple = std::array<vec3, 3>;
 using ColorTriple = std::array<Color, 3>;
@@ -20,7 +22,7 @@ struct Scale : vec3 {
     Scale(vec3 factors) : vec3(factors) {}
 };
 
-// How radiance is shown. It alone can change without restarting accumulation.
+// How radiance is shown.
 struct Display {
     float exposure = 0;
     Tonemap tonemap = Tonemap::Agx;
@@ -33,7 +35,10 @@ struct Film {
     int height = 720;
     Filter filter = Filter::BlackmanHarris;
     Display display;
+    Background background = Background::Sky;
+    Color backgroundColor{1};
 
+    ivec2 size() const { return {width, height}; }
     float aspect() const { return static_cast<float>(width) / static_cast<float>(height); }
     bool operator==(const Film&) const = default;
 };
@@ -47,8 +52,17 @@ struct RenderSettings {
     uint seed = 0;
     float noise = 0;
     bool guiding = true;
+    std::optional<Sampling> compare;
 
     bool operator==(const RenderSettings&) const = default;
+};
+
+// How a saved picture is finished.
+struct StillSettings {
+    int samples = 256;
+    Denoiser denoiser = Denoiser::None;
+
+    bool operator==(const StillSettings&) const = default;
 };
 
 struct Sky {
@@ -68,6 +82,8 @@ struct Object {
     Scale scale{1};
     vec3 rotate{0};
     vec3 translate{0};
+    bool hidden = false;
+    bool shadowCatcher = false;
 
     vec3 point{0};  // a sphere's centre, a point of a plane, a quad's corner
     float radius = 1;
@@ -82,6 +98,8 @@ struct Object {
     std::string variant;
     bool smooth = false;
     UpAxis upAxis = UpAxis::Y;
+    std::string animation;
+    std::optional<float> time;
     std::shared_ptr<const Model> model;
     std::map<std::string, Material> overrides;  // whole materials, in place of the model's of the same name
 
@@ -97,8 +115,13 @@ struct Scene {
     std::map<std::string, Material> materials;
     std::vector<Object> objects;
     std::vector<Light> lights;
+    StillSettings still;
+    std::map<std::string, Camera> views;
 
     bool operator==(const Scene&) const = default;
 };
+
+// The scene without what has no bearing on its samples: the display, the still's settings and the saved views.
+Scene tracedPart(Scene scene);
 
 }  // namespace lucida

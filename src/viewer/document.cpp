@@ -1,80 +1,189 @@
 #include "viewer/document.h"
 
-#include "io/image_writer.h"
+#include "generate/random_scene.h"
+#include "io/picture_notes.h"
 #include "io/scene_reader.h"
 #include "io/scene_writer.h"
+#include "viewer/recent_files.h"
 
 namespace lucida {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view randomPrefix = "builtin:random-";
+
+std::string shortName(const std::string& file) {
+    return file.substr(file.find_last_of("/\\:") + 1);
+}
+
+// As the scene reader spells it, so that a saved scene opens equal.
+std::string absoluteName(const std::string& file) {
+    if (file.starts_with(builtinPrefix)) return file;
+    return utf8((folderOf(pathFromUtf8(file)) / pathFromUtf8(file).filename()).lexically_normal());
+}
+
+fs::file_time_type timeOf(const std::string& file) {
+    std::error_code ignored;
+    return fs::last_write_time(pathFromUtf8(file), ignored);
+}
+
+// Changes that kept a material's textures take those of the new model.
+std::map<std::string, Material> overridesFor(const Model& next, const Object& object) {
+    std::map<std::string, Material> overrides;
+    for (const auto& [name, own] : next.materials) {
+        if (!object.overrides.contains(name)) continue;
+        Material& changed = overrides[name] = object.overrides.at(name);
+        if (!changed.textures.empty()) changed.textures = own.textures;
+    }
+    return overrides;
+}
+
+}  // namespace
 
 Document::Document(const std::string& file, const std::vector<std::string>& assignments) {
-    adopt(load(file, assignments));
+    openWith(file, assignments);
+    receive();
 }
 
 bool Document::isSky(const std::string& file) {
     std::error_code ignored;
     const Path path = pathFromUtf8(file);
-    return imageFormatOf(path) || std::filesystem::is_directory(path, ignored) ||
+    return (imageFormatOf(path) && !sceneInPicture(path)) || fs::is_directory(path, ignored) ||
            std::ranges::count(builtinSkies(), file) > 0;
 }
 
-Document::Loaded Document::load(const std::string& file, const std::vector<std::string>& assignments) {
-    Assets assets;
-    Scene scene = loadScene(file, assignments, assets);
-    return {file, std::move(scene), assets.takeWarnings()};
+std::string Document::nameOfRandom(uint seed) {
+    return fmt::format("{}{}", randomPrefix, seed);
 }
 
-void Document::startOpening(const std::string& file) {
-    message = "Loading " + file;
-    loading_ = std::async(std::launch::async, [file] {
-        if (!isSky(file)) return load(file, {});
-        Assets assets;
-        Loaded loaded{file.starts_with(builtinPrefix)
-                          ? file
-                          : utf8(std::filesystem::weakly_canonical(std::filesystem::absolute(pathFromUtf8(file))))};
-        loaded.scene.sky.image = assets.sky(loaded.file);
-        loaded.warnings = assets.takeWarnings();
-        return loaded;
+void Document::load(const std::string& file, std::shared_ptr<Assets> assets, std::function<Scene(Assets&)> read,
+                    Arrival arrival) {
+    message.clear();
+    arrival_ = std::move(arrival);
+    loader_.start(shortName(file), std::move(assets), std::move(read));
+}
+
+void Document::open(const std::string& file) {
+    const Path path = pathFromUtf8(file);
+    const bool isBareModel = !file.starts_with(builtinPrefix) && !isSceneFile(path) && !imageFormatOf(path);
+    const bool keepsSky = isBareModel && !chosenSky_.empty() && scene.sky.file == chosenSky_;
+    openWith(file, keepsSky ? std::vector{"sky.file=" + chosenSky_} : std::vector<std::string>());
+}
+
+void Document::openWith(const std::string& file, const std::vector<std::string>& assignments) {
+    const auto assets = std::make_shared<Assets>();
+    const auto read = [=](Assets& from) {
+        if (!file.starts_with(randomPrefix)) return loadScene(file, assignments, from);
+        return randomScene(static_cast<uint>(std::strtoul(file.c_str() + randomPrefix.size(), nullptr, 10)));
+    };
+    load(file, assets, read, [=, this, written = timeOf(file)](Scene loaded) {
+        scene = saved_ = std::move(loaded);
+        history_ = History(scene);
+        assets_ = assets;
+        assignments_ = assignments;
+        written_ = written;
+        nameAfter(file);
+        news_.isAnotherScene = true;
     });
 }
 
-bool Document::finishOpening() {
-    if (!isLoading() || loading_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
-    message.clear();
-    try {
-        Loaded loaded = loading_.get();
-        if (!isSky(loaded.file)) {
-            adopt(std::move(loaded));
-            return true;
-        }
-        scene.sky.file = loaded.file;
-        scene.sky.image = loaded.scene.sky.image;
-        warn(loaded.warnings);
-    } catch (const std::exception& error) {
-        warn({error.what()});
-    }
-    return false;
+void Document::setSky(const std::string& file) {
+    const auto read = [file](Assets& assets) {
+        const std::string name = absoluteName(file);
+        return Scene{.sky = {.file = name, .image = assets.sky(name)}};
+    };
+    load(file, std::make_shared<Assets>(), read, [this](Scene loaded) {
+        scene.sky.file = chosenSky_ = loaded.sky.file;
+        scene.sky.image = std::move(loaded.sky.image);
+        if (!chosenSky_.starts_with(builtinPrefix)) noteRecentFile(chosenSky_);
+    });
 }
 
-void Document::adopt(Loaded loaded) {
-    scene = saved_ = std::move(loaded.scene);
-    history_ = History(scene);
-    nameAfter(loaded.file);
+void Document::addModel(const std::string& file) {
+    const auto read = [file](Assets& assets) {
+        Object object{.shape = Shape::Model, .file = absoluteName(file)};
+        object.model = assets.model(object);
+        return Scene{.objects = {object}};
+    };
+    load(file, assets_, read, [this](Scene loaded) {
+        news_.addedObject = scene.objects.size();
+        scene.objects.push_back(std::move(loaded.objects[0]));
+    });
+}
+
+void Document::changeModel(size_t index, const Object& wanted) {
+    const auto read = [object = wanted](Assets& assets) mutable {
+        object.model = assets.model(object);
+        object.material.clear();
+        return Scene{.objects = {object}};
+    };
+    load(wanted.file, assets_, read, [this, index](const Scene& loaded) {
+        const Object& next = loaded.objects[0];
+        if (index >= scene.objects.size() || scene.objects[index].file != next.file) return;
+        Object& object = scene.objects[index];
+        object.overrides = overridesFor(*next.model, object);
+        std::tie(object.model, object.variant, object.smooth, object.animation, object.time) =
+            std::tie(next.model, next.variant, next.smooth, next.animation, next.time);
+    });
+}
+
+void Document::receive() {
+    Loader::Loaded loaded = loader_.take();
+    news_.trees = loaded.trees;
+    std::exchange(arrival_, {})(std::move(loaded.scene));
     warn(loaded.warnings);
 }
 
+Document::News Document::poll() {
+    try {
+        if (loader_.isReady()) receive();
+    } catch (const std::exception& error) {
+        warn({error.what()});
+    }
+    if (!isLoading() && !sceneFile_.empty() && sinceLook_.seconds() > 0.25) reloadIfChanged();
+    return std::exchange(news_, {});
+}
+
+// Having looked around is no reason not to, as long as the file leaves the camera alone.
+void Document::reloadIfChanged() {
+    sinceLook_ = {};
+    const fs::file_time_type written = timeOf(sceneFile_);
+    if (written == fs::file_time_type::min() || std::exchange(written_, written) == written) return;
+    const auto assets = std::make_shared<Assets>();
+    const auto read = [file = sceneFile_, changes = assignments_](Assets& from) {
+        return loadScene(file, changes, from);
+    };
+    load(sceneFile_, assets, read, [this, assets](Scene loaded) {
+        Scene unedited = saved_;
+        const bool keepsCamera = loaded.camera == saved_.camera;
+        if (keepsCamera) unedited.camera = scene.camera;
+        if (scene != unedited)
+            return warn({name_ + " has changed on disk. Your edits are kept; File > Revert loads it."});
+        endGesture();
+        scene = saved_ = std::move(loaded);
+        if (keepsCamera) scene.camera = unedited.camera;
+        assets_ = assets;
+        message = "Reloaded " + name_;
+    });
+}
+
 void Document::nameAfter(const std::string& file) {
-    sceneFile_ = isSceneFile(pathFromUtf8(file)) ? file : "";
-    name_ = file.substr(file.find_last_of("/\\:") + 1);
+    sceneFile_ = isSceneFile(pathFromUtf8(file)) ? absoluteName(file) : "";
+    name_ = shortName(file);
+    if (!file.starts_with(builtinPrefix)) noteRecentFile(file);
 }
 
 bool Document::save(const std::string& file) {
     try {
         saveScene(scene, pathFromUtf8(file));
     } catch (const std::exception& error) {
-        warn({fmt::format("{}: {}", file, error.what())});
+        warn({error.what()});
         return false;
     }
     saved_ = scene;
+    assignments_.clear();
+    written_ = timeOf(file);
     nameAfter(file);
     message = "Saved " + file;
     return true;

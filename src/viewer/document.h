@@ -1,9 +1,7 @@
 #pragma once
 
-#include <future>
-
 #include "edit/history.h"
-#include "io/assets.h"
+#include "viewer/loader.h"
 
 namespace lucida {
 
@@ -11,20 +9,34 @@ namespace lucida {
 // failure leaves the scene as it is.
 class Document {
 public:
+    // What has come in since the last look.
+    struct News {
+        bool isAnotherScene = false;
+        std::optional<size_t> addedObject;
+        std::shared_ptr<const MeshLibrary> trees;
+    };
+
     // This first load is in the foreground, and throws.
     Document(const std::string& file, const std::vector<std::string>& assignments);
 
-    // A sky replaces the scene's sky; anything else replaces the scene.
     static bool isSky(const std::string& file);
-    void startOpening(const std::string& file);
-    bool isLoading() const { return loading_.valid(); }
-    // Takes in a load that has ended. Returns whether it replaced the scene.
-    bool finishOpening();
+    static std::string nameOfRandom(uint seed);  // for `open`
+
+    // One at a time: wait while isLoading().
+    void open(const std::string& file);
+    void setSky(const std::string& file);
+    void addModel(const std::string& file);
+    // Loads the object's model again, for a `variant`, `smooth`, `animation` or `time` other than it has.
+    void changeModel(size_t index, const Object& wanted);
+    bool isLoading() const { return loader_.isBusy(); }
+    std::string activity() const { return loader_.activity(); }
+    // Takes in a load that has ended, and looks whether the scene's file has changed on disk.
+    News poll();
 
     // Returns whether it worked.
     bool save(const std::string& file);
     bool isModified() const { return scene != saved_; }
-    const std::string& sceneFile() const { return sceneFile_; }  // empty for a built-in or a bare model
+    const std::string& sceneFile() const { return sceneFile_; }  // empty unless it came from a scene file
     const std::string& name() const { return name_; }
 
     void endGesture() { history_.record(scene); }
@@ -37,21 +49,28 @@ public:
     std::string message;  // the latest thing to tell the user
 
 private:
-    struct Loaded {
-        std::string file;
-        Scene scene;  // of a sky, only that counts
-        Warnings warnings;
-    };
+    using Arrival = std::function<void(Scene loaded)>;
 
-    static Loaded load(const std::string& file, const std::vector<std::string>& assignments);
-    void adopt(Loaded loaded);
+    void load(const std::string& file, std::shared_ptr<Assets> assets, std::function<Scene(Assets&)> read,
+              Arrival arrival);
+    void openWith(const std::string& file, const std::vector<std::string>& assignments);
+    void receive();
+    void reloadIfChanged();
     void nameAfter(const std::string& file);
 
     Scene saved_;
     History history_{scene};
     std::string sceneFile_;
+    std::vector<std::string> assignments_;  // that it was opened with, until they are saved into it
     std::string name_;
-    std::future<Loaded> loading_;
+    std::string chosenSky_;  // stays for the next bare model
+    std::filesystem::file_time_type written_;
+    Stopwatch sinceLook_;
+
+    std::shared_ptr<Assets> assets_;
+    Arrival arrival_;
+    News news_;
+    Loader loader_;
 };
 
 }  // namespace lucida

@@ -12,6 +12,15 @@ namespace lucida {
 
 namespace fs = std::filesystem;
 
+void FileFlow::open(const std::string& file, Use use) {
+    waiting_.emplace_back(file, use == Use::ByKind && Document::isSky(file) ? Use::Sky : use);
+}
+
+void FileFlow::browse(Use use) {
+    use_ = use;
+    show(Dialog::Open);
+}
+
 void FileFlow::save() {
     if (document_.sceneFile().empty()) return saveAs();
     dialog_ = Dialog::None;
@@ -30,13 +39,14 @@ void FileFlow::cancel() {
 }
 
 void FileFlow::proceed() {
-    if (hasDialog() || document_.isLoading() || (!wantsToQuit_ && waiting_.empty())) return;
-    const bool discards = wantsToQuit_ || !Document::isSky(waiting_.front());
+    if (hasDialog() || document_.isLoading() || !isWaiting()) return;
+    const bool discards = wantsToQuit_ || waiting_.front().second == Use::ByKind;
     if (discards && document_.isModified() && !std::exchange(mayDiscard_, false)) return show(Dialog::Unsaved);
     hasQuit_ = wantsToQuit_;
     if (hasQuit_) return;
-    document_.startOpening(waiting_.front());
+    const auto [file, use] = waiting_.front();
     waiting_.pop_front();
+    use == Use::Sky ? document_.setSky(file) : use == Use::Addition ? document_.addModel(file) : document_.open(file);
 }
 
 void FileFlow::show(Dialog dialog) {
@@ -72,7 +82,7 @@ void FileFlow::accept() {
     }
     if (dialog_ == Dialog::Open) {
         dialog_ = Dialog::None;
-        return open(utf8(path));
+        return open(utf8(path), use_);
     }
     if (!isSceneFile(path)) path += ".json";
     if (fs::exists(path, ignored) && std::exchange(mayReplace_, utf8(path)) != utf8(path)) return;
@@ -81,8 +91,9 @@ void FileFlow::accept() {
 }
 
 void FileFlow::drawBrowser(Widgets& widgets) {
-    showHeading(fmt::format(
-        "{} {}", dialog_ == Dialog::Open ? "Open a scene, a model or a sky from" : "Save the scene in", utf8(folder_)));
+    constexpr auto titles = spelt("Open a scene, a model or a sky from", "Take the sky from", "Add a model from");
+    const std::string_view title = dialog_ == Dialog::Open ? titles[static_cast<size_t>(use_)] : "Save the scene in";
+    showHeading(fmt::format("{} {}", title, utf8(folder_)));
     bool accepted = false;
     ImGui::BeginChild("Entries", {0, 18 * ImGui::GetFontSize()}, true);
     for (const std::string& entry : entries_) {

@@ -10,8 +10,11 @@ class FileFlow {
 public:
     explicit FileFlow(Document& document) : document_(document) {}
 
-    void open(const std::string& file) { waiting_.push_back(file); }
-    void browse() { show(Dialog::Open); }
+    // By its kind, a file replaces the sky or the whole scene.
+    enum class Use { ByKind, Sky, Addition };
+
+    void open(const std::string& file, Use use = Use::ByKind);
+    void browse(Use use = Use::ByKind);
     void save();
     void saveAs() { show(Dialog::Save); }
     void quit();
@@ -20,6 +23,8 @@ public:
     void draw(Widgets& widgets);
     bool hasDialog() const { return dialog_ != Dialog::None; }
     bool isBusy() const { return document_.isLoading() || (!hasDialog() && !waiting_.empty()); }
+    bool isWaiting() const { return wantsToQuit_ || !waiting_.empty(); }
+    bool wantsToQuit() const { return wantsToQuit_; }
     bool hasQuit() const { return hasQuit_; }
 
 private:
@@ -34,12 +39,13 @@ private:
     void drawQuestion(Widgets& widgets);
 
     Document& document_;
-    std::deque<std::string> waiting_;  // files to open
+    std::deque<std::pair<std::string, Use>> waiting_;  // files to open
     bool wantsToQuit_ = false;
     bool hasQuit_ = false;
     bool mayDiscard_ = false;
 
     Dialog dialog_ = Dialog::None;
+    Use use_ = Use::ByKind;
     Path folder_;
     std::vector<std::string> entries_;  // folders end in a slash
     std::string typed_;

@@ -2,190 +2,148 @@
 
 #include <imgui.h>
 
-#include "core/text.h"
+#include <random>
+
+#include "viewer/recent_files.h"
+#include "viewer/tabs.h"
 
 namespace lucida {
 namespace {
 
-void drawProgress(const Viewport& viewport) {
-    const Renderer::Progress& progress = viewport.renderer().progress();
-    const double rate = progress.seconds > 0 ? static_cast<double>(progress.rays) / progress.seconds / 1e6 : 0;
-    showText(fmt::format("{} samples  ·  {:.1f} s  ·  {:.1f} M rays/s", viewport.samples(), progress.seconds, rate));
-    if (viewport.isFinished()) showText("Finished: the noise is below the limit everywhere.");
-    if (progress.discarded > 0)
-        showText(fmt::format("{} samples were not finite and count as black.", progress.discarded));
+void drawBuiltins(Widgets& widgets, const char* title, const std::vector<std::string>& names, FileFlow& files) {
+    if (!widgets.beginMenu(title)) return;
+    for (const std::string& name : names) {
+        if (widgets.menuItem(name.c_str() + builtinPrefix.size())) files.open(name);
+    }
+    ImGui::EndMenu();
 }
 
-std::string labelOf(const Object& object) {
-    if (!object.name.empty()) return object.name;
-    return object.model ? utf8(pathFromUtf8(object.file).filename())
-                        : std::string(namesOf<Shape>[static_cast<size_t>(object.shape)]);
+void drawRecent(Widgets& widgets, FileFlow& files) {
+    if (!widgets.beginMenu("Open recent")) return;
+    ImGui::Dummy({22 * ImGui::GetFontSize(), 0});
+    const std::vector<std::string> recent = recentFiles();
+    if (recent.empty()) showNote("Nothing yet");
+    for (const std::string& file : recent) {
+        const Path path = pathFromUtf8(file);
+        if (widgets.listItem(utf8(path.parent_path().filename() / path.filename()), false)) files.open(file);
+    }
+    ImGui::EndMenu();
+}
+
+// It cannot be known how long a file will take, so this only shows that work goes on.
+void drawActivity() {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 size(ImGui::GetContentRegionAvail().x, ImGui::GetFontSize() / 4);
+    const float left = corner.x + 0.75F * size.x * (0.5F - 0.5F * static_cast<float>(std::cos(3 * ImGui::GetTime())));
+    ImGui::GetWindowDrawList()->AddRectFilled({left, corner.y}, {left + size.x / 4, corner.y + size.y},
+                                              ImGui::GetColorU32(ImGuiCol_PlotHistogram));
+    ImGui::Dummy(size);
 }
 
 }  // namespace
 
 float Panel::width() {
-    return 26 * ImGui::GetFontSize();
+    return 27 * ImGui::GetFontSize();
 }
 
-void Panel::draw(const Viewport& viewport) {
+void Panel::draw(std::optional<vec3> pointed) {
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({window.x - width(), 0});
     ImGui::SetNextWindowSize({width(), window.y});
-    ImGui::Begin(
-        "Panel", nullptr,
-        ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_MenuBar);
+    ImGui::Begin("Panel", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse |
+                     ImGuiWindowFlags_MenuBar);
+    ImGui::BeginDisabled(bench_.viewport->isShooting());
     drawMenus();
-    drawProgress(viewport);
-    ImGui::Spacing();
-    widgets_.tabs(spelt("Camera", "Sky", "Objects", "Materials", "Render"), tab_);
-    ImGui::PushID(static_cast<int>(tab_));
-    Scene& scene = document_.scene;
-    switch (tab_) {
-        case CameraTab: drawCamera(scene); break;
-        case SkyTab: drawSky(scene.sky); break;
-        case ObjectsTab: drawObjects(scene); break;
-        case MaterialsTab: drawMaterials(scene); break;
-        default: widgets_.fields(fieldsOf(scene.render));
-    }
-    ImGui::PopID();
-    if (!document_.message.empty()) {
-        showHeading("Message");
-        showText(document_.message);
-    }
+    ImGui::EndDisabled();
+    drawProgress();
+    drawPage();
+    const float top = ImGui::GetCursorPosY();
+    drawFooter(pointed);
+    footerHeight_ = ImGui::GetCursorPosY() - top;
     ImGui::End();
+}
+
+void Panel::drawFileMenu() {
+    Widgets& widgets = bench_.widgets;
+    if (widgets.menuItem("Open...", "Ctrl+O")) files_.browse();
+    drawRecent(widgets, files_);
+    if (widgets.menuItem("Revert", "", !bench_.document.sceneFile().empty())) files_.open(bench_.document.sceneFile());
+    ImGui::Separator();
+    if (widgets.menuItem("Save", "Ctrl+S")) files_.save();
+    if (widgets.menuItem("Save as...", "Ctrl+Shift+S")) files_.saveAs();
+    if (widgets.menuItem("Render still...", "Ctrl+R", !gallery_.isOn())) still_.open();
+    ImGui::Separator();
+    if (widgets.menuItem("Quit", "Ctrl+Q")) files_.quit();
 }
 
 void Panel::drawMenus() {
     if (!ImGui::BeginMenuBar()) return;
-    if (ImGui::BeginMenu("File")) {
-        if (ImGui::MenuItem("Open...", "Ctrl+O")) files_.browse();
-        if (ImGui::MenuItem("Save", "Ctrl+S")) files_.save();
-        if (ImGui::MenuItem("Save as...", "Ctrl+Shift+S")) files_.saveAs();
-        if (ImGui::MenuItem("Quit", "Ctrl+Q")) files_.quit();
+    Widgets& widgets = bench_.widgets;
+    if (widgets.beginMenu("File")) {
+        drawFileMenu();
         ImGui::EndMenu();
     }
-    if (ImGui::BeginMenu("Edit")) {
-        if (ImGui::MenuItem("Undo", "Ctrl+Z")) document_.undo();
-        if (ImGui::MenuItem("Redo", "Ctrl+Shift+Z")) document_.redo();
+    if (widgets.beginMenu("Edit")) {
+        if (widgets.menuItem("Undo", "Ctrl+Z")) bench_.document.undo();
+        if (widgets.menuItem("Redo", "Ctrl+Shift+Z")) bench_.document.redo();
         ImGui::EndMenu();
     }
-    if (ImGui::BeginMenu("Examples")) {
-        for (const std::string& name : builtinScenes()) {
-            if (ImGui::MenuItem(name.c_str() + builtinPrefix.size())) files_.open(name);
-        }
-        ImGui::EndMenu();
-    }
+    drawBuiltins(widgets, "Examples", builtinScenes(), files_);
+    drawBuiltins(widgets, "Skies", builtinSkies(), files_);
+    if (widgets.menuItem("Gallery", "", !still_.isOpen() && !gallery_.isOn()))
+        gallery_.start(std::random_device()() % 100'000);
     ImGui::EndMenuBar();
 }
 
-std::optional<size_t> Panel::selectedObject() const {
-    return object_ < document_.scene.objects.size() ? object_ : std::nullopt;
+void Panel::drawProgress() {
+    const Viewport& viewport = *bench_.viewport;
+    const Renderer::Progress& progress = viewport.renderer().progress();
+    const double rate = progress.seconds > 0 ? static_cast<double>(progress.rays) / progress.seconds / 1e6 : 0;
+    showText(fmt::format("{} samples  ·  {:.1f} s  ·  {}", viewport.samples(), progress.seconds,
+                         viewport.isFinished() ? "finished" : fmt::format("{:.1f} M rays/s", rate)));
+    if (progress.discarded > 0)
+        showText(fmt::format("{} samples were not finite and count as black.", progress.discarded));
+    ImGui::Spacing();
 }
 
-void Panel::select(const std::optional<Pick>& pick) {
-    object_ = pick ? std::optional(pick->object) : std::nullopt;
-    if (!pick || !selectedObject()) return;
-    const Object& object = document_.scene.objects[pick->object];
-    const bool isOwn = object.model && object.material.empty() && pick->modelMaterial < object.model->materials.size();
-    material_ = isOwn ? MaterialName{object_, object.model->materials[pick->modelMaterial].name}
-                      : MaterialName{std::nullopt, object.material};
-    if (tab_ != ObjectsTab) tab_ = material_.name.empty() ? ObjectsTab : MaterialsTab;
-}
-
-void Panel::drawCamera(Scene& scene) {
-    const float distance = scene.camera.distance();
-    Fields fields = fieldsOf(scene.camera);
-    setSlider(fields, "aperture", {0, 0.05F * distance});
-    setSlider(fields, "focus_distance", {distance / 10, distance * 10, true});
-    showHeading("View and lens");
-    widgets_.fields(fields);
-    showHeading("Display");
-    widgets_.fields(fieldsOf(scene.film.display));
-}
-
-void Panel::drawSky(Sky& sky) {
-    std::vector<std::string> files = builtinSkies();
-    if (sky.image && std::ranges::count(files, sky.file) == 0) files.push_back(sky.file);
-    std::vector<std::string_view> names{"uniform"};
-    for (const std::string_view file : files) names.push_back(file.substr(file.find_last_of(":/") + 1));
-    size_t index = sky.image ? std::ranges::find(files, sky.file) - files.begin() + 1 : 0;
-    showHeading("Sky");
-    if (widgets_.choice("image", index, names, "A built-in sky, or one colour all round.")) {
-        if (index > 0) files_.open(files[index - 1]);
-        if (index == 0) sky = {.color = sky.color, .emission = sky.emission};
-    }
-    Fields fields = fieldsOf(sky);
-    removeField(fields, "file");
-    removeField(fields, sky.image ? "color" : "rotation");
-    widgets_.fields(fields);
-}
-
-void Panel::drawObjects(Scene& scene) {
-    ImGui::BeginChild("List", {0, 12 * ImGui::GetFontSize()}, true);
-    for (size_t i = 0; i < scene.objects.size(); ++i) {
-        if (widgets_.listItem(labelOf(scene.objects[i]), i == object_)) object_ = i;
+void Panel::drawPage() {
+    auto tab = static_cast<size_t>(bench_.tab);
+    const bool hasTabs = !still_.isOpen() && !gallery_.isOn();
+    if (hasTabs) bench_.widgets.tabs(spelt("Camera", "Sky", "Objects", "Materials", "Render", "Inspect"), tab);
+    bench_.tab = static_cast<Tab>(tab);
+    if (std::exchange(shownTab_, bench_.tab) != bench_.tab) bench_.search.clear();
+    ImGui::BeginChild(hasTabs ? tab + 2 : 1, {0, -footerHeight_});
+    if (gallery_.isOn()) gallery_.draw(bench_.widgets, *bench_.viewport, files_);
+    still_.draw();
+    if (hasTabs) {
+        switch (bench_.tab) {
+            case Tab::Camera: drawCameraTab(bench_); break;
+            case Tab::Sky: drawSkyTab(bench_, files_); break;
+            case Tab::Objects: drawObjectsTab(bench_, files_); break;
+            case Tab::Materials: drawMaterialsTab(bench_); break;
+            case Tab::Render: drawRenderTab(bench_); break;
+            case Tab::Inspect: drawInspectTab(bench_); break;
+        }
+        if (bench_.tab == Tab::Render) {
+            showHeading("A finished picture");
+            if (bench_.widgets.button("Render still...")) still_.open();
+        }
     }
     ImGui::EndChild();
-    const std::optional<size_t> selected = selectedObject();
-    if (!selected) return;
-    drawObject(scene.objects[*selected], scene);
-    if (widgets_.button("Duplicate")) {
-        object_ = scene.objects.size();
-        scene.objects.push_back(Object(scene.objects[*selected]));
-    }
-    ImGui::SameLine();
-    if (widgets_.button("Delete")) {
-        scene.objects.erase(scene.objects.begin() + static_cast<std::ptrdiff_t>(*selected));
-        object_.reset();
-    }
 }
 
-void Panel::drawObject(Object& object, const Scene& scene) {
-    std::vector<std::string_view> names = keysOf(scene.materials);
-    size_t index = std::ranges::find(names, object.material) - names.begin();
-    names.emplace_back(object.model ? "(the model's own)" : "(plain)");
-    if (widgets_.choice("material", index, names, "One of the scene's materials."))
-        object.material = index + 1 < names.size() ? names[index] : "";
-
-    Fields fields = fieldsOf(object);
-    for (const char* key : {"material", "file", "smooth", "variant"})
-        removeField(fields, key);  // the last three need a reload
-    setSlider(fields, "rotate", {0, 200});
-    setSlider(fields, "translate", {0, scene.camera.distance()});
-    widgets_.fields(fields);
-}
-
-void Panel::drawMaterials(Scene& scene) {
-    const auto list = [&](const MaterialName& entry) {
-        if (widgets_.listItem(entry.name, entry == material_) || material_.name.empty()) material_ = entry;
-    };
-    ImGui::BeginChild("List", {0, 12 * ImGui::GetFontSize()}, true);
-    for (const auto& [name, material] : scene.materials) list({std::nullopt, name});
-    for (size_t i = 0; i < scene.objects.size(); ++i) {
-        if (!scene.objects[i].model || !scene.objects[i].material.empty()) continue;
-        for (const Model::NamedMaterial& own : scene.objects[i].model->materials) list({i, own.name});
+void Panel::drawFooter(std::optional<vec3> pointed) {
+    const Document& document = bench_.document;
+    ImGui::Separator();
+    if (document.isLoading()) {
+        drawActivity();
+        showText(document.activity());
+    } else if (!document.message.empty()) {
+        showText(document.message);
     }
-    ImGui::EndChild();
-
-    showHeading(material_.name);
-    if (!material_.object && scene.materials.contains(material_.name))
-        return drawMaterial(scene.materials[material_.name]);
-    if (!material_.object || *material_.object >= scene.objects.size() || !scene.objects[*material_.object].model)
-        return;
-    Object& owner = scene.objects[*material_.object];
-    const auto own = std::ranges::find(owner.model->materials, material_.name, &Model::NamedMaterial::name);
-    if (own == owner.model->materials.end()) return;
-    Material& material = owner.overrides.try_emplace(own->name, own->material).first->second;
-    drawMaterial(material);
-    if (material == own->material) owner.overrides.erase(own->name);
-}
-
-void Panel::drawMaterial(Material& material) {
-    auto type = static_cast<size_t>(material.type);
-    if (widgets_.choice("type", type, namesOf<MaterialType>, "The model of reflection."))
-        material = defaultMaterial(static_cast<MaterialType>(type));
-    widgets_.fields(fieldsOf(material));
+    showNote(pointed ? fmt::format("R {:.4g}   G {:.4g}   B {:.4g}", pointed->r, pointed->g, pointed->b)
+                     : "Drag orbits, click selects, Ctrl+click focuses.");
 }
 
 }  // namespace lucida

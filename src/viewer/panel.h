@@ -1,48 +1,34 @@
 #pragma once
 
 #include "viewer/file_flow.h"
-#include "viewer/viewport.h"
+#include "viewer/gallery.h"
+#include "viewer/still_dialog.h"
 
 namespace lucida {
 
-// The column of controls at the right of the picture. It only edits the scene value.
+// The column at the right of the picture: menus, progress, a page of controls, and messages.
 class Panel {
 public:
-    Panel(Document& document, FileFlow& files, Widgets& widgets)
-        : document_(document), files_(files), widgets_(widgets) {}
+    Panel(Workbench& bench, FileFlow& files, StillDialog& still, Gallery& gallery)
+        : bench_(bench), files_(files), still_(still), gallery_(gallery) {}
 
     static float width();
-    void draw(const Viewport& viewport);
-
-    // Shows the material that was clicked, or ends the selection.
-    void select(const std::optional<Pick>& pick);
-    std::optional<size_t> selectedObject() const;
+    // `pointed` is the radiance under the pointer.
+    void draw(std::optional<vec3> pointed);
 
 private:
-    enum Tab : size_t { CameraTab, SkyTab, ObjectsTab, MaterialsTab, RenderTab };
-
-    // A material of the scene, or one of an object's model.
-    struct MaterialName {
-        std::optional<size_t> object;
-        std::string name;
-
-        bool operator==(const MaterialName&) const = default;
-    };
-
+    void drawFileMenu();
     void drawMenus();
-    void drawCamera(Scene& scene);
-    void drawSky(Sky& sky);
-    void drawObjects(Scene& scene);
-    void drawObject(Object& object, const Scene& scene);
-    void drawMaterials(Scene& scene);
-    void drawMaterial(Material& material);
+    void drawProgress();
+    void drawPage();
+    void drawFooter(std::optional<vec3> pointed);
 
-    Document& document_;
+    Workbench& bench_;
     FileFlow& files_;
-    Widgets& widgets_;
-    size_t tab_ = CameraTab;
-    std::optional<size_t> object_;
-    MaterialName material_;
+    StillDialog& still_;
+    Gallery& gallery_;
+    Tab shownTab_ = Tab::Camera;
+    float footerHeight_ = 0;
 };
 
 }  // namespace lucida

@@ -3,14 +3,26 @@
 #include <GLFW/glfw3.h>
 #include <imgui.h>
 
-#include "edit/orbit.h"
-#include "io/image_writer.h"
-#include "scene/layout.h"
+#include "edit/lens.h"
+#include "io/scene_reader.h"
+#include "viewer/overlay.h"
 
 namespace lucida {
 namespace {
 
-constexpr float clickRadius = 3;  // pixels that the pointer may stray before a click becomes a drag
+// In ImGui's units.
+vec2 pictureArea() {
+    const ImVec2 window = ImGui::GetIO().DisplaySize;
+    return glm::max(vec2(window.x - Panel::width(), window.y), 1.0F);
+}
+
+std::string freeFileName(std::string_view extension) {
+    std::error_code ignored;
+    std::string name;
+    for (int number = 1; name.empty() || std::filesystem::exists(name, ignored); ++number)
+        name = fmt::format("lucida-{:04}{}", number, extension);
+    return name;
+}
 
 }  // namespace
 
@@ -18,97 +30,130 @@ Viewer::Viewer(const std::string& file, const std::vector<std::string>& assignme
     : document_(file, assignments), window_(windowSize) {}
 
 void Viewer::frame() {
-    if (!window_.beginFrame(viewport_->isFinished() && !isBusy())) return;
-    for (const std::string& file : window_.input().dropped) drop(file);
-    if (window_.input().wantsToClose) files_.quit();
-    if (document_.finishOpening()) {
-        viewport_.emplace();  // so that this scene does not pay for the last one's features
-        panel_.select(std::nullopt);
+    try {
+        serve();
+    } catch (const std::exception& error) {
+        const std::string name = freeFileName(".json");
+        if (!document_.isModified() || !document_.save(name)) throw;
+        throw Error("{}; the scene is saved as {}", error.what(), name);
     }
+}
 
-    Camera& camera = document_.scene.camera;
-    const Camera before = camera;
-    widgets_.beginFrame();
-    panel_.draw(*viewport_);
-    files_.draw(widgets_);
-    if (!ImGui::GetIO().WantCaptureMouse) navigate();
-    for (const Window::Key key : window_.input().keys) press(key);
-    if (!(camera.distance() > 0) || camera.up == vec3(0)) camera = before;
-    if (!ImGui::IsAnyMouseDown() && !ImGui::IsAnyItemActive()) document_.endGesture();
+// A model's buffers, materials and textures are often selected with it. So among several files, further models join
+// the first, and only an image of radiance is taken for a sky.
+void Viewer::drop(const std::vector<std::string>& files) {
+    if (files.size() == 1) return files_.open(files[0]);
+    bool hasOpened = false;
+    for (const std::string& file : files) {
+        const Path path = pathFromUtf8(file);
+        if (isModelFile(path) || (isSceneFile(path) && !hasOpened))
+            files_.open(file, std::exchange(hasOpened, true) ? FileFlow::Use::Addition : FileFlow::Use::ByKind);
+    }
+    for (const std::string& file : files) {
+        const std::optional<ImageFormat> format = imageFormatOf(pathFromUtf8(file));
+        if (format && holdsRadiance(*format)) return files_.open(file, FileFlow::Use::Sky);
+    }
+    if (!hasOpened && !files.empty()) files_.open(files[0]);
+}
 
+void Viewer::serve() {
+    takeNews();
+    const bool isIdle = viewport().isFinished() && !isBusy() && !gallery_.isOn() && !pointer_.hasJustFocused();
+    if (!window_.beginFrame(isIdle)) return;
+    drop(window_.input().dropped);
+    if (window_.input().wantsToClose) files_.quit();
+    if (files_.isWaiting() && still_.isOpen() && (files_.wantsToQuit() || !viewport().isShooting())) still_.wrapUp();
+    if (files_.isWaiting()) gallery_.leave();
+    edit();
     render();
-    window_.setTitle(fmt::format("Lucida - {}{} - {} spp", document_.name(), document_.isModified() ? "*" : "",
-                                 viewport_->samples()));
-    viewport_->draw();
+    window_.setTitle(fmt::format("Lucida - {}{} - {} spp", gallery_.isOn() ? "gallery" : document_.name(),
+                                 document_.isModified() ? "*" : "", viewport().samples()));
+    bench_.viewport->draw();
     window_.endFrame();
 }
 
-void Viewer::render() {
-    Warnings warnings;
-    viewport_->advance(document_.scene, pictureSize(), warnings);
-    document_.warn(warnings);
-}
-
-ivec2 Viewer::pictureSize() const {
-    const auto panel = static_cast<int>(Panel::width() * ImGui::GetIO().DisplayFramebufferScale.x);
-    return glm::max(window_.pixels() - ivec2(panel, 0), 1);
-}
-
-void Viewer::navigate() {
-    const ImGuiIO& io = ImGui::GetIO();
-    Camera& camera = document_.scene.camera;
-    const vec2 drag = vec2(io.MouseDelta.x, io.MouseDelta.y) / io.DisplaySize.y;
-    const auto isDragging = [](int button) { return ImGui::IsMouseDragging(button, clickRadius); };
-    if (isDragging(ImGuiMouseButton_Left)) camera = orbited(camera, drag);
-    if (isDragging(ImGuiMouseButton_Right) || isDragging(ImGuiMouseButton_Middle)) camera = panned(camera, drag);
-    if (io.MouseWheel != 0) camera = dollied(camera, io.MouseWheel);
-    if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
-        ImGui::GetMouseDragDelta(ImGuiMouseButton_Left, clickRadius).x == 0 &&
-        ImGui::GetMouseDragDelta(ImGuiMouseButton_Left, clickRadius).y == 0) {
-        click();
+void Viewer::takeNews() {
+    const Document::News news = viewport().isShooting() ? Document::News() : document_.poll();
+    if (news.isAnotherScene) {
+        bench_.viewport.emplace();  // so that this scene does not pay for the last one's features
+        bench_.owner.reset();
     }
+    if (news.addedObject) bench_.owner = news.addedObject;
+    if (!news.trees) return;
+    bench_.viewport->learnFrom(*news.trees);
+    window_.wake();
 }
 
-void Viewer::click() {
-    const ImGuiIO& io = ImGui::GetIO();
-    const std::optional<Pick> pick =
-        viewport_->pick(vec2(io.MousePos.x, io.MousePos.y) / vec2(io.DisplaySize.x - Panel::width(), io.DisplaySize.y));
-    if (!window_.input().controlClicked) return panel_.select(pick);
-    if (pick) document_.scene.camera.focusDistance = std::min(pick->depth, limits::coordinate);
+void Viewer::edit() {
+    Camera& camera = document_.scene.camera;
+    const Camera before = camera;
+    const std::optional<vec2> pointed = Pointer::position(pictureArea());
+    bench_.widgets.beginFrame();
+    panel_.draw(pointed ? viewport().radianceAt(*pointed) : std::nullopt);
+    if (!still_.isOpen()) files_.draw(bench_.widgets);
+    const bool isEditable = !viewport().isShooting() && !gallery_.isOn() && !files_.hasDialog();
+    if (isEditable) pointer_.act(window_.input(), pictureArea());
+    for (const Window::Key key : window_.input().keys) {
+        if (key.code == GLFW_KEY_F12) saveScreenshot();
+        if (key.code == GLFW_KEY_Q && key.control) files_.quit();
+        if (key.code == GLFW_KEY_ESCAPE) gallery_.leave();
+        if (isEditable && !ImGui::GetIO().WantTextInput) press(key);
+    }
+    if (!(camera.distance() > 0) || camera.up == vec3(0)) camera = before;
+    if (!ImGui::IsAnyMouseDown() && !ImGui::IsAnyItemActive() && !pointer_.isInGesture()) document_.endGesture();
 }
 
 void Viewer::press(Window::Key key) {
-    if (key.code == GLFW_KEY_F12) saveScreenshot();
-    if (ImGui::GetIO().WantTextInput || files_.hasDialog()) return;
-    if (key.code == GLFW_KEY_F) frameSelection();
+    Scene& scene = document_.scene;
+    if (const std::optional<size_t> selected = bench_.selected()) pressForSelection(key, *selected);
+    if (key.code == GLFW_KEY_F && !viewport().hasFailed()) {
+        const float shown = pictureArea().x / pictureArea().y;
+        const float aspect = bench_.view.showsFilm ? scene.film.aspect() : shown;
+        scene.camera = framed(scene.camera, boundsOf(scene, bench_.selected()), aspect);
+    }
     if (!key.control) return;
     if (key.code == GLFW_KEY_O) files_.browse();
+    if (key.code == GLFW_KEY_R) still_.open();
     if (key.code == GLFW_KEY_S) key.shift ? files_.saveAs() : files_.save();
     if (key.code == GLFW_KEY_Z) key.shift ? document_.redo() : document_.undo();
-    if (key.code == GLFW_KEY_Q) files_.quit();
 }
 
-void Viewer::frameSelection() {
-    Scene part = document_.scene;
-    if (const auto selected = panel_.selectedObject()) part.objects = {part.objects[*selected]};
-    const vec2 size = pictureSize();
-    try {
-        document_.scene.camera = framed(part.camera, layOut(part).bounds(), size.x / size.y);
-    } catch (const Error& error) {
-        document_.warn({error.what()});
-    }
+void Viewer::pressForSelection(Window::Key key, size_t owner) {
+    Scene& scene = document_.scene;
+    if (key.code == GLFW_KEY_H) hiddenOf(scene, owner) ^= true;
+    if (key.code == GLFW_KEY_D && key.control) bench_.owner = duplicate(scene, owner);
+    if (key.code == GLFW_KEY_DELETE) remove(scene, owner);
+    if (key.code == GLFW_KEY_DELETE || key.code == GLFW_KEY_ESCAPE) bench_.owner.reset();
+}
+
+void Viewer::render() {
+    const vec2 area = pictureArea();
+    const auto panel = static_cast<int>(Panel::width() * ImGui::GetIO().DisplayFramebufferScale.x);
+    const ivec2 size = glm::max(window_.pixels() - ivec2(panel, 0), 1);
+    Scene scene = gallery_.isOn() ? gallery_.scene() : document_.scene;
+    ViewSettings view = gallery_.isOn() ? ViewSettings{.denoises = true, .fillsFrame = true} : bench_.view;
+    if (!gallery_.isOn()) view.inspection.outlined = bench_.selected();
+    view.inspection.typicalDepth = scene.camera.distance();
+    const std::string_view held = bench_.widgets.held();
+    if (pointer_.hasJustFocused() || held == "aperture" || held == "f-stop" || held == "focus_distance")
+        view.inspection.markedDepths = sharpDepths(scene.camera, size.y);
+
+    const bool showsFilm = view.showsFilm || still_.isOpen();
+    if (showsFilm || gallery_.isOn())
+        scene.camera = showingFilm(scene.camera, gallery_.isOn() ? 1.5F : scene.film.aspect(), area.x / area.y);
+    if (showsFilm && !viewport().isShooting()) drawFilmFrame(area, scene.film.aspect());
+    if (scene.render.compare) drawComparison(area, scene.render.sampling, *scene.render.compare);
+    bench_.viewport->advance(std::move(scene), size, view);
+    document_.warn(bench_.viewport->takeWarnings());
 }
 
 void Viewer::saveScreenshot() {
-    std::error_code ignored;
-    std::string name;
-    for (int number = 1; name.empty() || std::filesystem::exists(name, ignored); ++number)
-        name = fmt::format("lucida-{:04}.png", number);
+    const std::string name = freeFileName(".png");
     try {
-        writeFile(name, encodeImage(viewport_->photograph(), ImageFormat::Png));
+        bench_.viewport->photograph(name);
         document_.message = "Saved " + name;
     } catch (const Error& error) {
-        document_.warn({fmt::format("{}: {}", name, error.what())});
+        document_.warn({error.what()});
     }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "viewer/panel.h"
-#include "viewer/window.h"
+#include "viewer/pointer.h"
 
 namespace lucida {
 
@@ -12,30 +12,35 @@ public:
     Viewer(const std::string& file, const std::vector<std::string>& assignments, ivec2 windowSize);
 
     bool isOpen() const { return !files_.hasQuit(); }
+    // If the device fails for good, it saves unsaved changes to a new file before it throws.
     void frame();
-    // What dropping a file on the window does.
-    void drop(const std::string& file) { files_.open(file); }
-    bool isBusy() const { return files_.isBusy(); }
+    // What dropping files on the window does.
+    void drop(const std::vector<std::string>& files);
+    void startGallery(uint seed) { gallery_.start(seed); }
+    bool isBusy() const { return files_.isBusy() || bench_.viewport->isShooting(); }
 
     const Document& document() const { return document_; }
-    const Viewport& viewport() const { return *viewport_; }
-    const Widgets& widgets() const { return widgets_; }
+    const Workbench& bench() const { return bench_; }
+    const Viewport& viewport() const { return *bench_.viewport; }
+    const Gallery& gallery() const { return gallery_; }
 
 private:
-    ivec2 pictureSize() const;
-    void navigate();
-    void click();
+    void serve();
+    void takeNews();
+    void edit();
     void press(Window::Key key);
-    void frameSelection();
+    void pressForSelection(Window::Key key, size_t owner);
     void render();
     void saveScreenshot();
 
     Document document_;
     Window window_;
-    std::optional<Viewport> viewport_{std::in_place};
-    Widgets widgets_;
+    Workbench bench_{document_};
     FileFlow files_{document_};
-    Panel panel_{document_, files_, widgets_};
+    StillDialog still_{bench_};
+    Gallery gallery_;
+    Panel panel_{bench_, files_, still_, gallery_};
+    Pointer pointer_{bench_};
 };
 
 }  // namespace lucida

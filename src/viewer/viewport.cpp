@@ -1,58 +1,156 @@
 #include "viewer/viewport.h"
 
+#include <bit>
+
+#include "viewer/convergence.h"
+
 namespace lucida {
 namespace {
 
-constexpr double draftSeconds = 0.025;  // for a whole pass
-constexpr double frameSeconds = 0.05;   // of sampling, after which the window is served again
+constexpr double draftSeconds = 0.02;    // for a whole pass
+constexpr double frameSeconds = 0.05;    // of work, after which the window is served again
+constexpr double filledSeconds = 0.014;  // of a frame at 60 Hz
 constexpr double settlingSeconds = 0.15;
 constexpr double coarsestDraft = 12;
 
 }  // namespace
 
-void Viewport::advance(Scene scene, ivec2 size, Warnings& warnings) {
-    scene.film.width = size.x;
-    scene.film.height = size.y;
-    shown_.film.display = scene.film.display;
-    const bool changed = scene != shown_;
-    if (changed) {
-        shown_ = scene;
-        sinceChange_ = {};
-        hasFailed_ = false;
-    }
+void Viewport::guarded(const std::function<void()>& work) {
     try {
-        if (!hasFailed_) render(std::move(scene), changed, warnings);
+        work();
     } catch (const Error& error) {
-        warnings.emplace_back(error.what());
-        hasFailed_ = true;
+        warnings_.emplace_back(error.what());
+        hasFailed_ = !still_;
+        endStill();
         renderer_.emplace();
     }
 }
 
-void Viewport::render(Scene scene, bool changed, Warnings& warnings) {
-    const ivec2 size(scene.film.width, scene.film.height);
-    if (changed || sinceChange_.seconds() > settlingSeconds) {
-        const double passSeconds = secondsPerPixel_ * size.x * size.y;
-        const int divisor =
-            changed ? static_cast<int>(std::clamp(std::ceil(std::sqrt(passSeconds / draftSeconds)), 1.0, coarsestDraft))
-                    : 1;
-        isDraft_ = divisor > 1;
-        scene.film.width = (size.x + divisor - 1) / divisor;
-        scene.film.height = (size.y + divisor - 1) / divisor;
-        renderer_->update(scene, warnings);
-    }
-    if (renderer_->isFinished()) return;
-    renderer_->sample(frameSeconds);
-
-    const Renderer::Progress& progress = renderer_->progress();
-    const ivec2 pixels = renderer_->accumulation().size();
-    secondsPerPixel_ = progress.seconds / ((progress.samples + renderer_->passFraction()) * pixels.x * pixels.y);
+void Viewport::advance(Scene scene, ivec2 size, const ViewSettings& settings) {
+    scene.film.width = size.x;
+    scene.film.height = size.y;
+    const bool changed = tracedPart(scene) != tracedPart(shown_);
+    shown_ = std::move(scene);
+    settings_ = settings;
+    isFinished_ = hasFailed_ && !changed;
+    if (changed) sinceChange_ = {};
+    hasFailed_ = isFinished_;
+    guarded([&] {
+        if (still_) hasWrittenStill_ = still_->advance(frameSeconds);
+        if (still_ && hasWrittenStill_) endStill();
+        if (still_ || hasFailed_) return;
+        update(changed);
+        if (!darkroom_.isBusy()) sample();
+        develop();
+    });
 }
 
-void Viewport::draw() const {
-    glViewport(0, 0, shown_.film.width, shown_.film.height);
+void Viewport::update(bool changed) {
+    ivec2 size = shown_.film.size();
+    if (changed) {
+        const double passSeconds = secondsPerPixel_ * size.x * size.y;
+        const auto divisor =
+            static_cast<int>(std::clamp(std::ceil(std::sqrt(passSeconds / draftSeconds)), 1.0, coarsestDraft));
+        isDraft_ = divisor > 1;
+        size = (size + divisor - 1) / divisor;
+    } else if (isDraft_ && sinceChange_.seconds() < settlingSeconds) {
+        size = renderer_->layers().size();
+    } else {
+        isDraft_ = false;
+    }
+    Scene scene = shown_;
+    scene.film.width = size.x;
+    scene.film.height = size.y;
+    Request request{.tracksNoise = true, .identifies = settings_.inspection.needsIdentity()};
+    if (settings_.inspection.needsSurfaces() || (settings_.denoises && !isDraft_)) request = withDenoising(request);
+    const bool hasRestarted = renderer_->update(scene, warnings_, request);
+    if (hasRestarted) errors_.clear();
+    if (!hasRestarted && settings_.denoises) return;
+    darkroom_.cancel();
+    denoisedAt_ = {};
+}
+
+void Viewport::sample() {
+    const Stopwatch stopwatch;
+    const Renderer::Progress& progress = renderer_->progress();
+    for (bool goesOn = true; goesOn && renderer_->sample(frameSeconds - stopwatch.seconds());) {
+        // Reading the picture back is too slow for the first moments after a change.
+        if (progress.samples > 1 && std::has_single_bit<uint>(progress.samples) &&
+            sinceChange_.seconds() > 2 * settlingSeconds)
+            errors_.emplace_back(progress.samples, estimateError(renderer_->layers()));
+        goesOn = settings_.fillsFrame && stopwatch.seconds() + progress.seconds / progress.samples < filledSeconds;
+    }
+    const double passes = progress.samples + renderer_->passFraction();
+    const ivec2 size = renderer_->layers().size();
+    if (passes > 0 && !renderer_->isFinished()) secondsPerPixel_ = progress.seconds / (passes * size.x * size.y);
+}
+
+// Once there is a denoised picture it stays, and is renewed so that this takes about a quarter of the time.
+void Viewport::develop() {
+    const Renderer::Progress& progress = renderer_->progress();
+    const bool isDue = progress.samples >= 2 * denoisedAt_.samples || renderer_->isFinished() ||
+                       progress.seconds - denoisedAt_.seconds > 3 * denoisingSeconds_;
+    const bool wantsDenoising = settings_.denoises && !isDraft_ && progress.samples > denoisedAt_.samples && isDue;
+    const bool hasCaughtUp = (!wantsDenoising && !renderer_->isFinished()) || renderer_->catchUp(frameSeconds / 2);
+    if (!darkroom_.isBusy() && wantsDenoising && hasCaughtUp) {
+        darkroom_.begin(renderer_->layers(), shown_, Denoiser::Builtin);
+        denoisedAt_ = progress;
+        denoisingSeconds_ = 0;
+    }
+    if (denoisedAt_.samples == 0) darkroom_.begin(renderer_->layers(), shown_, Denoiser::None);
+    const Stopwatch stopwatch;
+    darkroom_.advance(denoisedAt_.samples == 0 ? infinity : frameSeconds);
+    denoisingSeconds_ += stopwatch.seconds();
+    isFinished_ = !isDraft_ && renderer_->isFinished() && hasCaughtUp && !darkroom_.isBusy();
+}
+
+void Viewport::draw() {
     glClear(GL_COLOR_BUFFER_BIT);
-    if (!hasFailed_) presenter_.draw(renderer_->accumulation(), shown_.film.display);
+    if (!hasPicture()) return;
+    const Layers& layers = renderer_->layers();
+    const ivec2 size = shown_.film.size();
+    if (!still_) {
+        glViewport(0, 0, size.x, size.y);
+        return presenter_.draw(darkroom_.picture(layers), shown_.film, layers, settings_.inspection);
+    }
+    const vec2 room = vec2(size) / vec2(layers.size());
+    const ivec2 fitted = vec2(layers.size()) * std::min(room.x, room.y);
+    glViewport((size.x - fitted.x) / 2, (size.y - fitted.y) / 2, fitted.x, fitted.y);
+    presenter_.draw(layers[Layer::Light], {.display = shown_.film.display}, layers, {});
+}
+
+std::optional<Pick> Viewport::pick(vec2 position) {
+    return still_ ? std::nullopt : renderer_->pick(position);
+}
+
+std::optional<vec3> Viewport::radianceAt(vec2 position) const {
+    if (!hasPicture() || still_) return std::nullopt;
+    const gl::Texture& picture = darkroom_.picture(renderer_->layers());
+    return picture.readPixel(glm::clamp(ivec2(position * vec2(picture.size())), ivec2(0), picture.size() - 1));
+}
+
+// A draft is no photograph, so this waits for the first whole pass.
+void Viewport::photograph(const Path& path) {
+    while (!hasFailed_ && !still_ && (samples() == 0 || darkroom_.isBusy()))
+        advance(shown_, shown_.film.size(), settings_);
+    if (!hasPicture() || still_) throw Error("there is no picture to save");
+    Scene scene = shown_;
+    scene.still.denoiser = denoisedAt_.samples > 0 ? Denoiser::Builtin : Denoiser::None;
+    savePicture(path, darkroom_.picture(renderer_->layers()), scene,
+                denoisedAt_.samples > 0 ? denoisedAt_.samples : samples());
+}
+
+void Viewport::startStill(const Scene& scene, const StillOptions& options) {
+    hasWrittenStill_ = false;
+    guarded([&] { still_.emplace(*renderer_, darkroom_, scene, options, warnings_); });
+    hasFailed_ = false;
+}
+
+void Viewport::endStill() {
+    still_.reset();
+    darkroom_.cancel();
+    renderer_->forget();
+    isDraft_ = false;
 }
 
 }  // namespace lucida

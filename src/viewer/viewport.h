@@ -1,36 +1,69 @@
 #pragma once
 
-#include "core/stopwatch.h"
-#include "render/presenter.h"
-#include "render/renderer.h"
+#include "output/still.h"
 
 namespace lucida {
 
+// How the viewer shows a scene. None of this is saved with it.
+struct ViewSettings {
+    Inspection inspection;
+    bool denoises = false;
+    bool fillsFrame = false;  // with as many samples as fit, in place of one
+    bool showsFilm = false;
+};
+
 // The live picture. While the scene keeps changing it has fewer pixels, so that each frame still shows a whole pass.
+// What cannot be rendered is a warning, so that the edit can be undone and the work saved.
 class Viewport {
 public:
-    // Renders a frame's worth of the scene at `size`, whatever its film's size. A scene that cannot be rendered is
-    // a warning, so that the edit can be undone and the work saved.
-    void advance(Scene scene, ivec2 size, Warnings& warnings);
-    std::optional<Pick> pick(vec2 position) { return renderer_->pick(position); }
+    // Renders a frame's worth of the scene at `size`, whatever its film's size; or of the still, while there is one.
+    void advance(Scene scene, ivec2 size, const ViewSettings& settings);
     // Into the lower left corner of the window.
-    void draw() const;
-    ByteImage photograph() const { return presenter_.develop(renderer_->accumulation(), shown_.film.display); }
+    void draw();
+    void learnFrom(const MeshLibrary& trees) { renderer_->learnFrom(trees); }
 
+    // Positions run from (0, 0) at the top left to (1, 1).
+    std::optional<Pick> pick(vec2 position);
+    std::optional<vec3> radianceAt(vec2 position) const;
+    void photograph(const Path& path);
+
+    void startStill(const Scene& scene, const StillOptions& options);
+    Still* still() { return still_ ? &*still_ : nullptr; }
+    bool isShooting() const { return still_.has_value(); }
+    void endStill();
+    bool hasWrittenStill() const { return hasWrittenStill_; }
+
+    Warnings takeWarnings() { return std::exchange(warnings_, {}); }
     const Renderer& renderer() const { return *renderer_; }
-    bool isFinished() const { return samples() > 0 && renderer_->isFinished(); }
+    bool hasFailed() const { return hasFailed_; }
+    bool isFinished() const { return isFinished_; }
     int samples() const { return isDraft_ ? 0 : renderer_->progress().samples; }
+    const std::vector<vec2>& errors() const { return errors_; }  // samples, and the error there
 
 private:
-    void render(Scene scene, bool changed, Warnings& warnings);
+    void guarded(const std::function<void()>& work);
+    void update(bool changed);
+    void sample();
+    void develop();
+    bool hasPicture() const { return !hasFailed_ && renderer_->layers().has(Layer::Light); }
 
     std::optional<Renderer> renderer_{std::in_place};
-    bool hasFailed_ = false;
+    Darkroom darkroom_;
     Presenter presenter_;
+    Warnings warnings_;
+    std::optional<Still> still_;
+    bool hasWrittenStill_ = false;
+    bool hasFailed_ = false;
+    bool isFinished_ = false;
+
     Scene shown_;  // at full size
+    ViewSettings settings_;
     Stopwatch sinceChange_;
     bool isDraft_ = false;
-    double secondsPerPixel_ = 0;
+    double secondsPerPixel_ = 2e-6;  // a software driver's, until it has been measured
+    std::vector<vec2> errors_;
+    Renderer::Progress denoisedAt_;
+    double denoisingSeconds_ = 0;
 };
 
 }  // namespace lucida

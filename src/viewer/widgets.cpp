@@ -3,6 +3,9 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
+#include "core/text.h"
+#include "viewer/editors.h"
+
 namespace lucida {
 namespace {
 
@@ -43,108 +46,28 @@ bool selectable(std::string_view text, bool selected) {
     return clicked;
 }
 
-template <class Number>
-Number clamped(Number value, Range range) {
-    return static_cast<Number>(
-        std::clamp<double>(std::isnan(static_cast<double>(value)) ? 0 : value, range.min, range.max));
-}
-
-Slider sliderOf(const Field& field) {
-    if (field.slider.max > field.slider.min || field.range.max > 1000) return field.slider;
-    return {static_cast<float>(field.range.min), static_cast<float>(field.range.max)};
-}
-
-float dragSpeed(float magnitude) {
-    return 0.005F * std::max(magnitude, 0.2F);
-}
-
-void edit(const Field& /*field*/, bool& value) {
-    ImGui::Checkbox("##value", &value);
-}
-void edit(const Field& /*field*/, std::string& value) {
-    ImGui::InputText("##value", &value);
-}
-void edit(const Field& /*field*/, uint& value) {
-    ImGui::DragScalar("##value", ImGuiDataType_U32, &value, 0.1F);
-}
-
-void edit(const Field& field, int& value) {
-    const Slider s = sliderOf(field);
-    const bool changed = s.max > s.min
-                             ? ImGui::SliderInt("##value", &value, static_cast<int>(s.min), static_cast<int>(s.max))
-                             : ImGui::InputInt("##value", &value, 0);
-    if (changed) value = clamped(value, field.range);
-}
-
-void edit(const Field& field, float& value) {
-    const Slider s = sliderOf(field);
-    const char* format = s.min >= 1 && s.max >= 1e4 ? "%.0f" : "%.4g";
-    const bool changed = s.max > s.min ? ImGui::SliderFloat("##value", &value, s.min, s.max, format,
-                                                            s.logarithmic ? ImGuiSliderFlags_Logarithmic : 0)
-                                       : ImGui::DragFloat("##value", &value, dragSpeed(std::abs(value)), 0, 0, format);
-    if (changed) value = clamped(value, field.range);
-}
-
-void edit(const Field& field, vec3& value) {
-    const float speed = field.slider.max > 0 ? field.slider.max / 400 : dragSpeed(glm::length(value));
-    if (!ImGui::DragFloat3("##value", &value.x, speed, 0, 0, "%.3g", ImGuiSliderFlags_NoRoundToFormat)) return;
-    for (int i = 0; i < 3; ++i) value[i] = clamped(value[i], field.range);
-}
-
-// The numbers are linear. The swatch and its picker show the hue as a screen would.
-void edit(const Field& field, Color& value) {
-    const float brightness = std::max(maxComponent(value), 1.0F);
-    vec3 shown = value / brightness;
-    for (int i = 0; i < 3; ++i) shown[i] = srgbFromLinear(shown[i]);
-    if (ImGui::ColorEdit3("##swatch", &shown.x, ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoTooltip)) {
-        value = brightness * linearFromSrgb(glm::clamp(shown, 0.0F, 1.0F));
-    }
-    ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
-    ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
-    edit(field, static_cast<vec3&>(value));
-}
-
-template <class Vector>
-void edit(const Field& field, std::array<Vector, 3>& corners) {
-    ImGui::BeginGroup();
-    for (Vector& corner : corners) {
-        ImGui::PushID(static_cast<int>(&corner - corners.data()));
-        ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
-        edit(field, corner);
-        ImGui::PopID();
-    }
-    ImGui::EndGroup();
-}
-
-template <class T>
-T firstValue(const Field& field) {
-    if constexpr (std::is_same_v<T, ColorTriple>) {
-        return {Color(1, 0, 0), Color(0, 1, 0), Color(0, 0, 1)};
-    } else {
-        return static_cast<T>(std::sqrt(field.slider.min * field.slider.max));
-    }
-}
-
-template <class T>
-void edit(const Field& field, std::optional<T>& value) {
-    bool isSet = value.has_value();
-    if (ImGui::Checkbox("##set", &isSet)) value = isSet ? std::optional(firstValue<T>(field)) : std::nullopt;
-    if (!value) return;
-    ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
-    ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
-    edit(field, *value);
-}
-
 }  // namespace
+
+void Widgets::beginFrame() {
+    areas_.clear();
+    held_ = {};
+}
 
 void Widgets::field(const Field& field) {
     const auto visit = [&]<class T>(T* value) {
         if constexpr (std::is_enum_v<T>) {
             auto index = static_cast<size_t>(*value);
             if (choice(field.key, index, namesOf<T>, field.help)) *value = static_cast<T>(index);
+        } else if constexpr (Choice<T>) {
+            using Enum = typename T::value_type;
+            std::vector<std::string_view> names{"off"};
+            names.insert(names.end(), namesOf<Enum>.begin(), namesOf<Enum>.end());
+            size_t index = *value ? static_cast<size_t>(**value) + 1 : 0;
+            if (choice(field.key, index, names, field.help)) *value = index == 0 ? T() : static_cast<Enum>(index - 1);
         } else {
             beginRow(field.key, field.help);
-            edit(field, *value);
+            editValue(field);
+            if (ImGui::IsItemActive()) held_ = field.key;
             remember(field.key);
             ImGui::PopID();
         }
@@ -194,15 +117,61 @@ bool Widgets::listItem(const std::string& text, bool selected) {
     return clicked;
 }
 
+void Widgets::searchableList(const std::vector<Entry>& entries, std::optional<size_t>& selected, std::string& search) {
+    ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
+    ImGui::InputTextWithHint("##search", "Search", &search);
+    remember("Search");
+    const std::string wanted = lowercase(search);
+    std::vector<size_t> found;
+    for (size_t i = 0; i < entries.size(); ++i) {
+        if (wanted.empty() || lowercase(entries[i].text).find(wanted) != std::string::npos) found.push_back(i);
+    }
+    const float line = ImGui::GetTextLineHeightWithSpacing();
+    const auto rows = static_cast<float>(std::clamp<size_t>(entries.size(), 2, 6));
+    ImGui::BeginChild("List", {0, rows * line + 1.5F * ImGui::GetStyle().WindowPadding.y}, true);
+    if (listed_ != selected)  // it was chosen in the picture
+        ImGui::SetScrollY(line *
+                          (static_cast<float>(std::ranges::find(found, selected.value_or(0)) - found.begin()) - 2));
+    ImGuiListClipper clipper;
+    for (clipper.Begin(static_cast<int>(found.size())); clipper.Step();) {
+        for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) {
+            const Entry& entry = entries[found[row]];
+            ImGui::PushStyleColor(ImGuiCol_Text,
+                                  ImGui::GetColorU32(entry.isDim ? ImGuiCol_TextDisabled : ImGuiCol_Text));
+            if (listItem(entry.text, found[row] == selected)) selected = found[row];
+            ImGui::PopStyleColor();
+        }
+    }
+    listed_ = selected;
+    ImGui::EndChild();
+}
+
+bool Widgets::beginMenu(const char* label) {
+    if (ImGui::BeginMenu(label)) return true;
+    remember(label);
+    return false;
+}
+
+bool Widgets::menuItem(const char* label, const char* shortcut, bool isEnabled) {
+    const bool chosen = ImGui::MenuItem(label, shortcut, false, isEnabled);
+    remember(label);
+    return chosen;
+}
+
 // Not ImGui's tabs: they miss a click that comes in the same frame as the pointer, as it does when frames are slow.
 void Widgets::tabs(std::span<const std::string_view> names, size_t& index) {
     const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
-    const float width = (ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(names.size()) - gap;
+    const auto widthOf = [](std::string_view name) {
+        return ImGui::CalcTextSize(name.data(), name.data() + name.size()).x;
+    };
+    float spare = ImGui::GetContentRegionAvail().x + gap;
+    for (const std::string_view name : names) spare -= widthOf(name) + gap;
+    spare /= static_cast<float>(names.size());
     for (size_t i = 0; i < names.size(); ++i) {
         if (i > 0) ImGui::SameLine(0, gap);
         ImGui::PushStyleColor(ImGuiCol_Button,
                               ImGui::GetStyleColorVec4(i == index ? ImGuiCol_Header : ImGuiCol_FrameBg));
-        if (ImGui::Button(std::string(names[i]).c_str(), {width, 0})) index = i;
+        if (ImGui::Button(std::string(names[i]).c_str(), {widthOf(names[i]) + spare, 0})) index = i;
         ImGui::PopStyleColor();
         remember(names[i]);
     }
@@ -227,11 +196,15 @@ void showText(std::string_view text) {
     ImGui::PopTextWrapPos();
 }
 
-void showHeading(std::string_view text) {
-    ImGui::Spacing();
+void showNote(std::string_view text) {
     ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
     showText(text);
     ImGui::PopStyleColor();
+}
+
+void showHeading(std::string_view text) {
+    ImGui::Spacing();
+    showNote(text);
     ImGui::Separator();
 }
 
@@ -239,8 +212,14 @@ void setSlider(Fields& fields, std::string_view key, Slider slider) {
     if (const auto found = std::ranges::find(fields, key, &Field::key); found != fields.end()) found->slider = slider;
 }
 
-void removeField(Fields& fields, std::string_view key) {
-    std::erase_if(fields, [&](const Field& field) { return field.key == key; });
+Fields only(Fields fields, std::initializer_list<std::string_view> keys) {
+    std::erase_if(fields, [&](const Field& field) { return std::ranges::count(keys, field.key) == 0; });
+    return fields;
+}
+
+Fields without(Fields fields, std::initializer_list<std::string_view> keys) {
+    std::erase_if(fields, [&](const Field& field) { return std::ranges::count(keys, field.key) > 0; });
+    return fields;
 }
 
 }  // namespace lucida

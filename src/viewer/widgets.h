@@ -16,7 +16,12 @@ public:
         vec2 max{0};
     };
 
-    void beginFrame() { areas_.clear(); }
+    struct Entry {
+        std::string text;
+        bool isDim = false;
+    };
+
+    void beginFrame();
 
     void field(const Field& field);
     void fields(const Fields& fields);
@@ -24,7 +29,13 @@ public:
     bool choice(std::string_view key, size_t& index, std::span<const std::string_view> names, std::string_view help);
     bool button(const char* label);
     bool listItem(const std::string& text, bool selected);
+    void searchableList(const std::vector<Entry>& entries, std::optional<size_t>& selected, std::string& search);
+    bool beginMenu(const char* label);
+    bool menuItem(const char* label, const char* shortcut = "", bool isEnabled = true);
     void tabs(std::span<const std::string_view> names, size_t& index);
+
+    // The key of the field that is being dragged, if any.
+    std::string_view held() const { return held_; }
 
     // Notes where the last ImGui item lies.
     void remember(std::string_view name);
@@ -33,13 +44,17 @@ public:
 
 private:
     std::map<std::string, Area> areas_;
+    std::string_view held_;
+    std::optional<size_t> listed_;  // the selection that the list last showed
 };
 
 void showText(std::string_view text);  // wrapped
+void showNote(std::string_view text);  // and dim
 void showHeading(std::string_view text);
 
 // Changes the slider of one of the fields, for a range that depends on the scene.
 void setSlider(Fields& fields, std::string_view key, Slider slider);
-void removeField(Fields& fields, std::string_view key);
+Fields only(Fields fields, std::initializer_list<std::string_view> keys);
+Fields without(Fields fields, std::initializer_list<std::string_view> keys);
 
 }  // namespace lucida

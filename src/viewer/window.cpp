@@ -45,9 +45,14 @@ void Window::create(ivec2 size) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_LOSE_CONTEXT_ON_RESET);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     window_ = glfwCreateWindow(size.x, size.y, "Lucida", nullptr, nullptr);
+    if (window_ == nullptr) {  // not every driver can report a reset
+        glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_NO_ROBUSTNESS);
+        window_ = glfwCreateWindow(size.x, size.y, "Lucida", nullptr, nullptr);
+    }
     if (window_ == nullptr) {  // an older context cannot render, but it can say what the device is
         glfwDefaultWindowHints();
         glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
@@ -64,26 +69,45 @@ void Window::create(ivec2 size) {
 void Window::listen() {
     glfwSetWindowUserPointer(window_, this);
     glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
-        if (action != GLFW_PRESS) return;
-        // GLFW's codes are places on a US keyboard.
-        const char* name = glfwGetKeyName(key, scancode);
-        if (name != nullptr && name[0] >= 'a' && name[0] <= 'z') key = GLFW_KEY_A + (name[0] - 'a');
-        inputOf(window).keys.push_back({key, (modifiers & GLFW_MOD_CONTROL) != 0, (modifiers & GLFW_MOD_SHIFT) != 0});
+        of(window).onKey(key, scancode, action, modifiers);
     });
     glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int /*button*/, int action, int modifiers) {
-        if (action == GLFW_PRESS) inputOf(window).controlClicked = (modifiers & GLFW_MOD_CONTROL) != 0;
+        if (action != GLFW_PRESS) return;
+        of(window).input_.controlClicked = (modifiers & GLFW_MOD_CONTROL) != 0;
+        of(window).input_.shiftClicked = (modifiers & GLFW_MOD_SHIFT) != 0;
     });
     glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
-        inputOf(window).dropped.assign(paths, paths + count);
+        of(window).input_.dropped.assign(paths, paths + count);
     });
     glfwSetWindowCloseCallback(window_, [](GLFWwindow* window) {
-        inputOf(window).wantsToClose = true;
+        of(window).input_.wantsToClose = true;
         glfwRestoreWindow(window);  // there may be a question to answer
     });
 }
 
-Window::Input& Window::inputOf(GLFWwindow* window) {
-    return static_cast<Window*>(glfwGetWindowUserPointer(window))->input_;
+Window& Window::of(GLFWwindow* window) {
+    return *static_cast<Window*>(glfwGetWindowUserPointer(window));
+}
+
+void Window::onKey(int key, int scancode, int action, int modifiers) {
+    const bool control = (modifiers & GLFW_MOD_CONTROL) != 0;
+    if (action == GLFW_RELEASE && flying_.contains(key)) flying_[key] = false;
+    if (action != GLFW_PRESS) return;
+    if (!control) flying_[key] = true;
+    // GLFW's codes are places on a US keyboard.
+    const char* name = glfwGetKeyName(key, scancode);
+    if (name != nullptr && name[0] >= 'a' && name[0] <= 'z') key = GLFW_KEY_A + (name[0] - 'a');
+    input_.keys.push_back({key, control, (modifiers & GLFW_MOD_SHIFT) != 0});
+}
+
+// A tap that is shorter than a frame counts for that frame.
+vec3 Window::takeFlight() {
+    const auto axis = [&](int less, int more) {
+        return (flying_.contains(more) ? 1.0F : 0) - (flying_.contains(less) ? 1.0F : 0);
+    };
+    const vec3 flight(axis(GLFW_KEY_A, GLFW_KEY_D), axis(GLFW_KEY_Q, GLFW_KEY_E), axis(GLFW_KEY_S, GLFW_KEY_W));
+    std::erase_if(flying_, [](const auto& entry) { return !entry.second; });
+    return flight;
 }
 
 Window::~Window() {
@@ -98,7 +122,10 @@ bool Window::beginFrame(bool idle) {
     constexpr int settlingFrames = 3;
     idleFrames_ = idle ? idleFrames_ + 1 : 0;
     if (idleFrames_ > settlingFrames) {
-        glfwWaitEvents();
+        constexpr double nap = 0.3;  // seconds; the caller has files to watch
+        const double start = glfwGetTime();
+        glfwWaitEventsTimeout(nap);
+        if (glfwGetTime() - start >= nap && input_.keys.empty()) return false;
         idleFrames_ = 0;
     }
     glfwPollEvents();
@@ -106,6 +133,7 @@ bool Window::beginFrame(bool idle) {
         glfwWaitEventsTimeout(0.1);
         return false;
     }
+    input_.flight = takeFlight();
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     ImGui::NewFrame();
@@ -115,7 +143,7 @@ bool Window::beginFrame(bool idle) {
 void Window::endFrame() {
     ImGui::Render();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-    input_ = {.controlClicked = input_.controlClicked};
+    input_ = {.controlClicked = input_.controlClicked, .shiftClicked = input_.shiftClicked};
     glfwSwapBuffers(window_);
 }
 

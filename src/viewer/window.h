@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,8 @@ public:
         std::vector<Key> keys;
         std::vector<std::string> dropped;
         bool controlClicked = false;  // Ctrl was down at the latest press of a mouse button, however long ago
+        bool shiftClicked = false;
+        vec3 flight{0};  // right, up and forward, by the keys that lie where A, D, Q, E, S and W do on a US keyboard
         bool wantsToClose = false;
     };
 
@@ -33,8 +36,9 @@ public:
     ~Window();
 
     // Takes in the input. Returns false, after a wait, while there is nothing to draw into.
-    // When `idle`, it first sleeps until there is input.
+    // When `idle`, there is nothing to draw until there is input, or until `wake`.
     bool beginFrame(bool idle);
+    void wake() { idleFrames_ = 0; }
     void endFrame();
 
     const Input& input() const { return input_; }
@@ -44,11 +48,14 @@ public:
 private:
     void create(ivec2 size);
     void listen();
-    static Input& inputOf(GLFWwindow* window);
+    static Window& of(GLFWwindow* window);
+    void onKey(int key, int scancode, int action, int modifiers);
+    vec3 takeFlight();
 
     GLFWwindow* window_ = nullptr;
     std::string title_;
     Input input_;
+    std::map<int, bool> flying_;  // keys that went down without Ctrl, and whether they still are
     int idleFrames_ = 0;
 };
 

@@ -169,7 +169,7 @@ uint MaterialReader::use(const JsonNode& index, bool hasVertexColors) {
     return place->second;
 }
 
-std::vector<Model::NamedMaterial> MaterialReader::finish() && {
+std::vector<Model::NamedMaterial> MaterialReader::finish() {
     struct Job {
         JsonNode node;
         ByteImage* image;
@@ -178,6 +178,7 @@ std::vector<Model::NamedMaterial> MaterialReader::finish() && {
     };
     std::vector<Job> jobs;
     for (const auto& [index, image] : images_) {
+        if (!image->pixels.empty()) continue;
         const JsonNode node = document_["images"].item(index);
         jobs.push_back({node, image.get(), node["bufferView"] ? document_.view(node["bufferView"]) : ""});
     }
@@ -199,7 +200,7 @@ std::vector<Model::NamedMaterial> MaterialReader::finish() && {
     }
     for (auto& [name, material] : materials_)
         std::erase_if(material.textures, [](const auto& entry) { return entry.second.image->pixels.empty(); });
-    return std::move(materials_);
+    return materials_;
 }
 
 }  // namespace lucida::gltf

@@ -14,8 +14,8 @@ public:
     uint use(const JsonNode& index, bool hasVertexColors);
     const Material& at(uint place) const { return materials_[place].material; }
 
-    // Decodes their images. One that is missing or damaged is left out, with a warning.
-    std::vector<Model::NamedMaterial> finish() &&;
+    // Decodes their new images. One that is missing or damaged is left out, with a warning.
+    std::vector<Model::NamedMaterial> finish();
 
 private:
     Material read(const JsonNode& node);

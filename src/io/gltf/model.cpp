@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "io/gltf/materials.h"
 #include "io/gltf/nodes.h"
 #include "io/model_reader.h"
@@ -50,33 +52,46 @@ Camera readCamera(const JsonNode& node, const mat4& modelFromNode, const Bounds&
     return camera;
 }
 
+// It can read the model again at another moment, and then keeps the materials and the meshes that have not bent.
 class ModelReader {
 public:
     ModelReader(Document& document, const std::string& variant, Warnings& warnings)
-        : document_(document), warnings_(warnings), tree_(document), materials_(document, warnings) {
+        : document_(document), warnings_(warnings), materials_(document, warnings) {
         for (const JsonNode& node : document["extensions"]["KHR_materials_variants"]["variants"].items()) {
-            if (!variant.empty() && node["name"].string() == variant) variant_ = model_.variants.size();
-            model_.variants.push_back(node["name"].string());
+            if (!variant.empty() && node["name"].string() == variant) variant_ = common_.variants.size();
+            common_.variants.push_back(node["name"].string());
         }
+        checkSize();
+        common_.animations = listAnimations(document, warnings);
     }
 
-    Model read() && {
+    Model read(Moment moment) {
+        const NodeTree tree(document_, std::move(moment));
         const JsonNode nodes = document_["nodes"];
-        checkSize();
-        for (const size_t node : tree_.shown()) {
-            if (nodes.item(node)["mesh"]) addParts(node);
+        model_ = common_;
+        triangles_ = 0;
+        earlierMeshes_ = std::exchange(meshes_, {});
+        for (const size_t node : tree.shown()) {
+            if (nodes.item(node)["mesh"]) addParts(tree, node);
         }
         if (nodes.size() == 0) {  // a library of meshes, with no scene
             for (const JsonNode& mesh : document_["meshes"].items()) model_.parts.push_back({readMesh(mesh, {})});
         }
         Bounds bounds;
         for (const Model::Part& part : model_.parts) bounds.grow(part.mesh->bounds.transformed(part.modelFromMesh));
-        for (const size_t node : tree_.shown()) addCameraAndLight(nodes.item(node), tree_.modelFromNode(node), bounds);
-        model_.materials = std::move(materials_).finish();
+        for (const size_t node : tree.shown()) addCameraAndLight(nodes.item(node), tree.modelFromNode(node), bounds);
+        model_.materials = materials_.finish();
         return std::move(model_);
     }
 
 private:
+    struct PosedMesh {
+        Pose pose;
+        std::shared_ptr<const Mesh> mesh;
+    };
+    // By mesh, skin and morph weights.
+    using Meshes = std::map<std::tuple<size_t, std::optional<size_t>, std::vector<float>>, PosedMesh>;
+
     // From the counts alone, before anything is decoded.
     void checkSize() const {
         std::uint64_t triangles = 0;
@@ -119,13 +134,15 @@ private:
         return std::make_shared<Mesh>(std::move(mesh));
     }
 
-    void addParts(size_t index) {
+    void addParts(const NodeTree& tree, size_t index) {
         const JsonNode node = document_["nodes"].item(index);
-        const Pose pose = tree_.poseOf(index);
+        const Pose pose = tree.poseOf(index);
         const std::optional<size_t> skin = node["skin"] ? std::optional(node["skin"].integer()) : std::nullopt;
-        auto& mesh = meshes_[{node["mesh"].integer(), skin, pose.morphWeights}];
-        if (!mesh) mesh = readMesh(node["mesh"].lookUpIn(document_["meshes"]), pose);
-        for (const mat4& place : tree_.placesOf(index)) model_.parts.push_back({mesh, place});
+        const Meshes::key_type key{node["mesh"].integer(), skin, pose.morphWeights};
+        PosedMesh& posed = meshes_.try_emplace(key, earlierMeshes_[key]).first->second;
+        if (!posed.mesh || posed.pose != pose)
+            posed = {pose, readMesh(node["mesh"].lookUpIn(document_["meshes"]), pose)};
+        for (const mat4& place : tree.placesOf(index)) model_.parts.push_back({posed.mesh, place});
         if (model_.parts.size() > limits::instances)
             node.fail(fmt::format("more than the limit of {} instances", limits::instances));
     }
@@ -145,13 +162,13 @@ private:
 
     Document& document_;
     Warnings& warnings_;
-    NodeTree tree_;
     PrimitiveReader primitives_{document_};
     MaterialReader materials_;
     std::optional<size_t> variant_;
-    std::map<std::tuple<size_t, std::optional<size_t>, std::vector<float>>, std::shared_ptr<const Mesh>>
-        meshes_;  // by mesh, skin and weights
+    Meshes meshes_;
+    Meshes earlierMeshes_;
     std::uint64_t triangles_ = 0;
+    Model common_;  // to all moments
     Model model_;
 };
 
@@ -160,7 +177,25 @@ private:
 
 Model parseGltf(std::string_view bytes, const Path& path, const std::string& variant, Warnings& warnings) {
     gltf::Document document(bytes, path.parent_path(), warnings);
-    return gltf::ModelReader(document, variant, warnings).read();
+    return gltf::ModelReader(document, variant, warnings).read({});
+}
+
+struct AnimatedModel::Source {
+    Source(const Path& path, const std::string& variant)
+        : bytes(readFile(path)), document(bytes, path.parent_path(), warnings), reader(document, variant, warnings) {}
+
+    std::string bytes;
+    Warnings warnings;  // readModel has given the same
+    gltf::Document document;
+    gltf::ModelReader reader;
+};
+
+AnimatedModel::AnimatedModel(const Path& path, const std::string& variant)
+    : source_(std::make_shared<Source>(path, variant)) {}
+
+Model AnimatedModel::at(size_t animation, float seconds) {
+    gltf::Document& document = source_->document;
+    return source_->reader.read(gltf::momentOf(document, document["animations"].item(animation), seconds));
 }
 
 }  // namespace lucida

@@ -12,11 +12,7 @@ mat4 compose(vec3 translation, vec4 rotation, vec3 scale) {
     return glm::scale(glm::translate(mat4(1), translation) * glm::mat4_cast(turn), scale);
 }
 
-mat4 parentFromNode(const JsonNode& node) {
-    const JsonNode matrix = node["matrix"];
-    if (!matrix)
-        return compose(node["translation"].vectorOr(vec3(0)), node["rotation"].vectorOr(vec4(0, 0, 0, 1)),
-                       node["scale"].vectorOr(vec3(1)));
+mat4 matrixOf(const JsonNode& matrix) {
     if (matrix.size() != 16) matrix.expected("a list of 16 numbers");
     mat4 result(1);
     for (int i = 0; i < 16; ++i) {
@@ -36,10 +32,26 @@ std::vector<size_t> indicesInto(const JsonNode& list, const JsonNode& indices) {
 
 }  // namespace
 
-NodeTree::NodeTree(Document& document) : document_(document), nodes_(document["nodes"]) {
+mat4 NodeTree::parentFromNode(size_t index) const {
+    const JsonNode node = nodes_.item(index);
+    bool isAnimated = false;
+    const auto property = [&](const std::string& path, auto fallback) {
+        const auto set = moment_.find({index, path});
+        if (set == moment_.end() || std::ssize(set->second) != fallback.length()) return node[path].vectorOr(fallback);
+        std::ranges::copy(set->second, &fallback.x);
+        isAnimated = true;
+        return fallback;
+    };
+    const mat4 composed =
+        compose(property("translation", vec3(0)), property("rotation", vec4(0, 0, 0, 1)), property("scale", vec3(1)));
+    return node["matrix"] && !isAnimated ? matrixOf(node["matrix"]) : composed;
+}
+
+NodeTree::NodeTree(Document& document, Moment moment)
+    : document_(document), moment_(std::move(moment)), nodes_(document["nodes"]) {
     std::vector<bool> hasParent(nodes_.size());
     for (const JsonNode& node : nodes_.items()) {
-        transforms_.push_back(parentFromNode(node));
+        transforms_.push_back(parentFromNode(transforms_.size()));
         for (const size_t child : children_.emplace_back(indicesInto(nodes_, node["children"]))) {
             if (hasParent[child]) node["children"].fail(fmt::format("node {} has a parent already", child));
             hasParent[child] = true;
@@ -82,6 +94,7 @@ Pose NodeTree::poseOf(size_t index) const {
     Pose pose;
     const JsonNode weights = node["weights"] ? node["weights"] : node["mesh"].lookUpIn(document_["meshes"])["weights"];
     for (const JsonNode& weight : weights.items()) pose.morphWeights.push_back(weight.numberOr(0));
+    if (const auto set = moment_.find({index, "weights"}); set != moment_.end()) pose.morphWeights = set->second;
     if (!node["skin"]) return pose;
 
     const JsonNode skin = node["skin"].lookUpIn(document_["skins"]);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/gltf/animation.h"
 #include "io/gltf/primitive.h"
 
 namespace lucida::gltf {
@@ -8,7 +9,7 @@ namespace lucida::gltf {
 class NodeTree {
 public:
     // Throws unless they form trees.
-    explicit NodeTree(Document& document);
+    NodeTree(Document& document, Moment moment);
 
     // The visible nodes of the default scene, in the file's order.
     const std::vector<size_t>& shown() const { return shown_; }
@@ -19,9 +20,11 @@ public:
     std::vector<mat4> placesOf(size_t node) const;
 
 private:
+    mat4 parentFromNode(size_t index) const;
     std::vector<size_t> below(const std::vector<size_t>& roots, bool visibleOnly) const;
 
     Document& document_;
+    Moment moment_;
     JsonNode nodes_;
     std::vector<std::vector<size_t>> children_;
     std::vector<mat4> transforms_;

@@ -1,0 +1,31 @@
+// The renderer's layers as the darkroom and the display read them. The units follow lucida::Layer.
+#include "math/common.glsl"
+#include "shared/interface.h"
+
+layout(binding = 0) uniform sampler2D lightLayer;
+layout(binding = 1) uniform sampler2D olderLayer;
+layout(binding = 3) uniform sampler2D albedoLayer;
+layout(binding = 4) uniform sampler2D normalLayer;
+layout(binding = 5) uniform sampler2D backdropLayer;
+layout(binding = 6) uniform sampler2D matteLayer;
+layout(binding = 7) uniform sampler2D identityLayer;
+// What earlier steps made.
+layout(binding = UNIT_INPUT) uniform sampler2D firstInput;
+layout(binding = UNIT_SECOND_INPUT) uniform sampler2D secondInput;
+
+vec4 at(sampler2D layer, ivec2 pixel) {
+    return texelFetch(layer, clamp(pixel, ivec2(0), textureSize(layer, 0) - 1), 0);
+}
+
+// One draw of the error in a pixel's mean, from how far that has moved since half as many samples or fewer.
+// Unlike a sample variance it credits stratification. A single sample may be all error.
+vec3 errorAt(ivec2 pixel) {
+    vec4 now = at(lightLayer, pixel);
+    vec4 then = at(olderLayer, pixel);
+    return then.a > 0.0 && now.a > then.a ? (now.rgb - then.rgb) * sqrt(then.a / (now.a - then.a)) : now.rgb;
+}
+
+// The share of its light that a shadow catcher gets.
+float litShare(vec4 matte) {
+    return matte.w > 0.0 ? min(matte.z / matte.w, 1.0) : 1.0;
+}

@@ -1,0 +1,27 @@
+// What the filter starts from: a signal and its variance, of the light or of the catchers' shadows.
+#include "develop/step.glsl"
+
+vec4 shadowAt(ivec2 pixel) {
+    vec4 around = vec4(0.0);
+    for (int i = 0; i < 9; ++i) around += at(matteLayer, pixel + ivec2(i % 3, i / 3) - 1);
+    float share = litShare(around);
+    vec4 own = at(matteLayer, pixel);
+    // As if each sample were lit or not, by chance.
+    return vec4(vec3(own.w > 0.0 ? litShare(own) : share),
+                share * (1.0 - share) / max(at(backdropLayer, pixel).a, 1.0));
+}
+
+vec4 lightAt(ivec2 pixel) {
+    float variance = 0.0;
+    for (int i = 0; i < 25; ++i) {
+        ivec2 offset = ivec2(i % 5, i / 5) - 2;
+        vec3 error = errorAt(pixel + offset) / surfaceColor(pixel + offset);
+        variance += float((3 - abs(offset.x)) * (3 - abs(offset.y))) / 81.0 * meanOf(error * error);
+    }
+    vec3 light = max(at(lightLayer, pixel).rgb - at(sparedLight, pixel).rgb, 0.0);
+    return vec4(light / surfaceColor(pixel), min(variance, FAR));
+}
+
+vec4 develop(ivec2 pixel, int ofShadows) {
+    return ofShadows != 0 ? shadowAt(pixel) : lightAt(pixel);
+}

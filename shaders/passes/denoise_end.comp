@@ -1,0 +1,28 @@
+// Takes only as much of a denoiser's change as the noise around the pixel explains: the rest would be lost detail.
+// This is the shrinkage of James and Stein (1961), and it makes either denoiser fade out as the picture converges.
+#include "develop/step.glsl"
+
+const float BENEFIT_OF_DOUBT = 8.0;  // a few samples seldom show the rare paths that hold most of the noise
+
+// The built-in filter's result lacks the surface's colour.
+vec3 denoisedAt(ivec2 pixel, int lacksColor) {
+    return at(firstInput, pixel).rgb * (lacksColor != 0 ? surfaceColor(pixel) : vec3(1.0)) + at(sparedLight, pixel).rgb;
+}
+
+vec4 develop(ivec2 pixel, int lacksColor) {
+    float noise = 0.0;
+    float change = 0.0;
+    for (int i = 0; i < 49; ++i) {
+        ivec2 other = pixel + ivec2(i % 7, i / 7) - 3;
+        vec3 denoised = denoisedAt(other, lacksColor);
+        vec3 light = at(lightLayer, other).rgb;
+        float scale = 1.0 / (meanOf(denoised + light) + 1e-18);
+        vec3 error = scale * errorAt(other);
+        vec3 changed = scale * (denoised - light);
+        noise += dot(error, error);
+        change += dot(changed, changed);
+    }
+    vec4 light = at(lightLayer, pixel);
+    return vec4(mix(light.rgb, denoisedAt(pixel, lacksColor), saturate(BENEFIT_OF_DOUBT * noise / (change + 1e-30))),
+                light.a);
+}

@@ -1,0 +1,24 @@
+// What lies at the middle of each pixel, through a pinhole: its owner's number from 1 (0 for nothing), its depth along
+// the view axis, its mesh's own material, and the steps that the traversal took.
+#include "transport/side_pass.glsl"
+
+void main() {
+    uvec2 pixel;
+    if (!findOwnPixel(pixel)) return;
+    Query query = NO_RAYS;
+    query.ray = cameraRay(pixel, vec2(0.0), vec2(0.0));
+    query.reach = FAR;
+    query.fromCamera = true;
+    query.salt = zOrder(frame.origin + pixel);
+
+    Traversal t;
+    float steps = 0.0;
+    for (beginTraversal(t, query); !t.done; ++steps) stepTraversal(t);
+    vec3 found = vec3(0.0, FAR, 0.0);
+    if (t.hit.instance != NONE) {
+        found.x = float(loadInstance(instanceTable, t.hit.instance).flags >> INSTANCE_OWNER_SHIFT) + 1.0;
+        found.y = t.hit.distance * dot(query.ray.direction, frame.forward);
+        found.z = t.hit.primitive < scene.firstInstance ? loadPrimitive(primitiveTable, t.hit.primitive).b.w : 0u;
+    }
+    imageStore(firstLayer, ivec2(pixel), vec4(found, steps));
+}

@@ -1,0 +1,45 @@
+// The window's picture where it shows more than display.frag: a layer, the selection, the sharp plane, or alpha.
+#include "develop/screen.glsl"
+
+layout(location = 3) uniform int view;        // a lucida::View
+layout(location = 4) uniform float selected;  // an owner's number from 1, or 0
+layout(location = 5) uniform vec2 sharp;      // the range of depths to mark; empty for none
+layout(location = 6) uniform float targetDepth;
+
+const vec3 ACCENT = vec3(0.95, 0.65, 0.24);
+
+// From black through purple and orange to pale yellow, ever lighter.
+vec3 heat(float x) {
+    x = saturate(x);
+    return vec3(smoothstep(0.0, 0.7, x), x * x * x, 0.55 * sin(PI * min(1.3 * x, 1.0)) + 0.7 * smoothstep(0.8, 1.0, x));
+}
+
+vec3 viewAt(ivec2 pixel) {
+    vec4 identity = at(identityLayer, pixel);
+    switch (view) {
+        case 1: return srgbFromLinear(at(albedoLayer, pixel).rgb);
+        case 2: return 0.5 + 0.5 * at(normalLayer, pixel).xyz;
+        case 3: return vec3(exp2(-square(identity.y / targetDepth)));
+        case 4:
+            return heat(1.0 + log2(length(errorAt(pixel)) / (length(at(lightLayer, pixel).rgb) + 1e-9) + 1e-9) / 8.0);
+        case 5: return heat(log2(identity.w + 1.0) / 7.0);
+    }
+    vec4 picture = screenColor(pixel);
+    ivec2 check = ivec2(gl_FragCoord.xy) / 12;
+    return mix(vec3((check.x + check.y) % 2 == 0 ? 0.62 : 0.72), picture.rgb, picture.a);
+}
+
+bool isOnOutline(ivec2 pixel) {
+    bvec4 isSelected = equal(vec4(at(identityLayer, pixel - ivec2(1, 0)).x, at(identityLayer, pixel + ivec2(1, 0)).x,
+                                  at(identityLayer, pixel - ivec2(0, 1)).x, at(identityLayer, pixel + ivec2(0, 1)).x),
+                             vec4(selected));
+    return selected > 0.0 && any(isSelected) && !all(isSelected);
+}
+
+void main() {
+    ivec2 pixel = ivec2(position * vec2(textureSize(firstInput, 0)));
+    vec3 shown = viewAt(pixel);
+    float depth = at(identityLayer, pixel).y;
+    if (depth > sharp.x && depth < sharp.y) shown = mix(shown, ACCENT, 0.45);
+    color = vec4(isOnOutline(pixel) ? ACCENT : shown, 1.0);
+}

@@ -1,0 +1,43 @@
+// The denoisers' guides: the first surface that is not a mirror or glass, along the path tracer's own camera rays.
+// The first layer is the mean albedo and the count of samples, the second the normal and the length of the way.
+#include "transport/side_pass.glsl"
+
+const uint MOST_MIRRORS = 6u;
+const float SHARP_PDF = 30.0;  // of a lobe that still shows an image
+
+// What shines counts as its colour, so that a filter keeps its outline.
+vec3 asAlbedo(vec3 radiance) {
+    return radiance / max(maxOf(radiance), 1.0);
+}
+
+void main() {
+    uvec2 pixel;
+    if (!findOwnPixel(pixel)) return;
+    Path path;
+    Query query = startPath(path, pixel);
+    vec3 albedo = vec3(0.0);
+    vec4 shape = vec4(0.0);
+    for (; path.bounces <= MOST_MIRRORS; ++path.bounces) {
+        Hit hit = nearestHit(query);
+        float shining = path.bounces > 0u || frame.aperture > 0.0 ? 1.0 : 0.0;  // see Darkroom::begin
+        if (hit.instance == NONE) {
+            gatherDistant(path, query.ray.direction);
+            albedo = asAlbedo(shining * path.radiance);
+            break;
+        }
+        Surface s = surfaceAt(query.ray, hit);
+        shape = vec4(s.shading[2], shape.w + hit.distance);
+        if (path.bounces == 0u && s.catchesShadows) break;
+        Bsdf bsdf = bsdfAt(s, -query.ray.direction);
+        albedo = path.throughput * asAlbedo(bsdf.phong.diffuse + bsdf.phong.specular + shining * s.material.emission);
+
+        vec3 wi = sampleBsdf(bsdf, vec3(draw(path, FOR_BSDF), draw(path, FOR_CHOICES).y));
+        Scatter scatter = bsdf.isDelta ? Scatter(SHARP_PDF * deltaWeight(bsdf, wi), SHARP_PDF) : evalBsdf(bsdf, wi);
+        if (wi == NO_DIRECTION || scatter.pdf < SHARP_PDF || diffuseShare(bsdf) > 0.4) break;
+        path.throughput *= asAlbedo(scatter.value / scatter.pdf);
+        vec3 direction = normalize(s.shading * wi);
+        query.ray = Ray(rayOrigin(s, direction), direction);
+        query.fromCamera = false;
+    }
+    addToLayers(pixel, albedo, shape);
+}

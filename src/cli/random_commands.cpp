@@ -1,0 +1,75 @@
+#include <numeric>
+
+#include "cli/studio.h"
+#include "generate/random_scene.h"
+#include "io/scene_reader.h"
+#include "io/scene_writer.h"
+#include "output/sheet.h"
+
+namespace lucida {
+namespace {
+
+namespace fs = std::filesystem;
+
+Scene randomSceneWith(uint seed, const std::vector<std::string>& assignments, Assets& assets) {
+    Scene scene = parseScene(sceneText(randomScene(seed), "."), ".", assets, assignments);
+    printWarnings(assets.takeWarnings());
+    return scene;
+}
+
+Path fileOf(const BatchOptions& options, uint seed, std::string_view extension) {
+    return pathFromUtf8(options.folder) / fmt::format("scene-{:04}{}", seed, extension);
+}
+
+// A scene that is there already may have been edited, so it is kept.
+Scene prepareScene(const BatchOptions& options, uint seed, Assets& assets) {
+    const Path path = fileOf(options, seed, ".json");
+    const std::vector<std::string>& assignments = options.render.scene.assignments;
+    const bool isThere = fs::exists(path);
+    Scene scene = isThere ? loadScene(utf8(path), assignments, assets) : randomSceneWith(seed, assignments, assets);
+    scene.still.samples = options.render.samples.value_or(scene.still.samples);
+    if (!isThere || scene != loadScene(utf8(path), {}, assets)) saveScene(scene, path);
+    return scene;
+}
+
+void saveContactSheet(const BatchOptions& options, const std::vector<uint>& seeds, Assets& assets) {
+    const ivec2 size = loadScene(utf8(fileOf(options, seeds[0], ".json")), {}, assets).film.size();
+    Sheet sheet(static_cast<int>(seeds.size()), size);
+    for (size_t i = 0; i < seeds.size(); ++i)
+        sheet.place(static_cast<int>(i), fileOf(options, seeds[i], ".png"), std::to_string(seeds[i]));
+    sheet.save(pathFromUtf8(options.folder) / "contact-sheet.jpg");
+}
+
+}  // namespace
+
+void randomCommand(std::uint32_t seed, const std::vector<std::string>& assignments, const std::string& output) {
+    Assets assets;
+    saveScene(randomSceneWith(seed, assignments, assets), pathFromUtf8(output));
+}
+
+void batchCommand(const BatchOptions& options) {
+    if (std::error_code error; !fs::create_directories(pathFromUtf8(options.folder), error) && error)
+        throw Error("{}: cannot be made: {}", options.folder, error.message());
+    std::vector<uint> seeds(options.count);
+    std::iota(seeds.begin(), seeds.end(), options.seed);
+    std::vector<uint> missing = seeds;
+    std::erase_if(missing, [&](uint seed) {
+        return fs::exists(fileOf(options, seed, ".png")) && fs::exists(fileOf(options, seed, ".json"));
+    });
+
+    Assets assets;
+    Studio studio(options.render, static_cast<int>(missing.size()), Studio::WhenStopped::Drop);
+    for (const uint seed : missing) {
+        std::vector<Path> outputs{fileOf(options, seed, ".png")};
+        if (options.render.hasLayers) outputs.insert(outputs.begin(), fileOf(options, seed, ".exr"));
+        const std::string suffix = fmt::format(".scene{}", seed);
+        if (StopSignal::raised() || !studio.shoot(prepareScene(options, seed, assets), outputs, suffix)) break;
+        studio.removeCheckpoint(suffix);
+    }
+    if (!StopSignal::raised()) saveContactSheet(options, seeds, assets);
+    studio.finish(missing == seeds
+                      ? options.folder
+                      : fmt::format("{}, which had {} already", options.folder, seeds.size() - missing.size()));
+}
+
+}  // namespace lucida

@@ -1,0 +1,141 @@
+#include "cli/sequence.h"
+
+#include <glm/gtc/matrix_transform.hpp>
+
+#include "io/scene_reader.h"
+#include "scene/fields.h"
+#include "scene/layout.h"
+
+namespace lucida {
+namespace {
+
+bool isAnimated(const Object& object) {
+    return object.model && !object.model->animations.empty();
+}
+
+// Only these sections have whole numbers.
+bool isIntegerKey(Scene scene, std::string_view key) {
+    for (const auto& [section, fields] :
+         {std::pair{"camera", fieldsOf(scene.camera)}, std::pair{"film", fieldsOf(scene.film)},
+          std::pair{"render", fieldsOf(scene.render)}, std::pair{"still", fieldsOf(scene.still)}}) {
+        for (const Field& field : fields) {
+            if (key != fmt::format("{}.{}", section, field.key)) continue;
+            return std::holds_alternative<int*>(field.value) || std::holds_alternative<uint*>(field.value) ||
+                   std::holds_alternative<std::optional<int>*>(field.value);
+        }
+    }
+    return false;
+}
+
+Camera turned(Camera camera, float degrees) {
+    const mat4 turn = glm::rotate(mat4(1), glm::radians(degrees), normalizeOrZero(camera.up));
+    camera.position = camera.target + mat3(turn) * (camera.position - camera.target);
+    return camera;
+}
+
+}  // namespace
+
+Sequence::Sequence(SceneOptions scene, SequenceOptions options, Assets& assets)
+    : source_(std::move(scene)),
+      options_(std::move(options)),
+      assets_(assets),
+      base_(loadScene(source_.file, source_.assignments, assets)) {
+    if ((options_.animates || options_.startSeconds) && std::ranges::none_of(base_.objects, isAnimated))
+        throw Error("{}: nothing in it has an animation", source_.file);
+    sweepsIntegers_ = options_.sweep && isIntegerKey(base_, options_.sweep->key);
+    count_ = options_.frames.value_or(naturalCount());
+    if (options_.isSequence()) holdCamera();
+    if (options_.sweep)
+        within(label(count_), [&] { this->scene(count_); });  // a bad end should not take a night to find
+}
+
+int Sequence::naturalCount() const {
+    constexpr int mostFrames = 1'000'000;
+    const std::optional<Sweep>& sweep = options_.sweep;
+    if (sweep && !sweep->values.empty()) return static_cast<int>(sweep->values.size());
+    if (options_.animates) {
+        double length = 0;
+        for (const Object& object : base_.objects) {
+            if (isAnimated(object))
+                length = std::max<double>(length, object.model->animations[animationOf(object, *object.model)].seconds);
+        }
+        const double steps = (length - options_.startSeconds.value_or(0)) * options_.framesPerSecond;
+        return static_cast<int>(std::clamp<double>(steps + 1.001, 1, mostFrames));
+    }
+    if (options_.turns) return 72;
+    if (!sweep) return 1;
+    const double span = std::abs(sweep->to - sweep->from);
+    return sweepsIntegers_ && !sweep->isLogarithmic && span < 32 ? static_cast<int>(span) + 1 : 6;
+}
+
+// All of the motion, from every side that it will be seen from.
+Camera Sequence::framingCamera() const {
+    constexpr int looks = 8;
+    Bounds bounds = options_.animates ? Bounds() : layOut(base_).bounds();
+    for (int i = 0; i <= looks && options_.animates; ++i)
+        bounds.grow(layOut(scene(1 + (count_ - 1) * i / looks)).bounds());
+    Camera camera = framed(base_.camera, bounds, base_.film.aspect());
+    for (int i = 1; i < 4 * looks && options_.turns; ++i) {
+        const Camera other = turned(camera, 90.0F * static_cast<float>(i) / looks);
+        const float needed = backedOff(other, bounds, base_.film.aspect()).distance() / camera.distance();
+        camera.position = camera.target + std::max(needed, 1.0F) * (camera.position - camera.target);
+    }
+    return camera;
+}
+
+// A camera that is derived from the scene's bounds would follow whatever moves.
+void Sequence::holdCamera() {
+    const Framing framing = framingOf(source_.file, source_.assignments, base_);
+    if (framing == Framing::None) return;
+    const Camera camera = framing == Framing::Whole ? framingCamera() : base_.camera;
+    for (const auto& [key, point] : {std::pair{"position", camera.position}, std::pair{"target", camera.target}})
+        source_.assignments.push_back(fmt::format("camera.{}=[{},{},{}]", key, point.x, point.y, point.z));
+}
+
+double Sequence::secondsAt(int frame) const {
+    return options_.startSeconds.value_or(0) + (options_.animates ? (frame - 1) / options_.framesPerSecond : 0);
+}
+
+// The last frame stops a step short of the first, so that they loop.
+float Sequence::degreesAt(int frame) const {
+    return 360.0F * static_cast<float>(frame - 1) / static_cast<float>(count_);
+}
+
+std::string Sequence::sweptValue(int frame) const {
+    const Sweep& sweep = *options_.sweep;
+    if (!sweep.values.empty()) return sweep.values[(frame - 1) * sweep.values.size() / count_];
+    const double t = (frame - 1.0) / std::max(count_ - 1, 1);
+    const double value =
+        sweep.isLogarithmic ? sweep.from * std::pow(sweep.to / sweep.from, t) : std::lerp(sweep.from, sweep.to, t);
+    return sweepsIntegers_ ? fmt::format("{:.0f}", value) : fmt::format("{:.7g}", value);
+}
+
+std::vector<std::string> Sequence::posesAt(double seconds) const {
+    std::vector<std::string> assignments;
+    for (size_t i = 0; i < base_.objects.size(); ++i) {
+        const Object& object = base_.objects[i];
+        if (isAnimated(object))
+            assignments.push_back(fmt::format("objects.{}.time={}", i, object.time.value_or(0) + seconds));
+    }
+    return assignments;
+}
+
+Scene Sequence::scene(int frame) const {
+    std::vector<std::string> assignments = source_.assignments;
+    if (options_.animates || options_.startSeconds)
+        std::ranges::copy(posesAt(secondsAt(frame)), std::back_inserter(assignments));
+    if (options_.sweep) assignments.push_back(options_.sweep->key + "=" + sweptValue(frame));
+    Scene scene = loadScene(source_.file, assignments, assets_);
+    // A bare model's exposure is metered, and would flicker.
+    if (options_.isSequence() && !(options_.sweep && options_.sweep->key == "film.exposure"))
+        scene.film.display.exposure = base_.film.display.exposure;
+    if (options_.turns) scene.camera = turned(scene.camera, degreesAt(frame));
+    return scene;
+}
+
+std::string Sequence::label(int frame) const {
+    if (options_.sweep) return fmt::format("{} = {}", options_.sweep->key, sweptValue(frame));
+    return options_.animates ? fmt::format("{:.2f} s", secondsAt(frame)) : fmt::format("{:.4g}°", degreesAt(frame));
+}
+
+}  // namespace lucida

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "cli/commands.h"
+#include "io/assets.h"
+
+namespace lucida {
+
+// The scenes of a turntable, a sweep or an animation, or of several at once. Each frame depends only on its number.
+class Sequence {
+public:
+    Sequence(SceneOptions scene, SequenceOptions options, Assets& assets);
+
+    int count() const { return count_; }
+    Scene scene(int frame) const;  // from 1
+    std::string label(int frame) const;
+
+private:
+    std::vector<std::string> posesAt(double seconds) const;
+    std::string sweptValue(int frame) const;
+    double secondsAt(int frame) const;
+    float degreesAt(int frame) const;
+    int naturalCount() const;
+    Camera framingCamera() const;
+    void holdCamera();
+
+    SceneOptions source_;
+    SequenceOptions options_;
+    Assets& assets_;
+    Scene base_;
+    bool sweepsIntegers_ = false;
+    int count_ = 1;
+};
+
+}  // namespace lucida

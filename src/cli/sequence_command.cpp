@@ -1,0 +1,119 @@
+#include <fmt/format.h>
+
+#include <random>
+
+#include "cli/sequence.h"
+#include "cli/studio.h"
+#include "output/frame_log.h"
+#include "output/sheet.h"
+
+namespace lucida {
+namespace {
+
+bool isNumbered(const Path& output) {
+    return utf8(output.filename()).find('#') != std::string::npos;
+}
+
+// The last run of # in the file's own name becomes the number.
+Path numbered(const Path& pattern, int frame) {
+    std::string name = utf8(pattern.filename());
+    const size_t end = name.rfind('#') + 1;
+    const size_t start = name.find_last_not_of('#', end - 1) + 1;
+    return pattern.parent_path() /
+           pathFromUtf8(name.replace(start, end - start, fmt::format("{:0{}}", frame, end - start)));
+}
+
+// The frames' own files, and the sheets that show them all.
+class Outputs {
+public:
+    Outputs(const std::vector<Path>& outputs, const std::string& checkpoint) {
+        for (const Path& output : outputs) (isNumbered(output) ? patterns_ : sheets_).push_back(output);
+        for (const Path& sheet : sheets_) {
+            if (needsToneMapping({sheet})) continue;
+            throw Error("{}: a sheet of frames is a .png or a .jpg; for a file each, put #### in the name",
+                        utf8(sheet));
+        }
+        checkOutputs(sheets_, {1, 1});
+        if (sheets_.empty()) return;
+        const auto shown = std::ranges::find_if(patterns_, [](const Path& each) { return needsToneMapping({each}); });
+        hasScratch_ = shown == patterns_.end();
+        // With a checkpoint, a later run must find them.
+        const Path scratch = checkpoint.empty()
+                                 ? folderOf(sheets_[0]) / fmt::format(".lucida-{:08x}", std::random_device()())
+                                 : pathFromUtf8(checkpoint);
+        shown_ = hasScratch_ ? patterns_.emplace_back(Path(scratch) += ".#.png") : *shown;
+    }
+
+    std::vector<Path> of(int frame) const {
+        std::vector<Path> paths = patterns_;
+        for (Path& path : paths) path = numbered(path, frame);
+        return paths;
+    }
+
+    void saveSheets(const Sequence& sequence, const std::vector<int>& frames) const {
+        if (sheets_.empty() || frames.empty()) return;
+        Sheet sheet(static_cast<int>(frames.size()), sequence.scene(frames[0]).film.size());
+        for (size_t i = 0; i < frames.size(); ++i)
+            sheet.place(static_cast<int>(i), numbered(shown_, frames[i]), sequence.label(frames[i]));
+        for (const Path& path : sheets_) sheet.save(path);
+    }
+
+    void removeScratch(const std::vector<int>& frames) const {
+        std::error_code ignored;
+        for (size_t i = 0; i < frames.size() && hasScratch_; ++i)
+            std::filesystem::remove(numbered(shown_, frames[i]), ignored);
+    }
+
+private:
+    std::vector<Path> patterns_;
+    std::vector<Path> sheets_;
+    Path shown_;
+    bool hasScratch_ = false;
+};
+
+std::vector<int> framesOf(const FrameRange& range, int count) {
+    if (range.last > count) throw Error("there is no frame {}: the sequence has {}", *range.last, count);
+    std::vector<int> frames;
+    for (int frame = range.first; frame <= range.last.value_or(count); frame += range.step) frames.push_back(frame);
+    return frames;
+}
+
+// What makes a finished frame of an earlier run good for this one, besides its scene.
+std::string planOf(const RenderOptions& options, const Sequence& sequence) {
+    const Scene last = sequence.scene(sequence.count());
+    return fmt::format(
+        "{} frames, from {} to {}, of {} samples from sample {}{}{}{}", sequence.count(), sequence.label(1),
+        sequence.label(sequence.count()), options.samples.value_or(last.still.samples), options.firstSample,
+        options.seconds ? fmt::format(" within {} s", *options.seconds) : "", options.hasLayers ? ", with layers" : "",
+        last.still.denoiser != Denoiser::None ? ", denoised" : "");
+}
+
+}  // namespace
+
+void sequenceCommand(const RenderOptions& options, const SequenceOptions& sequenceOptions) {
+    const Outputs outputs(pathsOf(options.outputs), options.checkpoint);
+    Assets assets;
+    const Sequence sequence(options.scene, sequenceOptions, assets);
+    printWarnings(assets.takeWarnings());
+    const std::vector<int> frames = framesOf(sequenceOptions.range, sequence.count());
+    FrameLog log(pathFromUtf8(options.checkpoint), sequence.scene(1), planOf(options, sequence));
+    std::vector<int> missing = frames;
+    std::erase_if(missing, [&](int frame) { return log.has(frame, outputs.of(frame)); });
+
+    Studio studio(options, static_cast<int>(missing.size()), Studio::WhenStopped::Drop);
+    std::vector<int> finished = frames;
+    for (const int frame : missing) {
+        const std::string suffix = fmt::format(".frame{}", frame);
+        if (!studio.shoot(sequence.scene(frame), outputs.of(frame), suffix)) {
+            std::erase_if(finished, [&](int each) { return each >= frame; });
+            break;
+        }
+        log.add(frame);
+        studio.removeCheckpoint(suffix);
+    }
+    outputs.saveSheets(sequence, finished);
+    if (options.checkpoint.empty() || finished == frames) outputs.removeScratch(frames);
+    studio.finish(fmt::format("{}", fmt::join(options.outputs, ", ")));
+}
+
+}  // namespace lucida

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "cli/commands.h"
+#include "cli/terminal.h"
+#include "gl/headless.h"
+#include "output/still.h"
+
+namespace lucida {
+
+// Renders a command's pictures one after another on one device, with one progress bar and one set of figures.
+class Studio {
+public:
+    enum class WhenStopped { Save, Drop };
+
+    Studio(const RenderOptions& options, int pictures, WhenStopped whenStopped);
+
+    // Returns whether it ran to its end. `checkpointSuffix` tells this picture's checkpoint from the others'.
+    bool shoot(const Scene& scene, const std::vector<Path>& outputs, const std::string& checkpointSuffix = "");
+    // The picture is finished for good, or part of something that is.
+    void removeCheckpoint(const std::string& suffix) const;
+    // Writes the figures, and says what was done.
+    void finish(std::string_view product);
+
+private:
+    StillOptions stillOptions(const std::vector<Path>& outputs, const std::string& checkpointSuffix) const;
+    void work(Still& still);
+    std::string stats() const;
+
+    const RenderOptions& options_;
+    int pictures_;
+    WhenStopped whenStopped_;
+    gl::HeadlessContext context_;
+    Renderer renderer_;
+    Darkroom darkroom_;
+    std::optional<StopSignal> stopSignal_;
+    std::optional<ProgressBar> bar_;
+
+    int shot_ = 0;
+    ivec2 size_{0};
+    double startupSeconds_ = 0;
+    Renderer::Progress total_;  // with the samples of the last picture
+};
+
+std::vector<Path> pathsOf(const std::vector<std::string>& names);
+
+}  // namespace lucida

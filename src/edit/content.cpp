@@ -1,0 +1,125 @@
+#include "edit/content.h"
+
+#include <fmt/core.h>
+
+#include "scene/layout.h"
+#include "scene/names.h"
+
+namespace lucida {
+namespace {
+
+size_t append(Scene& scene, Object object) {
+    scene.objects.push_back(std::move(object));
+    return scene.objects.size() - 1;
+}
+
+size_t append(Scene& scene, const Light& light) {
+    scene.lights.push_back(light);
+    return ownersIn(scene) - 1;
+}
+
+}  // namespace
+
+// Shapes lie around their own origin, so that they turn and grow in place.
+size_t addShape(Scene& scene, Shape shape) {
+    const float size = 0.25F * scene.camera.halfHeight();
+    Object object{.shape = shape, .translate = scene.camera.target};
+    if (shape == Shape::Sphere) object.radius = size;
+    if (shape == Shape::Box) object.box = {vec3(-size), vec3(size)};
+    if (shape == Shape::Triangle) object.vertices = {vec3(-size, -size, 0), vec3(size, -size, 0), vec3(0, size, 0)};
+    if (shape == Shape::Quad) {
+        object.point = {-size, -size, 0};
+        object.u *= 2 * size;
+        object.v *= 2 * size;
+    }
+    return append(scene, object);
+}
+
+size_t addLight(Scene& scene, LightType type) {
+    const vec3 away = scene.camera.halfHeight() * (scene.camera.axes() * vec3(-1, 1.2F, -1));
+    Light light{.type = type, .intensity = pi * std::exp2(-scene.film.display.exposure)};
+    if (type != LightType::Point) light.direction = normalizeOrZero(-away);
+    if (type == LightType::Sun) {
+        light.angle = 2;
+    } else {
+        light.position = scene.camera.target + away;
+        light.radius = 0.05F * glm::length(away);
+        light.intensity *= glm::dot(away, away);
+    }
+    light.intensity = std::min(light.intensity, 1e11F);
+    return append(scene, light);
+}
+
+size_t addGround(Scene& scene, bool catchesShadows) {
+    const Bounds bounds = boundsOf(scene, std::nullopt);
+    // A hair lower, so that it does not fight with a flat base.
+    const float level = bounds.empty() ? 0 : bounds.min.y - 1e-4F * bounds.radius();
+    return append(scene, Object{.shape = Shape::Plane,
+                                .name = catchesShadows ? "shadow catcher" : "ground",
+                                .translate = {0, level, 0},
+                                .shadowCatcher = catchesShadows});
+}
+
+size_t duplicate(Scene& scene, size_t owner) {
+    const size_t copy = owner < scene.objects.size() ? append(scene, scene.objects[owner])
+                                                     : append(scene, Light(scene.lights[owner - scene.objects.size()]));
+    move(scene, copy, 0.15F * scene.camera.halfHeight() * scene.camera.axes()[0]);
+    return copy;
+}
+
+void remove(Scene& scene, size_t owner) {
+    const auto index = static_cast<std::ptrdiff_t>(owner);
+    if (owner < scene.objects.size()) {
+        scene.objects.erase(scene.objects.begin() + index);
+    } else {
+        scene.lights.erase(scene.lights.begin() + index - std::ssize(scene.objects));
+    }
+}
+
+void move(Scene& scene, size_t owner, vec3 shift) {
+    if (owner < scene.objects.size()) {
+        scene.objects[owner].translate += shift;
+    } else if (Light& light = scene.lights[owner - scene.objects.size()]; light.type != LightType::Sun) {
+        light.position += shift;
+    }
+}
+
+bool& hiddenOf(Scene& scene, size_t owner) {
+    return owner < scene.objects.size() ? scene.objects[owner].hidden
+                                        : scene.lights[owner - scene.objects.size()].hidden;
+}
+
+std::string labelOf(const Scene& scene, size_t owner) {
+    if (owner >= scene.objects.size()) {
+        const size_t index = owner - scene.objects.size();
+        return fmt::format("{} light {}", namesOf<LightType>[static_cast<size_t>(scene.lights[index].type)], index);
+    }
+    const Object& object = scene.objects[owner];
+    if (!object.name.empty()) return object.name;
+    return object.model ? object.file.substr(object.file.rfind('/') + 1)
+                        : fmt::format("{} {}", namesOf<Shape>[static_cast<size_t>(object.shape)], owner);
+}
+
+Bounds boundsOf(const Scene& scene, std::optional<size_t> owner) {
+    if (owner >= scene.objects.size()) {
+        const Light& light = scene.lights[*owner - scene.objects.size()];
+        const float reach = std::max(4 * light.radius, 0.2F * scene.camera.halfHeight());
+        return light.type == LightType::Sun ? Bounds() : Bounds{light.position - reach, light.position + reach};
+    }
+    return layOut({.materials = scene.materials, .objects = owner ? std::vector{scene.objects[*owner]} : scene.objects})
+        .bounds();
+}
+
+std::vector<std::pair<std::string, Camera>> camerasOf(const Scene& scene) {
+    std::vector<std::pair<std::string, Camera>> cameras(scene.views.begin(), scene.views.end());
+    for (size_t owner = 0; owner < scene.objects.size(); ++owner) {
+        const Object& object = scene.objects[owner];
+        for (size_t i = 0; object.model && i < object.model->cameras.size(); ++i) {
+            cameras.emplace_back(fmt::format("camera {} of {}", i + 1, labelOf(scene, owner)),
+                                 object.model->cameras[i].transformed(object.worldFromObject()));
+        }
+    }
+    return cameras;
+}
+
+}  // namespace lucida

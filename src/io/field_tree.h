@@ -1,0 +1,36 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "core/error.h"
+#include "io/words.h"
+#include "scene/fields.h"
+
+// Parameters as JSON, in the order and the spelling of a saved scene.
+namespace lucida {
+
+using Tree = nlohmann::ordered_json;
+
+template <class T>
+Tree treeOf(const T& value) {
+    if constexpr (std::is_same_v<T, float>) {
+        return Words(fmt::format("{}", value)).number();  // 0.1, not 0.10000000149
+    } else if constexpr (std::is_enum_v<T>) {
+        return namesOf<T>[static_cast<size_t>(value)];
+    } else if constexpr (std::derived_from<T, vec3>) {
+        const bool isOneNumber = !std::is_same_v<T, vec3> && value.x == value.y && value.y == value.z;
+        return isOneNumber ? treeOf(value.x) : Tree{treeOf(value.x), treeOf(value.y), treeOf(value.z)};
+    } else if constexpr (std::is_same_v<T, Triple> || std::is_same_v<T, ColorTriple>) {
+        return Tree::array({treeOf(value[0]), treeOf(value[1]), treeOf(value[2])});
+    } else if constexpr (requires { value.has_value(); }) {
+        return value ? treeOf(*value) : Tree();
+    } else {
+        return value;
+    }
+}
+
+inline Tree valueOf(const Field& field) {
+    return std::visit([](const auto* member) { return treeOf(*member); }, field.value);
+}
+
+}  // namespace lucida

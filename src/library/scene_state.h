@@ -1,0 +1,17 @@
+#pragma once
+
+#include "io/assets.h"
+#include "io/json.h"
+#include "lucida/lucida.h"
+
+namespace lucida {
+
+struct SceneDescription::State {
+    Json document;
+    Path folder;
+    Assets assets;
+
+    int append(const char* list, const std::string& json);
+};
+
+}  // namespace lucida

@@ -1,0 +1,83 @@
+#include "output/checkpoint.h"
+
+#include "io/exr_channels.h"
+#include "io/scene_identity.h"
+
+namespace lucida {
+namespace {
+
+// These names are stored, so they stay whatever becomes of the enumeration.
+const std::map<Layer, std::string> storedLayers{
+    {Layer::Light, ""},         {Layer::Older, "older."},
+    {Layer::Newer, "newer."},   {Layer::Albedo, "albedo."},
+    {Layer::Normal, "normal."}, {Layer::Backdrop, "backdrop."},
+    {Layer::Matte, "matte."},   {Layer::Emission, "emission."},
+    {Layer::Direct, "direct."}, {Layer::SecondBounce, "bounce2."},
+};
+constexpr std::array<const char*, 4> components{"R", "G", "B", "W"};
+
+void checkBelongs(const ImageHeader& header, const RenderNote& note, const std::string& identity,
+                  const Request& request) {
+    if (!note.region) throw Error("it is a finished picture, not a checkpoint");
+    if (const std::string difference = differenceBetween(note.identity, identity); !difference.empty())
+        throw Error("it is the checkpoint of another scene: {}", difference);
+    if (note.sampleRanges[0].x != request.firstSample)
+        throw Error("its first sample is {}, not {}", note.sampleRanges[0].x, request.firstSample);
+    if (note.region != request.region || header.size != request.region->size)
+        throw Error("it cuts the picture into other tiles, as another device, denoiser or --layers would");
+    if (note.sampleRanges[0].y - request.firstSample > limits::samples) throw Error("it has too many samples");
+}
+
+}  // namespace
+
+Path checkpointOfTile(const Path& path, size_t tile) {
+    return tile == 0 ? path : Path(path) += fmt::format(".tile{}", tile);
+}
+
+void removeCheckpoints(const Path& path) {
+    std::error_code ignored;
+    for (size_t tile = 0; std::filesystem::remove(checkpointOfTile(path, tile), ignored);) ++tile;
+}
+
+void saveCheckpoint(const Path& path, const Renderer& renderer, const std::string& identity, const Request& request) {
+    Band band;
+    for (const auto& [layer, prefix] : storedLayers) {
+        if (!renderer.layers().has(layer)) continue;
+        const Raster<vec4> pixels = renderer.layers()[layer].read<vec4>();
+        for (int c = 0; c < 4; ++c) band.channels[prefix + components[c]] = channelOf(pixels, c);
+    }
+    gl::checkErrors("reading the picture");
+    const Renderer::Progress& progress = renderer.progress();
+    const RenderNote note{.identity = identity,
+                          .sampleRanges = {request.firstSample + ivec2(0, progress.samples)},
+                          .region = request.region,
+                          .seconds = progress.seconds,
+                          .rays = progress.rays};
+    FileBatch files;
+    exrWriter(files.open(path), {request.region->size, false, {{renderNote, note.text()}}})->write(band);
+    files.commit();
+}
+
+void resumeCheckpoint(const Path& path, Renderer& renderer, const std::string& identity, const Request& request) {
+    if (std::error_code ignored; !std::filesystem::exists(path, ignored)) return;
+    within(utf8(path), [&] {
+        const ImageHeader header = readExrHeader(path);
+        const RenderNote note = RenderNote::of(header);
+        checkBelongs(header, note, identity, request);
+        const Channels channels = readExrRows(path, 0, header.size.y);
+        LayerPixels layers;
+        for (const auto& [layer, prefix] : storedLayers) {
+            for (int c = 0; c < 4 && channels.contains(prefix + components[c]); ++c) {
+                Raster<vec4>& pixels = layers.try_emplace(layer, header.size.x, header.size.y).first->second;
+                setChannel(pixels, c, channels.at(prefix + components[c]));
+            }
+        }
+        if (!channels.contains("W") || !channels.contains("R")) throw Error("it has lost some of its channels");
+        if (request.splitsBounces && !layers.contains(Layer::Direct)) throw Error("it was begun without --layers");
+        // Layers that this render does not keep up would fall behind.
+        if (!request.splitsBounces) layers.erase(layers.lower_bound(Layer::Direct), layers.end());
+        renderer.restore(layers, {note.sampleRanges[0].y - request.firstSample, note.seconds, note.rays});
+    });
+}
+
+}  // namespace lucida

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "io/picture_notes.h"
+#include "render/renderer.h"
+
+// A renderer's layers and progress in an EXR, whose R, G and B show the picture so far.
+namespace lucida {
+
+// Where a picture in tiles keeps each one's.
+Path checkpointOfTile(const Path& path, size_t tile);
+void removeCheckpoints(const Path& path);  // of all tiles
+
+// `identity` is the scene's, and the request must have a region.
+void saveCheckpoint(const Path& path, const Renderer& renderer, const std::string& identity, const Request& request);
+
+// Does nothing if there is no such file. Throws, saying what differs, if it belongs to another render.
+void resumeCheckpoint(const Path& path, Renderer& renderer, const std::string& identity, const Request& request);
+
+}  // namespace lucida

@@ -1,0 +1,131 @@
+#include "output/merge.h"
+
+#include "io/assets.h"
+#include "io/exr_channels.h"
+#include "io/field_json.h"
+#include "io/scene_identity.h"
+#include "output/layer_channels.h"
+#include "output/picture_files.h"
+
+namespace lucida {
+namespace {
+
+struct Part {
+    Path path;
+    ImageHeader header;
+    RenderNote note;
+    std::vector<std::string> channels;  // without the counts
+    bool hasCounts = false;
+    int samples = 0;
+};
+
+Part openPart(const Path& path) {
+    Part part{path, readExrHeader(path)};
+    part.note = RenderNote::of(part.header);
+    if (part.note.region) throw Error("it is a checkpoint; merge the picture that its render writes");
+    if (part.note.isDenoised) throw Error("it is denoised, and a mean of such parts would not converge");
+    for (const auto& [name, values] : readExrRows(path, 0, 1)) part.channels.push_back(name);
+    part.hasCounts = std::erase(part.channels, countChannel) > 0;
+    for (const char* name : {"R", "G", "B"}) {
+        if (std::ranges::count(part.channels, name) == 0) throw Error("it has lost its channel {}", name);
+    }
+    for (const ivec2 range : part.note.sampleRanges) part.samples += std::min(range.y - range.x, limits::samples);
+    return part;
+}
+
+void checkMatch(const Part& first, const Part& other) {
+    if (const std::string difference = differenceBetween(first.note.identity, other.note.identity); !difference.empty())
+        throw Error("it is of another scene than {}: {}", utf8(first.path), difference);
+    if (other.header.size != first.header.size) throw Error("it has another size than {}", utf8(first.path));
+    if (other.channels != first.channels) throw Error("it has other layers than {}", utf8(first.path));
+}
+
+// In order, with neighbours joined.
+std::vector<ivec2> rangesOf(const std::vector<Part>& parts) {
+    std::vector<std::tuple<int, int, const Part*>> all;
+    for (const Part& part : parts) {
+        for (const ivec2 range : part.note.sampleRanges) all.emplace_back(range.x, range.y, &part);
+    }
+    std::ranges::sort(all);
+    std::vector<ivec2> joined;
+    for (size_t i = 0; i < all.size(); ++i) {
+        const auto [first, end, part] = all[i];
+        if (i > 0 && first < joined.back().y) {
+            throw Error("{} and {} both hold sample {}; give each part a --first-sample of its own",
+                        utf8(std::get<2>(all[i - 1])->path), utf8(part->path), first);
+        }
+        if (i == 0 || first > joined.back().y) joined.emplace_back(first, end);
+        joined.back().y = end;
+    }
+    return joined;
+}
+
+Channels mergeRows(const std::vector<Part>& parts, int first, int count) {
+    const int width = parts[0].header.size.x;
+    Channels mean;
+    Raster<float> total(width, count);
+    for (const Part& part : parts) {
+        Channels rows = within(utf8(part.path), [&] { return readExrRows(part.path, first, count); });
+        const Raster<float>& weights =
+            rows.try_emplace(countChannel, width, count, static_cast<float>(part.samples)).first->second;
+        std::ranges::transform(total.pixels, weights.pixels, total.pixels.begin(), std::plus());
+        for (const std::string& name : part.channels) {
+            const auto [entry, isNew] = mean.try_emplace(name, rows.at(name));
+            if (isNew || isUnfiltered(name)) continue;
+            std::vector<float>& values = entry->second.pixels;
+            const std::vector<float>& added = rows.at(name).pixels;
+            for (size_t i = 0; i < values.size(); ++i)
+                values[i] += (added[i] - values[i]) * weights.pixels[i] / std::max(total.pixels[i], 1.0F);
+        }
+    }
+    if (std::ranges::any_of(parts, &Part::hasCounts)) mean[countChannel] = total;
+    return mean;
+}
+
+// The part's scene, as a file in `folder` would have it.
+std::string movedScene(Json scene, const Path& from, const Path& folder) {
+    const auto move = [&](Json& holder) {
+        if (!holder.contains("file") || !holder["file"].is_string()) return;
+        const std::string file = holder["file"];
+        if (!file.starts_with(builtinPrefix))
+            holder["file"] = utf8((from / pathFromUtf8(file)).lexically_normal().lexically_proximate(folder));
+    };
+    if (scene.contains("sky")) move(scene["sky"]);
+    if (scene.contains("objects")) std::ranges::for_each(scene["objects"], move);
+    return scene.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace
+
+int merge(const std::vector<Path>& parts, const std::vector<Path>& outputs) {
+    std::vector<Part> opened;
+    std::int64_t samples = 0;
+    for (const Path& path : parts) {
+        within(utf8(path), [&] {
+            opened.push_back(openPart(path));
+            checkMatch(opened.front(), opened.back());
+        });
+        samples += opened.back().samples;
+    }
+    const RenderNote note{opened[0].note.identity, rangesOf(opened)};
+    const int counted = static_cast<int>(std::clamp<std::int64_t>(samples, 1, limits::samples));
+
+    Json scene;
+    Film film;
+    within(utf8(parts[0]), [&] {
+        scene = parseJson(opened[0].header.metadata[sceneNote], RepeatedKeys::Refuse);
+        readFields(JsonNode(scene)["film"], fieldsOf(film));
+        if (film.size() != opened[0].header.size) throw Error("it has been resized");
+    });
+    scene["still"] = {{"samples", counted}};
+    checkOutputs(outputs, film.size());
+    PictureFiles files(
+        outputs, film, [&](const Path& folder) { return movedScene(scene, folderOf(parts[0]), folder); }, note);
+    const int rowsAtOnce = std::max((1 << 21) / film.width / 16 * 16, 16);
+    for (int row = 0; row < film.height; row += rowsAtOnce)
+        files.write(mergeRows(opened, row, std::min(rowsAtOnce, film.height - row)));
+    files.commit();
+    return counted;
+}
+
+}  // namespace lucida

@@ -1,0 +1,91 @@
+#include "output/picture_files.h"
+
+#include "core/error.h"
+#include "io/scene_identity.h"
+#include "io/scene_writer.h"
+
+namespace lucida {
+
+bool anyIs(const std::vector<Path>& outputs, ImageFormat format) {
+    return std::ranges::any_of(outputs, [&](const Path& output) { return imageFormatOf(output) == format; });
+}
+
+void checkOutputs(const std::vector<Path>& outputs, ivec2 size) {
+    constexpr int jpegSide = 65500;
+    for (const Path& output : outputs) {
+        if (!imageFormatOf(output)) throw Error("{}: it must end in .png, .jpg, .exr, .hdr or .pfm", utf8(output));
+        if (imageFormatOf(output) == ImageFormat::Jpeg && std::max(size.x, size.y) > jpegSide)
+            throw Error("{}: a JPEG has at most {} pixels a side", utf8(output), jpegSide);
+        checkWritable(output);
+    }
+}
+
+PictureFiles::PictureFiles(const std::vector<Path>& outputs, const Film& film,
+                           const std::function<std::string(const Path& folder)>& sceneTextFor, const RenderNote& note)
+    : film_(film), needsScreen_(needsToneMapping(outputs)) {
+    for (const Path& output : outputs) {
+        const ImageFormat format = imageFormatOf(output).value();
+        ImageHeader header{film.size(), film.background == Background::Transparent};
+        if (format == ImageFormat::Png || format == ImageFormat::Exr)
+            header.metadata[sceneNote] = sceneTextFor(folderOf(output));
+        if (format == ImageFormat::Exr) header.metadata[renderNote] = note.text();
+        writers_.emplace_back(output, imageWriter(format, files_.open(output), header));
+    }
+}
+
+void PictureFiles::write(Channels channels) {
+    Band band{needsScreen_ ? develop(channels) : ByteImage()};
+    band.channels = std::move(channels);
+    for (const auto& entry : writers_) {
+        if (imageFormatOf(entry.first) == ImageFormat::Jpeg && film_.background == Background::Transparent) {
+            Band onWhite{band.screen};
+            for (glm::u8vec4& pixel : onWhite.screen.pixels)
+                pixel = glm::mix(vec4(255), vec4(pixel), static_cast<float>(pixel.a) / 255) + 0.5F;
+            within(utf8(entry.first), [&] { entry.second->write(onWhite); });
+        } else {
+            within(utf8(entry.first), [&] { entry.second->write(band); });
+        }
+        files_.check();
+    }
+}
+
+// In pieces, which any device can hold.
+ByteImage PictureFiles::develop(const Channels& channels) {
+    constexpr int side = 2048;
+    if (!presenter_) presenter_.emplace();
+    const ivec2 size = channels.at("R").size();
+    ByteImage screen(size.x, size.y);
+    for (const Region piece : piecesOf(size, ivec2(side))) {
+        Raster<vec4> radiance(piece.size.x, piece.size.y);
+        Raster<float> part(piece.size.x, piece.size.y);
+        for (int c = 0; c < 4 && channels.contains({"RGBA"[c]}); ++c) {
+            copyRegion(channels.at({"RGBA"[c]}), piece, part, {0, 0});
+            setChannel(radiance, c, part);
+        }
+        gl::Texture texture(GL_RGBA32F, piece.size.x, piece.size.y);
+        texture.write(radiance);
+        copyRegion(presenter_->develop(texture, film_), {{0, 0}, piece.size}, screen, piece.origin);
+    }
+    return screen;
+}
+
+void PictureFiles::commit() {
+    writers_.clear();
+    files_.commit();
+}
+
+void savePicture(const Path& path, const gl::Texture& picture, Scene scene, int samples) {
+    checkOutputs({path}, scene.film.size());
+    scene.still.samples = std::max(samples, 1);
+    const std::string identity = imageFormatOf(path) == ImageFormat::Exr ? identityOf(scene) : "";
+    PictureFiles files({path}, scene.film, [&](const Path& folder) { return sceneText(scene, folder, Names::Lossy); },
+                       {identity, {{0, samples}}, scene.still.denoiser != Denoiser::None});
+    const Raster<vec4> pixels = picture.read<vec4>();
+    Channels channels;
+    for (int c = 0; c < (scene.film.background == Background::Transparent ? 4 : 3); ++c)
+        channels[{"RGBA"[c]}] = channelOf(pixels, c);
+    files.write(std::move(channels));
+    files.commit();
+}
+
+}  // namespace lucida

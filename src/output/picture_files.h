@@ -1,0 +1,40 @@
+#pragma once
+
+#include "io/picture_notes.h"
+#include "render/presenter.h"
+
+namespace lucida {
+
+// The files of one picture, written band by band and replaced together.
+class PictureFiles {
+public:
+    // Each PNG and EXR carries the scene, as `sceneTextFor` its folder gives it, and each EXR the note.
+    PictureFiles(const std::vector<Path>& outputs, const Film& film,
+                 const std::function<std::string(const Path& folder)>& sceneTextFor, const RenderNote& note);
+
+    // R, G and B, with A if the background is transparent, and any others. Tone mapping needs an OpenGL context.
+    void write(Channels channels);
+    void commit();
+
+private:
+    ByteImage develop(const Channels& channels);
+
+    Film film_;
+    bool needsScreen_ = false;
+    std::optional<Presenter> presenter_;
+    FileBatch files_;
+    std::vector<std::pair<Path, std::unique_ptr<ImageWriter>>> writers_;
+};
+
+// A Darkroom's picture of a whole film, in one step.
+void savePicture(const Path& path, const gl::Texture& picture, Scene scene, int samples);
+
+bool anyIs(const std::vector<Path>& outputs, ImageFormat format);
+inline bool needsToneMapping(const std::vector<Path>& outputs) {
+    return anyIs(outputs, ImageFormat::Png) || anyIs(outputs, ImageFormat::Jpeg);
+}
+
+// Throws what writing them would, so that no render is lost to it.
+void checkOutputs(const std::vector<Path>& outputs, ivec2 size);
+
+}  // namespace lucida

@@ -1,0 +1,169 @@
+#include "output/still.h"
+
+#include "io/scene_identity.h"
+#include "io/scene_writer.h"
+#include "output/checkpoint.h"
+#include "output/layer_channels.h"
+
+namespace lucida {
+namespace {
+
+constexpr int denoiserReach = 96;  // pixels; so much of its neighbours is rendered with a tile
+constexpr int layerSamples = 256;  // for the albedo and the normals of an EXR
+
+// Whole rows of tiles, since files are written by rows. One row of them has at most `mostPixels`.
+std::vector<Region> tilesOf(ivec2 film, int mostPixels, int textureSide) {
+    if (std::int64_t{film.x} * film.y <= mostPixels && std::max(film.x, film.y) <= textureSide) return {{{0, 0}, film}};
+    const int side = textureSide - 2 * denoiserReach;
+    const ivec2 most(side, std::clamp(mostPixels / film.x, 1, side));
+    const ivec2 counts = (film + most - 1) / most;
+    return piecesOf(film, (film + counts - 1) / counts);
+}
+
+}  // namespace
+
+Request withDenoising(Request request) {
+    request.tracksNoise = true;
+    request.surfaceSamples = std::max(request.surfaceSamples, 32);
+    return request;
+}
+
+Still::Still(Renderer& renderer, Darkroom& darkroom, Scene scene, StillOptions options, Warnings& warnings)
+    : renderer_(renderer),
+      darkroom_(darkroom),
+      scene_(std::move(scene)),
+      options_(std::move(options)),
+      warnings_(warnings) {
+    checkOutputs(options_.outputs, scene_.film.size());
+    if (!options_.checkpoint.empty()) checkWritable(options_.checkpoint);
+    scene_.still.denoiser = Darkroom::available(scene_.still.denoiser);
+    if (!options_.samples && !options_.seconds && scene_.render.noise == 0) options_.samples = scene_.still.samples;
+    if (anyIs(options_.outputs, ImageFormat::Exr) || !options_.checkpoint.empty()) identity_ = identityOf(scene_);
+
+    request_ = {.firstSample = options_.firstSample, .tracksNoise = !options_.checkpoint.empty()};
+    if (options_.hasLayers) {
+        request_.splitsBounces = request_.identifies = true;
+        request_.surfaceSamples = layerSamples;
+    }
+    if (scene_.still.denoiser != Denoiser::None) request_ = withDenoising(request_);
+    const bool isPlain = !request_.tracksNoise && !options_.hasLayers && !needsMatte(scene_);
+    const int mostPixels = options_.mostPixels.value_or(isPlain ? 8192 * 4320 : 4096 * 2304);
+    tiles_ = tilesOf(scene_.film.size(), mostPixels, renderer_.device().textureSide);
+    beginTile();
+}
+
+void Still::beginTile() {
+    const int margin = scene_.still.denoiser == Denoiser::None ? 0 : denoiserReach;
+    const Region tile = tiles_[tile_];
+    const ivec2 origin = glm::max(tile.origin - margin, 0);
+    request_.region = {origin, glm::min(tile.origin + tile.size + margin, scene_.film.size()) - origin};
+    darkroom_.cancel();
+    renderer_.forget();
+    renderer_.update(scene_, warnings_, request_);
+    if (!options_.checkpoint.empty())
+        resumeCheckpoint(checkpointOfTile(options_.checkpoint, tile_), renderer_, identity_, request_);
+    sinceCheckpoint_ = {};
+    stage_ = Stage::Sampling;
+}
+
+// The first tile turns a time into a number of samples, so that all have the same noise.
+bool Still::hasEnough() const {
+    const Renderer::Progress& now = renderer_.progress();
+    if (renderer_.isFinished() || now.samples >= options_.samples.value_or(limits::samples)) return true;
+    if (!options_.seconds || now.samples == 0 || renderer_.passFraction() > 0) return false;
+    if (tile_ > 0 && scene_.render.noise == 0) return now.samples >= finished_.samples;
+    // Only whole passes count, so time runs out at the end of the pass that is nearest to it.
+    return now.seconds * (1 + 0.5 / now.samples) >= *options_.seconds / static_cast<double>(tiles_.size());
+}
+
+void Still::sample(double seconds) {
+    const bool hasWorked = !isStopped_ && !hasEnough();
+    if (hasWorked) renderer_.sample(seconds);
+    if (isStopped_ || hasEnough()) stage_ = Stage::CatchingUp;
+    const bool isDue = stage_ != Stage::Sampling || sinceCheckpoint_.seconds() > options_.checkpointSeconds;
+    if (isDue) suspend();
+}
+
+void Still::suspend() {
+    if (options_.checkpoint.empty()) return;
+    saveCheckpoint(checkpointOfTile(options_.checkpoint, tile_), renderer_, identity_, request_);
+    sinceCheckpoint_ = {};
+}
+
+bool Still::advance(double seconds) {
+    if (stage_ == Stage::Sampling) {
+        sample(seconds);
+    } else if (stage_ == Stage::CatchingUp && renderer_.catchUp(seconds)) {
+        darkroom_.begin(renderer_.layers(), scene_, scene_.still.denoiser);
+        stage_ = Stage::Developing;
+    } else if (stage_ == Stage::Developing && darkroom_.advance(seconds)) {
+        keepTile();
+        nextTile();
+    }
+    return stage_ == Stage::Written;
+}
+
+void Still::openFiles() {
+    const int samples = renderer_.progress().samples + (renderer_.passFraction() > 0 ? 1 : 0);
+    hasCounts_ = scene_.render.noise > 0 || tiles_.size() > 1 || renderer_.passFraction() > 0;
+    Scene described = scene_;
+    described.still.samples = std::max(samples, 1);
+    const int reserved = tiles_.size() > 1 && scene_.render.noise > 0 ? options_.samples.value_or(samples) : samples;
+    files_.emplace(
+        options_.outputs, scene_.film, [&](const Path& folder) { return sceneText(described, folder, Names::Lossy); },
+        RenderNote{identity_, {options_.firstSample + ivec2(0, reserved)}, scene_.still.denoiser != Denoiser::None});
+}
+
+void Still::keepTile() {
+    if (!files_) openFiles();
+    const Region tile = tiles_[tile_];
+    const bool isExr = anyIs(options_.outputs, ImageFormat::Exr);
+    const ChannelChoice choice{options_.hasLayers, hasCounts_ && isExr, options_.hasLayers && isExr};
+    forEachChannel(darkroom_.picture(renderer_.layers()), renderer_.layers(), choice,
+                   scene_.film.background == Background::Transparent,
+                   [&](const std::string& name, const Raster<float>& values) {
+                       Raster<float>& rows = band_.try_emplace(name, scene_.film.width, tile.size.y).first->second;
+                       copyRegion(values, {tile.origin - request_.region->origin, tile.size}, rows, {tile.origin.x, 0});
+                   });
+    gl::checkErrors("reading the picture");
+    finished_ = progress();
+}
+
+void Still::nextTile() {
+    const bool hasGaps = isStopped_ && (tile_ + 1 < tiles_.size() || renderer_.progress().samples == 0);
+    if (hasGaps) warnings_.emplace_back("stopped before every pixel had a sample, so the picture has gaps");
+    std::vector<std::string> names;
+    for (const auto& entry : band_) names.push_back(entry.first);
+    do {
+        const Region tile = tiles_[tile_++];
+        if (tile.origin.x + tile.size.x < scene_.film.width) continue;
+        for (const std::string& name : names) band_.try_emplace(name, scene_.film.width, tile.size.y);
+        files_->write(std::exchange(band_, {}));
+    } while (isStopped_ && tile_ < tiles_.size());
+    if (tile_ < tiles_.size()) return beginTile();
+
+    files_->commit();
+    stage_ = Stage::Written;
+    if (finished_.discarded > 0) {
+        warnings_.push_back(fmt::format(
+            "{} samples were not finite, or were cut short by the driver, and count as black", finished_.discarded));
+    }
+}
+
+Renderer::Progress Still::progress() const {
+    if (stage_ == Stage::Written) return finished_;
+    const Renderer::Progress& now = renderer_.progress();
+    return {tile_ == 0 ? now.samples : finished_.samples, finished_.seconds + now.seconds, finished_.rays + now.rays,
+            finished_.discarded + now.discarded};
+}
+
+double Still::fraction() const {
+    const Renderer::Progress& now = renderer_.progress();
+    const auto count = static_cast<double>(tiles_.size());
+    const double ofTile =
+        std::max({(now.samples + renderer_.passFraction()) / options_.samples.value_or(limits::samples),
+                  now.seconds * count / options_.seconds.value_or(infinity), renderer_.convergedShare()});
+    return std::min((static_cast<double>(tile_) + std::min(ofTile, 1.0)) / count, 1.0);
+}
+
+}  // namespace lucida

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/stopwatch.h"
+#include "output/picture_files.h"
+#include "render/darkroom.h"
+#include "render/renderer.h"
+
+namespace lucida {
+
+struct StillOptions {
+    std::vector<Path> outputs;
+    // The first stop that is reached counts. With neither, nor `render.noise`, the scene's `still.samples` does.
+    std::optional<int> samples;
+    std::optional<double> seconds;
+    int firstSample = 0;
+    bool hasLayers = false;
+    Path checkpoint;  // none if empty
+    double checkpointSeconds = 60;
+    std::optional<int> mostPixels;  // at once; by default what takes about 2 GB
+};
+
+// Renders a scene to files, a little at a time. A large picture goes in tiles, each finished before the next.
+class Still {
+public:
+    // The renderer and the darkroom are borrowed, so that what they have built serves the next picture too.
+    Still(Renderer& renderer, Darkroom& darkroom, Scene scene, StillOptions options, Warnings& warnings);
+
+    // Works for about `seconds`. Returns whether the files are written.
+    bool advance(double seconds);
+    // Takes no more samples: `advance` goes on to save what there is.
+    void stop() { isStopped_ = true; }
+
+    // Saves the checkpoint, if there is one, for a render that is given up without a picture.
+    void suspend();
+
+    double fraction() const;
+    bool isDeveloping() const { return stage_ != Stage::Sampling; }
+    // The samples of the first tile, and the rest summed over all.
+    Renderer::Progress progress() const;
+    const Scene& scene() const { return scene_; }
+
+private:
+    enum class Stage { Sampling, CatchingUp, Developing, Written };
+
+    void beginTile();
+    bool hasEnough() const;
+    void sample(double seconds);
+    void openFiles();
+    void keepTile();
+    void nextTile();
+
+    Renderer& renderer_;
+    Darkroom& darkroom_;
+    Scene scene_;
+    StillOptions options_;
+    Warnings& warnings_;
+    std::string identity_;
+    std::vector<Region> tiles_;
+
+    size_t tile_ = 0;
+    Request request_;
+    Stage stage_ = Stage::Sampling;
+    bool isStopped_ = false;
+    Stopwatch sinceCheckpoint_;
+    Renderer::Progress finished_;  // of the tiles before this one
+    bool hasCounts_ = false;
+    Channels band_;
+    std::optional<PictureFiles> files_;
+};
+
+// What a denoiser needs of the renderer.
+Request withDenoising(Request request);
+
+}  // namespace lucida

@@ -1,0 +1,119 @@
+#include "render/darkroom.h"
+
+#include "core/gpu.h"
+#include "core/stopwatch.h"
+#include "gl/device.h"
+#include "render/oidn.h"
+
+namespace lucida {
+namespace {
+
+constexpr int filterLevels = 5;
+constexpr int pixelsAtOnce = 1 << 17;  // a software driver takes a few hundredths of a second for them
+
+// `spared` may be a single pixel, which then stands for all.
+Raster<vec4> without(Raster<vec4> light, const Raster<vec4>& spared) {
+    for (size_t i = 0; i < light.pixels.size(); ++i)
+        light.pixels[i] = glm::max(light.pixels[i] - spared.pixels[i % spared.pixels.size()], 0.0F);
+    return light;
+}
+
+}  // namespace
+
+Denoiser Darkroom::available(Denoiser wanted) {
+    if (wanted == Denoiser::Oidn) oidn::require();
+    if (wanted != Denoiser::Best) return wanted;
+    return oidn::isInstalled() ? Denoiser::Oidn : Denoiser::Builtin;
+}
+
+void Darkroom::begin(const Layers& layers, const Scene& scene, Denoiser denoiser) {
+    layers_ = &layers;
+    spared_ = nullptr;
+    steps_.clear();
+    denoiser = available(denoiser);
+    int options = (layers.has(Layer::Matte) ? gpu::COMPOSE_MATTE : 0) |
+                  (scene.film.background == Background::Transparent ? gpu::COMPOSE_ALPHA : 0);
+    if (denoiser == Denoiser::None) {
+        if (options == 0) sheets_.clear();
+        if (options != 0) queue("passes/compose.comp", options, Scratch);
+    } else {
+        // The outlines of lamps would be taken for noise, and smeared. Out of focus they are noise, and
+        // Open Image Denoise can tell.
+        if (!black_) black_.emplace(GL_RGBA32F, 1, 1).fill(vec4(0));
+        const bool isSharp = scene.camera.aperture == 0;
+        spared_ = isSharp || denoiser == Denoiser::Builtin ? &layers[Layer::Emission] : &*black_;
+        denoiser == Denoiser::Oidn ? queueOidn(isSharp, Filtered) : queueFilter(false, Filtered);
+        queue("passes/denoise_end.comp", denoiser == Denoiser::Builtin ? 1 : 0, Denoised, {Filtered});
+        if (layers.has(Layer::Matte)) queueFilter(true, Shadows);
+        queue("passes/compose.comp", options | gpu::COMPOSE_DENOISED, Scratch, {Denoised, Shadows});
+    }
+    if (steps_.empty()) return;
+    steps_.emplace_back([this] {
+        std::swap(sheet(Scratch), sheet(Picture));
+        return true;
+    });
+}
+
+bool Darkroom::advance(double seconds) {
+    const Stopwatch stopwatch;
+    while (isBusy()) {
+        if (steps_.front()()) steps_.pop_front();
+        if (stopwatch.seconds() >= seconds) break;
+    }
+    gl::checkErrors("finishing the picture");
+    return !isBusy();
+}
+
+const gl::Texture& Darkroom::picture(const Layers& layers) const {
+    return sheets_.contains(Picture) ? sheets_.at(Picture) : layers[Layer::Light];
+}
+
+gl::Texture& Darkroom::sheet(Sheet which) {
+    const ivec2 size = layers_->size();
+    if (sheets_.contains(which) && sheets_.at(which).size() != size) sheets_.erase(which);
+    return sheets_.try_emplace(which, GL_RGBA32F, size.x, size.y).first->second;
+}
+
+void Darkroom::queue(std::string_view pass, int option, Sheet result, std::vector<Sheet> inputs) {
+    steps_.emplace_back([=, this, inputs = std::move(inputs), row = 0]() mutable {
+        const gl::Program& program = programs_.try_emplace(pass, gl::include(pass)).first->second;
+        sheet(result).bindImage(0, GL_WRITE_ONLY);
+        for (GLuint i = 0; i < inputs.size(); ++i) {
+            if (sheets_.contains(inputs[i])) sheets_.at(inputs[i]).bind(UNIT_INPUT + i);
+        }
+        layers_->bind();
+        if (spared_ != nullptr) spared_->bind(UNIT_SPARED);
+        const ivec2 size = layers_->size();
+        const int rows = std::min((pixelsAtOnce / size.x / 8 + 1) * 8, size.y - row);
+        glProgramUniform2i(program.id(), 0, option, row);
+        program.dispatchOver({size.x, rows});
+        return (row += rows) == size.y;
+    });
+}
+
+void Darkroom::queueFilter(bool ofShadows, Sheet result) {
+    static_assert(filterLevels % 2 == 1, "the last level must write the result");
+    queue("passes/denoise_begin.comp", ofShadows ? 1 : 0, Scratch);
+    for (int level = 0; level < filterLevels; ++level) {
+        const bool fromScratch = level % 2 == 0;
+        queue("passes/denoise_filter.comp", 1 << level, fromScratch ? result : Scratch,
+              {fromScratch ? Scratch : result});
+    }
+}
+
+void Darkroom::queueOidn(bool hasCleanGuides, Sheet result) {
+    steps_.emplace_back([this, hasCleanGuides] {
+        const Layers& layers = *layers_;
+        oidn_ = std::async(std::launch::async, oidn::denoise,
+                           without(layers[Layer::Light].read<vec4>(), spared_->read<vec4>()),
+                           layers[Layer::Albedo].read<vec4>(), layers[Layer::Normal].read<vec4>(), hasCleanGuides);
+        return true;
+    });
+    steps_.emplace_back([this, result] {
+        if (oidn_.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) return false;
+        sheet(result).write(oidn_.get());
+        return true;
+    });
+}
+
+}  // namespace lucida

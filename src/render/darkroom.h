@@ -1,0 +1,49 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <future>
+
+#include "gl/program.h"
+#include "render/layers.h"
+#include "scene/scene.h"
+
+namespace lucida {
+
+// Makes the finished picture from a renderer's layers, which it only reads: it denoises, and adds shadows and alpha.
+// The work goes in steps, so that a window stays alive meanwhile.
+class Darkroom {
+public:
+    // What `best` stands for here. Throws for a denoiser that is not installed.
+    static Denoiser available(Denoiser wanted);
+
+    // Drops unfinished work. The layers must stay as they are until this is done, and a denoiser needs the noise and
+    // the surfaces of a Request among them.
+    void begin(const Layers& layers, const Scene& scene, Denoiser denoiser);
+    // Works for about `seconds`. Returns whether it is done.
+    bool advance(double seconds);
+    bool isBusy() const { return !steps_.empty(); }
+    void cancel() { steps_.clear(); }
+
+    // The last that was finished: premultiplied radiance, with alpha if the background is transparent.
+    const gl::Texture& picture(const Layers& layers) const;
+
+private:
+    enum Sheet { Filtered, Scratch, Shadows, Denoised, Picture };
+    using Step = std::function<bool()>;  // returns false to be called again
+
+    gl::Texture& sheet(Sheet which);
+    void queue(std::string_view pass, int option, Sheet result, std::vector<Sheet> inputs = {});
+    void queueFilter(bool ofShadows, Sheet result);
+    void queueOidn(bool hasCleanGuides, Sheet result);
+
+    const Layers* layers_ = nullptr;
+    const gl::Texture* spared_ = nullptr;  // the part of the light that is not denoised
+    std::optional<gl::Texture> black_;
+    std::deque<Step> steps_;
+    std::map<Sheet, gl::Texture> sheets_;
+    std::map<std::string_view, gl::Program> programs_;
+    std::future<Raster<vec4>> oidn_;
+};
+
+}  // namespace lucida

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+
+#include "gl/texture.h"
+
+namespace lucida {
+
+// The images that a renderer accumulates, each RGBA32F with row 0 at the top. The pass that writes one says what
+// its channels are.
+enum class Layer {
+    Light,  // the mean radiance, and the pixel's number of samples
+    Older,  // passes/remember.comp
+    Newer,
+    Albedo,  // passes/surfaces.comp
+    Normal,
+    Backdrop,  // passes/matte.comp
+    Matte,
+    Identity,  // passes/identity.comp
+    Emission,  // the parts of the light that scattered never, once and twice
+    Direct,
+    SecondBounce,
+};
+
+using LayerPixels = std::map<Layer, Raster<vec4>>;
+
+class Layers {
+public:
+    // Only the counts of samples are cleared: the old pictures stay on screen until new samples replace them.
+    void restart(ivec2 size);
+    // Makes an empty one if there is none.
+    gl::Texture& need(Layer layer);
+    void drop(Layer layer) { textures_.erase(layer); }
+
+    bool has(Layer layer) const { return textures_.contains(layer); }
+    const gl::Texture& operator[](Layer layer) const { return textures_.at(layer); }
+    ivec2 size() const { return size_; }
+    // For develop/layers.glsl.
+    void bind() const;
+
+private:
+    ivec2 size_{1};
+    std::map<Layer, gl::Texture> textures_;
+};
+
+}  // namespace lucida

@@ -1,0 +1,111 @@
+#include "viewer/editors.h"
+
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+namespace lucida {
+namespace {
+
+template <class Number>
+Number clamped(Number value, Range range) {
+    return static_cast<Number>(
+        std::clamp<double>(std::isnan(static_cast<double>(value)) ? 0 : value, range.min, range.max));
+}
+
+Slider sliderOf(const Field& field) {
+    if (field.slider.max > field.slider.min || field.range.max > 1000) return field.slider;
+    return {static_cast<float>(field.range.min), static_cast<float>(field.range.max)};
+}
+
+float dragSpeed(float magnitude) {
+    return 0.005F * std::max(magnitude, 0.2F);
+}
+
+void edit(const Field& /*field*/, bool& value) {
+    ImGui::Checkbox("##value", &value);
+}
+void edit(const Field& /*field*/, std::string& value) {
+    ImGui::InputText("##value", &value);
+}
+void edit(const Field& /*field*/, uint& value) {
+    ImGui::DragScalar("##value", ImGuiDataType_U32, &value, 0.1F);
+}
+
+void edit(const Field& field, int& value) {
+    const Slider s = sliderOf(field);
+    const bool changed = s.max > s.min
+                             ? ImGui::SliderInt("##value", &value, static_cast<int>(s.min), static_cast<int>(s.max))
+                             : ImGui::InputInt("##value", &value, 0);
+    if (changed) value = clamped(value, field.range);
+}
+
+void edit(const Field& field, float& value) {
+    const Slider s = sliderOf(field);
+    const char* format = value >= 1e4F ? "%.0f" : "%.4g";
+    const int flags = s.logarithmic ? ImGuiSliderFlags_Logarithmic : 0;
+    const bool changed = s.max > s.min ? ImGui::SliderFloat("##value", &value, s.min, s.max, format, flags)
+                                       : ImGui::DragFloat("##value", &value, dragSpeed(std::abs(value)), 0, 0, format);
+    if (changed) value = clamped(value, field.range);
+}
+
+void edit(const Field& field, vec3& value) {
+    const float speed = field.slider.max > 0 ? field.slider.max / 400 : dragSpeed(glm::length(value));
+    if (!ImGui::DragFloat3("##value", &value.x, speed, 0, 0, "%.3g", ImGuiSliderFlags_NoRoundToFormat)) return;
+    for (int i = 0; i < 3; ++i) value[i] = clamped(value[i], field.range);
+}
+
+// The numbers are linear. The swatch and its picker show the hue as a screen would.
+void edit(const Field& field, Color& value) {
+    const float brightness = std::max(maxComponent(value), 1.0F);
+    vec3 shown = value / brightness;
+    for (int i = 0; i < 3; ++i) shown[i] = srgbFromLinear(shown[i]);
+    if (ImGui::ColorEdit3("##swatch", &shown.x, ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoTooltip)) {
+        value = brightness * linearFromSrgb(glm::clamp(shown, 0.0F, 1.0F));
+    }
+    ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+    ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
+    edit(field, static_cast<vec3&>(value));
+}
+
+template <class Vector>
+void edit(const Field& field, std::array<Vector, 3>& corners) {
+    ImGui::BeginGroup();
+    for (Vector& corner : corners) {
+        ImGui::PushID(static_cast<int>(&corner - corners.data()));
+        ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
+        edit(field, corner);
+        ImGui::PopID();
+    }
+    ImGui::EndGroup();
+}
+
+template <class T>
+T firstValue(const Field& field) {
+    if constexpr (std::is_same_v<T, ColorTriple>) {
+        return {Color(1, 0, 0), Color(0, 1, 0), Color(0, 0, 1)};
+    } else {
+        return static_cast<T>(std::sqrt(field.slider.min * field.slider.max));
+    }
+}
+
+template <class T>
+void edit(const Field& field, std::optional<T>& value) {
+    bool isSet = value.has_value();
+    if (ImGui::Checkbox("##set", &isSet)) value = isSet ? std::optional(firstValue<T>(field)) : std::nullopt;
+    if (!value) return;
+    ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+    ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
+    edit(field, *value);
+}
+
+}  // namespace
+
+void editValue(const Field& field) {
+    std::visit(
+        [&]<class T>(T* value) {
+            if constexpr (!Choice<T>) edit(field, *value);
+        },
+        field.value);
+}
+
+}  // namespace lucida

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "viewer/window.h"
+#include "viewer/workbench.h"
+
+namespace lucida {
+
+// What the mouse and the flying keys do in the picture.
+class Pointer {
+public:
+    explicit Pointer(Workbench& bench) : bench_(bench) {}
+
+    // `size` is the picture's, in ImGui's units.
+    void act(const Window::Input& input, vec2 size);
+    // From (0, 0) at the picture's top left to (1, 1), if it is over the picture.
+    static std::optional<vec2> position(vec2 size);
+    // The wheel and the keys have no end that could be seen, so their gesture lasts a moment longer.
+    bool isInGesture() const;
+    bool hasJustFocused() const;
+
+private:
+    void click(vec2 position, bool focuses);
+    void select(const std::optional<Pick>& pick);
+    void dragSelection(vec2 drag);
+
+    Workbench& bench_;
+    double movedAt_ = -1;
+    double focusedAt_ = -1;
+    std::optional<float> grabbedDepth_;
+};
+
+}  // namespace lucida
