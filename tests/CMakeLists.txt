@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/library_test\\.cpp$")
 add_executable(lucida_tests ${sources})
 target_include_directories(lucida_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(lucida_tests PRIVATE lucida_viewer GTest::gtest nlohmann_json::nlohmann_json PkgConfig::webp
@@ -14,6 +15,14 @@ add_dependencies(lucida_tests lucida)
 
 include(GoogleTest)
 gtest_discover_tests(lucida_tests TEST_FILTER "-Window.*" DISCOVERY_MODE PRE_TEST)
+
+find_package(OpenGL REQUIRED COMPONENTS OpenGL)
+add_executable(library_tests library/library_test.cpp)
+target_link_libraries(library_tests PRIVATE Lucida::Lucida GTest::gtest_main OpenGL::EGL OpenGL::OpenGL)
+gtest_discover_tests(library_tests DISCOVERY_MODE PRE_TEST)
+
+add_test(NAME Slurm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/system/slurm $<TARGET_FILE:lucida>)
+set_tests_properties(Slurm PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 400)
 
 find_program(XVFB_RUN xvfb-run)
 if(XVFB_RUN)

@@ -1,30 +1,7 @@
-#include <nlohmann/json.hpp>
-
-#include "io/image_reader.h"
-#include "support/shell.h"
+#include "support/command.h"
 
 namespace lucida::test {
 namespace {
-
-class Command : public testing::Test {
-protected:
-    Outcome run(const std::string& arguments, const std::string& prefix = "") {
-        return shell("env -u DISPLAY " + prefix + " \"$LUCIDA\" " + arguments, folder.path());
-    }
-    nlohmann::json json(const std::string& name) { return nlohmann::json::parse(readFile(folder / name)); }
-
-    void expectRefusal(const std::string& arguments, int status, std::initializer_list<std::string_view> words) {
-        const Outcome outcome = run(arguments);
-        EXPECT_EQ(outcome.status, status) << arguments;
-        EXPECT_TRUE(contains(outcome.output, words));
-        EXPECT_EQ(std::ranges::count(outcome.output, '\n'), 1) << outcome.output;
-    }
-
-    Folder folder;
-    std::string grey = folder.write(
-        "grey.json",
-        R"({"version": 1, "sky": {"color": 0.25}, "film": {"width": 20, "height": 10, "exposure": 1, "tonemap": "none"}})");
-};
 
 TEST_F(Command, RenderWritesEachFormatAndItsStatistics) {
     const Outcome outcome =
@@ -86,7 +63,36 @@ TEST_F(Command, WrongUsageHasStatusTwo) {
     expectRefusal("render -o a.png --size 12", 2, {"--size"});
     expectRefusal("render -o a.png --spp 0", 2, {"--spp"});
     expectRefusal("render -o a.png --set nothing", 2, {"KEY=VALUE"});
+    expectRefusal("render -o a.png --layers", 2, {".exr"});
+    expectRefusal("render -o a.png --frames 3", 2, {"--turntable"});
+    expectRefusal("render -o a.png --sweep camera.fov=1", 2, {"FROM:TO"});
+    expectRefusal("render -o a.png --sweep camera.fov=0:9:log", 2, {"logarithmic"});
+    expectRefusal("render -o a.png --turntable --frame-range 0:3", 2, {"from 1"});
     expectRefusal("grey.json render -o a.png", 2, {"command"});
+}
+
+TEST_F(Command, AFullDiskLeavesTheLastGoodFile) {
+    const std::string render = "render builtin:cornell --size 64x64 -o a.exr --checkpoint c --spp ";
+    succeed(render + "1");
+    const std::string picture = readFile(folder / "a.exr");
+    const std::string checkpoint = readFile(folder / "c");
+    const Outcome outcome = shell("ulimit -f 8; \"$LUCIDA\" " + render + "2", folder.path());
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_TRUE(contains(outcome.output, {"c: cannot be written", "too large"}));
+    EXPECT_EQ(readFile(folder / "a.exr"), picture);
+    EXPECT_EQ(readFile(folder / "c"), checkpoint);
+    for (const std::string name : {"full.png", "full.jpg", "full.exr", "full.hdr", "full.pfm"}) {
+        std::filesystem::create_symlink("/dev/full", folder / name);
+        expectRefusal("render builtin:cornell --size 64x64 --spp 1 --quiet -o a.exr -o " + name, 1, {name, "No space"});
+    }
+    EXPECT_EQ(readFile(folder / "a.exr"), picture);
+}
+
+TEST_F(Command, TheManualAndTheSchemaComeFromTheTables) {
+    EXPECT_TRUE(
+        contains(run("manual").output, {".TH LUCIDA", "\\-\\-first\\-sample K", "focus_distance", "Default: 40"}));
+    succeed("schema > schema.json");
+    EXPECT_EQ(json("schema.json")["definitions"]["camera"]["properties"]["fov"]["maximum"], 179);
 }
 
 TEST_F(Command, AnOldOpenGlIsNamed) {

@@ -1,6 +1,8 @@
 #include <functional>
 
+#include "edit/content.h"
 #include "edit/history.h"
+#include "edit/presets.h"
 #include "io/scene_writer.h"
 #include "render/presenter.h"
 #include "support/gpu.h"
@@ -73,6 +75,23 @@ TEST_F(Accumulation, AfterEditsItEqualsAFreshStart) {
     }
 }
 
+// What the viewer's menus and keys do. The first two objects and the first light stay, for `edits`.
+void editContent(Scene& scene, Random& random) {
+    const size_t owner = random.below(static_cast<uint>(ownersIn(scene)));
+    const bool isSpare = owner > 1 && owner != scene.objects.size();
+    switch (random.below(9)) {
+        case 0: addShape(scene, static_cast<Shape>(random.below(5))); break;
+        case 1: addLight(scene, static_cast<LightType>(random.below(3))); break;
+        case 2: duplicate(scene, owner); break;
+        case 3: isSpare ? remove(scene, owner) : move(scene, owner, random.point(0.3F)); break;
+        case 4: hiddenOf(scene, owner) ^= true; break;
+        case 5: scene.materials["b"] = materialPresets()[random.below(4)].second; break;
+        case 6: scene.materials["b"] = retyped(scene.materials["b"], static_cast<MaterialType>(random.below(3))); break;
+        case 7: scene.objects.back().material = "b"; break;
+        default: scene.objects[1].overrides["default"].color.g = random.between(0, 1);
+    }
+}
+
 TEST_F(Accumulation, AfterEditsUndosAndRedosItEqualsTheSavedScene) {
     const Folder folder;
     scene.objects[1] =
@@ -81,19 +100,20 @@ TEST_F(Accumulation, AfterEditsUndosAndRedosItEqualsTheSavedScene) {
             .objects[0];
     History history(scene);
     Random random(2);
-    for (int i = 0; i < 60; ++i) {
-        const uint action = random.below(5);
+    for (int i = 0; i < 120; ++i) {
+        const uint action = random.below(7);
         if (action < 2) edits[random.below(static_cast<uint>(edits.size()))](scene);
-        if (action == 2) scene.objects[1].overrides["default"].color.g = random.between(0, 1);
+        if (action >= 2 && action < 5) editContent(scene, random);
         history.record(scene);
-        if (action > 2) scene = action == 3 ? history.undo() : history.redo();
+        if (action >= 5) scene = action == 5 ? history.undo() : history.redo();
         apply();
-        if (i % 20 != 19) continue;
+        if (i % 40 != 39) continue;
         saveScene(scene, folder / "saved.json");
         Assets assets;
         accumulate(renderer, 4);
         EXPECT_LT(relativeError(renderer.image(), render(loadScene(folder / "saved.json", {}, assets), 4)), 1e-6) << i;
     }
+    EXPECT_GT(ownersIn(scene), 6);
     EXPECT_TRUE(contains(readFile(folder / "saved.json"), {R"("models/m.obj")"}));
 }
 
@@ -151,15 +171,15 @@ TEST_F(Presentation, AppliesExposureTheCurveAndSrgb) {
     radiance.pixels = {vec3(0), vec3(0.25F), vec3(1e5F)};
     gl::Texture texture(GL_RGBA32F, 1, 3);
     texture.write(radiance);
-    const Presenter presenter;
-    const auto middle = [&](Display display) { return presenter.develop(texture, display).at(0, 1).g; };
+    Presenter presenter;
+    const auto middle = [&](Display display) { return presenter.develop(texture, {.display = display}).at(0, 1).g; };
     EXPECT_NEAR(middle({1, Tonemap::None}), 188, 1);
     EXPECT_NEAR(middle({2, Tonemap::Reinhard}), 188, 1);
     EXPECT_NEAR(middle({std::log2(0.54F / 0.25F), Tonemap::Neutral}), 188, 1);
     EXPECT_NEAR(middle({std::log2(0.18F / 0.25F), Tonemap::Agx}), 128, 2);
     EXPECT_NEAR(middle({std::log2(0.18F / 0.25F), Tonemap::Aces}), 91, 2);
     for (const Tonemap curve : {Tonemap::Agx, Tonemap::Aces, Tonemap::Neutral, Tonemap::Reinhard}) {
-        const ByteImage image = presenter.develop(texture, {0, curve});
+        const ByteImage image = presenter.develop(texture, {.display = {0, curve}});
         EXPECT_EQ(image.at(0, 0).g, 0);
         EXPECT_GE(image.at(0, 2).g, 254);
     }

@@ -86,9 +86,9 @@ TEST_F(Lights, ATreeOfMirroredMeshesBulbsAndTheSky) {
     Scene scene = lit(R"("lights": [{"position": [2, 1, 0], "radius": 0.8}])");
     addSky(scene);
     for (const float side : {1.0F, -1.0F}) {
-        Object& ball = scene.objects.emplace_back(objectOf(sphereMesh(6), "one"));
-        ball.scale = {side, 1, 1.5F};
-        ball.translate = {-1, 1.5F * side, 1};
+        Object& lamp = scene.objects.emplace_back(objectOf(sphereMesh(6), "one"));
+        lamp.scale = {side, 1, 1.5F};
+        lamp.translate = {-1, 1.5F * side, 1};
     }
     expectAgreement(scene);
 }

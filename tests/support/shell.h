@@ -9,6 +9,8 @@ struct Outcome {
     std::string output;  // standard output and standard error
 };
 
+void setEnvironment(const char* name, const std::string& value);
+
 // Runs a shell command in `folder`. In it, $LUCIDA is the program.
 Outcome shell(const std::string& command, const Path& folder = ".");
 

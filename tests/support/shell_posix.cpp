@@ -6,6 +6,10 @@
 
 namespace lucida::test {
 
+void setEnvironment(const char* name, const std::string& value) {
+    setenv(name, value.c_str(), 1);
+}
+
 Outcome shell(const std::string& command, const Path& folder) {
     setenv("LUCIDA", (programFolder() / "lucida").c_str(), 1);
     setenv("LUCIDA_TEST_FOLDER", folder.c_str(), 1);

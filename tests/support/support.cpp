@@ -78,6 +78,14 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
     return text;
 }
 
+int largestDifference(const ByteImage& a, const ByteImage& b) {
+    int largest = a.size() == b.size() ? 0 : 256;
+    for (size_t i = 0; i < a.pixels.size() && largest < 256; ++i) {
+        for (int c = 0; c < 4; ++c) largest = std::max(largest, std::abs(a.pixels[i][c] - b.pixels[i][c]));
+    }
+    return largest;
+}
+
 ByteImage chart() {
     ByteImage image(2, 2);
     image.pixels = {{255, 0, 0, 255}, {0, 255, 0, 255}, {0, 0, 255, 255}, {128, 128, 128, 255}};

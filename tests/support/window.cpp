@@ -6,6 +6,7 @@ void Window::SetUp() {
     if (std::getenv("LUCIDA_TEST_DISPLAY") == nullptr)
         GTEST_SKIP() << "this moves the pointer; scripts/test gives it a display of its own";
     std::filesystem::current_path(folder.path());
+    setEnvironment("XDG_STATE_HOME", folder / "state");
 }
 
 void Window::TearDown() {
@@ -44,6 +45,18 @@ void Window::drag(vec2 from, vec2 to, int button) {
     xdotool(fmt::format("mouseup {}", button));
 }
 
+void Window::clickOn(std::initializer_list<const char*> controls) {
+    for (const char* control : controls) click(on(control));
+}
+
+void Window::enter(const std::string& control, const std::string& text) {
+    click(on(control));
+    for (const std::string& step :
+         {std::string("keydown ctrl keydown a"), std::string("keyup a keyup ctrl"), "type " + text})
+        xdotool(step);
+    xdotool("key Return");
+}
+
 void Window::finishLoading() {
     while (viewer->isBusy()) viewer->frame();
     viewer->frame();
@@ -55,7 +68,7 @@ void Window::converge(int samples) {
 }
 
 vec2 Window::on(const std::string& control, float along) const {
-    const auto area = viewer->widgets().find(control);
+    const auto area = viewer->bench().widgets.find(control);
     if (!area) throw Error("no control \"{}\" is on screen", control);
     return glm::mix(area->min, area->max, vec2(along, 0.5F));
 }

@@ -17,11 +17,15 @@ protected:
     void moveTo(vec2 point);
     void click(vec2 point, int button = 1);
     void drag(vec2 from, vec2 to, int button = 1);
+    void clickOn(std::initializer_list<const char*> controls);
+    // Replaces what a box holds.
+    void enter(const std::string& control, const std::string& text);
     void finishLoading();
     void converge(int samples);
 
     // A point of a control, `along` it from left to right.
     vec2 on(const std::string& control, float along = 0.5F) const;
+    static vec2 middle() { return {(720 - Panel::width()) / 2, 320}; }
     const Scene& scene() const { return viewer->document().scene; }
 
     Folder folder;

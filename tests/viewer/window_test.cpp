@@ -1,6 +1,10 @@
 #include "support/window.h"
 
+#include <set>
+
+#include "generate/random_scene.h"
 #include "io/image_reader.h"
+#include "viewer/recent_files.h"
 
 namespace lucida::test {
 namespace {
@@ -39,6 +43,8 @@ TEST_F(Window, SlidersSetTheApertureAndTheExponentButExposureKeepsTheSamples) {
     EXPECT_GE(viewer->viewport().samples(), 12);
 
     click(on("Materials"));
+    click(on("Search"));
+    xdotool("type GROUND");
     click(on("ground"));
     drag(on("exponent"), on("exponent", 0.99F));
     EXPECT_GT(scene().materials.at("ground").exponent, 5e5F);
@@ -61,20 +67,19 @@ TEST_F(Window, F12SavesThePictureAloneAndNeverOverAnOlderFile) {
 TEST_F(Window, AModelIsDroppedTunedFocusedAndSaved) {
     folder.write("m.mtl", "newmtl 100% ##paint\nKd 0.2\nKs 0.2\nNs 10");
     open("builtin:cornell");
-    viewer->drop(folder.write("m.obj", "mtllib m.mtl\nv -9 -9 0\nv 9 -9 0\nv 0 9 0\nusemtl 100% ##paint\nf 1 2 3"));
-    viewer->drop("builtin:studio");
+    viewer->drop({folder.write("m.obj", "mtllib m.mtl\nv -9 -9 0\nv 9 -9 0\nv 0 9 0\nusemtl 100% ##paint\nf 1 2 3")});
+    viewer->drop({"builtin:studio"});
     finishLoading();
     ASSERT_EQ(scene().objects.size(), 1);
     EXPECT_EQ(scene().sky.file, "builtin:studio");
 
-    const vec2 middle((720 - Panel::width()) / 2, 320);
-    click(middle);
+    click(middle());
     drag(on("exponent"), on("exponent", 0.99F));
     EXPECT_GT(scene().objects[0].overrides.at("100% ##paint").exponent, 5e5F);
     xdotool("key ctrl+z");
     EXPECT_TRUE(scene().objects[0].overrides.empty());  // the whole drag was one step
     xdotool("key ctrl+shift+z");
-    moveTo(middle);
+    moveTo(middle());
     xdotool("keydown ctrl click 1 keyup ctrl");
     EXPECT_NEAR(scene().camera.focusDistance.value_or(0), scene().camera.distance(), 0.1);
 
@@ -88,9 +93,157 @@ TEST_F(Window, AModelIsDroppedTunedFocusedAndSaved) {
     EXPECT_EQ(saved.objects.at(0).overrides, scene().objects[0].overrides);
 }
 
+// A body of one material under a lid of another.
+constexpr std::string_view product =
+    "mtllib product.mtl\n"
+    "v -1 0 -1\nv 1 0 -1\nv 1 0 1\nv -1 0 1\nv -1 2 -1\nv 1 2 -1\nv 1 2 1\nv -1 2 1\n"
+    "usemtl body\nf 4 3 7 8\nf 3 2 6 7\nf 2 1 5 6\nf 1 4 8 5\n"
+    "usemtl lid\nf 8 7 6 5";
+
+TEST_F(Window, AnArtistShootsAProduct) {
+    folder.write("product.mtl", "newmtl body\nKd 0.5\nnewmtl lid\nKd 0.1");
+    Image sky(16, 8, vec3(0.5F));
+    sky.at(3, 2) = vec3(60);
+    open("builtin:cornell");
+    viewer->drop({folder.write("hall.hdr", encodeImage(sky, ImageFormat::Hdr)), folder / "product.mtl",
+                  folder.write("product.obj", product)});
+    finishLoading();
+    EXPECT_TRUE(scene().sky.file.ends_with("hall.hdr"));
+
+    clickOn({"Objects", "Add", "Shadow-catching ground", "Camera"});
+    click(middle());
+    EXPECT_EQ(viewer->bench().selected(), 0);
+    clickOn({"preset", "gold"});
+    EXPECT_EQ(scene().objects[0].overrides.at("body").metallic, 1);
+    moveTo(middle());
+    xdotool("keydown ctrl click 1 keyup ctrl");
+    EXPECT_LT(scene().camera.focus(), scene().camera.distance() - 0.9F);
+    click(on("Camera"));
+    drag(on("aperture", 0.1F), on("aperture", 0.2F));
+
+    xdotool("key ctrl+r");
+    clickOn({"size", "4K"});
+    EXPECT_EQ(scene().film.size(), ivec2(3840, 2160));
+    enter("width", "192");  // so that the test is quick
+    enter("height", "108");
+    enter("samples", "12");
+    clickOn({"background", "transparent", "denoiser", "builtin", "Start"});
+    finishLoading();
+    xdotool("key ctrl+s");
+    xdotool("type look");
+    xdotool("key Return");
+
+    const ByteImage still = decodeByteImage(readFile(folder / "product.png"));
+    ASSERT_EQ(still.size(), ivec2(192, 108));
+    EXPECT_EQ(still.at(0, 0).a, 0);
+    EXPECT_EQ(still.at(96, 54).a, 255);
+    EXPECT_GT(still.at(96, 54).r, still.at(96, 54).b + 10);
+    const auto isShadow = [](glm::u8vec4 pixel) { return pixel.r == 0 && pixel.a > 50 && pixel.a < 250; };
+    EXPECT_GT(std::ranges::count_if(still.pixels, isShadow), 200);
+    for (const char* source : {"look.json", "product.png"}) {
+        ASSERT_EQ(shell(fmt::format("\"$LUCIDA\" render {} -o again.png", source), folder.path()).status, 0);
+        EXPECT_LE(largestDifference(decodeByteImage(readFile(folder / "again.png")), still), 1) << source;
+    }
+    EXPECT_TRUE(recentFiles().at(0).ends_with("look.json"));
+}
+
+TEST_F(Window, AStillCanBeCancelledAndAnErrorKeepsItsDialog) {
+    open("builtin:cornell", {"still.samples=1000000", "film.width=64", "film.height=64"});
+    xdotool("key ctrl+r");
+    enter("file", "no/such/folder.png");
+    click(on("Start"));
+    EXPECT_TRUE(contains(viewer->document().message, {"no/such/folder.png", "cannot be written"}));
+    enter("file", "long.png");
+    click(on("Start"));
+    EXPECT_TRUE(viewer->isBusy());
+    click(on("Cancel"));
+    converge(2);
+    EXPECT_FALSE(std::filesystem::exists(folder / "long.png"));
+    clickOn({"Start", "Stop and save"});
+    finishLoading();
+    EXPECT_EQ(decodeByteImage(readFile(folder / "long.png")).width, 64);
+}
+
+TEST_F(Window, KeysAndShiftDragArrangeObjectsAndFly) {
+    open(folder.write("s.json", R"({"version": 1, "camera": {"position": [0, 0, 9], "target": [0, 0, 0]},
+        "objects": [{"shape": "sphere", "center": [0, 0, 0], "radius": 1}]})"));
+    xdotool("keydown shift");
+    drag(middle(), middle() + vec2(0, 64));
+    xdotool("keyup shift");
+    EXPECT_TRUE(near(scene().objects[0].translate, {0, -0.2F * 8 * std::tan(glm::radians(20.0F)), 0}, 0.02F));
+    EXPECT_EQ(scene().camera.position, vec3(0, 0, 9));
+    xdotool("key ctrl+d h");
+    EXPECT_TRUE(scene().objects.at(1).hidden);
+    xdotool("key Delete");
+    EXPECT_EQ(scene().objects.size(), 1);
+    EXPECT_EQ(scene().camera.position, vec3(0, 0, 9));
+    xdotool("key w");
+    EXPECT_LT(scene().camera.position.z, 9);
+    EXPECT_NEAR(scene().camera.distance(), 9, 1e-4);
+}
+
+TEST_F(Window, AFileChangedOnDiskReloadsUnlessThatWouldLoseEdits) {
+    const auto rewrite = [&](int emission, const char* expected) {
+        folder.write("s.json", fmt::format(R"({{"version": 1, "sky": {{"color": 1, "emission": {}}}}})", emission));
+        for (const Stopwatch wait; wait.seconds() < 30 && !contains(viewer->document().message, {expected});)
+            viewer->frame();
+    };
+    open(folder.write("s.json", R"({"version": 1})"));
+    drag(middle(), middle() + vec2(30, 0));
+    const Camera turned = scene().camera;
+    rewrite(2, "Reloaded");
+    EXPECT_EQ(scene().sky.emission, 2);
+    EXPECT_EQ(scene().camera, turned);
+    clickOn({"Objects", "Add", "Sphere"});
+    rewrite(3, "changed on disk");
+    EXPECT_EQ(scene().sky.emission, 2);
+    EXPECT_EQ(scene().objects.size(), 1);
+}
+
+TEST_F(Window, EachViewDrawsAndTheDenoiserKeepsTheSamples) {
+    open("builtin:cornell");
+    converge(4);
+    clickOn({"Render", "denoise", "Inspect"});
+    std::set<std::vector<std::uint8_t>> seen;
+    for (const char* view : {"albedo", "normals", "depth", "noise", "traversal cost", "picture"}) {
+        clickOn({"show", view});
+        EXPECT_GE(viewer->viewport().samples(), 4) << view;
+        converge(viewer->viewport().samples() + 1);
+        std::vector<std::uint8_t> patch(4 * 4);
+        glReadBuffer(GL_FRONT);
+        glReadPixels(100, 320, 4, 1, GL_RGBA, GL_UNSIGNED_BYTE, patch.data());
+        EXPECT_TRUE(seen.insert(patch).second) << view;
+    }
+    const std::vector<vec2>& errors = viewer->viewport().errors();
+    ASSERT_GE(errors.size(), 2);
+    EXPECT_LT(errors.back().y, errors.front().y);
+}
+
+TEST_F(Window, TheGalleryLeavesTheDocumentAloneUntilAsked) {
+    open("builtin:cornell");
+    viewer->startGallery(7);
+    click(middle(), 4);
+    click(on("Next"));
+    EXPECT_FALSE(viewer->document().isModified());
+    click(on("Edit this one"));
+    finishLoading();
+    EXPECT_FALSE(viewer->gallery().isOn());
+    EXPECT_EQ(scene(), randomScene(viewer->gallery().seed()));
+    EXPECT_GE(viewer->gallery().seed(), 8);
+}
+
+TEST_F(Window, ALostContextSavesTheEdits) {
+    open("builtin:cornell");
+    click(middle(), 4);
+    glad_glGetError = [] { return GLenum{0x0507}; };
+    EXPECT_TRUE(contains(errorOf([&] { converge(1000); }), {"reset", "lucida-0001.json"}));
+    Assets assets;
+    EXPECT_EQ(loadScene(folder / "lucida-0001.json", {}, assets).camera, scene().camera);
+}
+
 TEST_F(Window, WorkIsNotLostToABadFileOrToQuitting) {
     open("builtin:cornell");
-    viewer->drop(folder.write("bad.ply", "ply\n"));
+    viewer->drop({folder.write("bad.ply", "ply\n")});
     finishLoading();
     EXPECT_TRUE(contains(viewer->document().message, {"bad.ply", "cut short"}));
     EXPECT_EQ(scene().objects.size(), 8);
@@ -109,7 +262,7 @@ TEST_F(Window, SurvivesResizingAndHiding) {
     for (const char* command : {"windowsize 1 1", "windowsize 300 2", "windowunmap", "windowmap", "windowsize 500 90"})
         xdotool(fmt::format("search --name Lucida {}", command));
     converge(2);
-    EXPECT_EQ(viewer->viewport().photograph().height, 90);
+    EXPECT_EQ(viewer->viewport().renderer().image().height, 90);
 }
 
 TEST_F(Window, AnOldOpenGlIsNamed) {

@@ -1,0 +1,145 @@
+#include <set>
+
+#include "core/embedded.h"
+#include "io/exr_channels.h"
+#include "support/command.h"
+#include "support/gpu.h"
+
+namespace lucida {
+
+const EmbeddedFiles& releasedFiles();  // tests/released/
+
+namespace test {
+namespace {
+
+const std::string cornell = "render builtin:cornell --size 32x32 --quiet --set render.guiding=false ";
+
+TEST_F(Command, MergedPartsEqualTheSingleRender) {
+    succeed(cornell + "--spp 16 --layers -o whole.exr -o whole.png");
+    for (const auto& [first, count] : {std::pair{0, 3}, std::pair{3, 5}, std::pair{8, 1}, std::pair{9, 7}})
+        succeed(cornell + fmt::format("--layers --first-sample {0} --spp {1} -o {0}.exr", first, count));
+    succeed("merge 9.exr 0.exr -o some.exr");
+    succeed("merge 8.exr some.exr 3.exr -o merged.exr -o merged.png");
+    const Channels whole = readExrRows(folder / "whole.exr", 0, 32);
+    for (const auto& [name, values] : readExrRows(folder / "merged.exr", 0, 32)) {
+        for (size_t i = 0; i < values.pixels.size(); ++i)
+            ASSERT_NEAR(values.pixels[i], whole.at(name).pixels[i], 1e-4 * (1 + std::abs(values.pixels[i]))) << name;
+    }
+    EXPECT_LT(relativeError(image("merged.png"), image("whole.png")), 1e-6);
+}
+
+TEST_F(Command, MergeRefusesWhatDoesNotBelongTogether) {
+    succeed("render grey.json --spp 4 -o a.exr");
+    succeed("render grey.json --spp 4 --first-sample 3 -o b.exr");
+    succeed("render grey.json --spp 4 --first-sample 4 --set camera.fov=35 -o c.exr");
+    expectRefusal("merge a.exr b.exr -o m.exr", 1, {"a.exr", "b.exr", "sample 3"});
+    expectRefusal("merge a.exr c.exr -o m.exr", 1, {"c.exr", "camera.fov", "35"});
+    expectRefusal("merge a.exr grey.json -o m.exr", 1, {"grey.json"});
+    EXPECT_FALSE(exists("m.exr"));
+}
+
+TEST_F(Command, TwentyKillsLoseNothing) {
+    const std::string render = cornell + "--checkpoint c --checkpoint-every 0 -o a.exr --spp ";
+    succeed(render + "1");
+    Random random(3);
+    for (int i = 0; i < 20; ++i) {
+        // The time counts from the first new checkpoint, so that the kill falls among the writing.
+        shell(fmt::format(R"(touch mark; "$LUCIDA" {}99999 & until [ c -nt mark ] || ! kill -0 $!; do sleep 0.01; done
+                             sleep {}; kill -KILL $!; wait)",
+                          render, random.between(0, 0.03F)),
+              folder.path());
+        ASSERT_EQ(image("c").size(), ivec2(32));
+        ASSERT_EQ(image("a.exr").size(), ivec2(32));
+    }
+    succeed(render + "1 --stats s.json");
+    const int reached = json("s.json")["spp"];
+    EXPECT_GT(reached, 20);
+    succeed(render + std::to_string(reached + 5));
+    succeed(cornell + fmt::format("-o single.exr --spp {}", reached + 5));
+    EXPECT_LT(relativeError(image("a.exr"), image("single.exr")), 1e-10);
+    expectRefusal(render + "9 --set materials.white.color=0.1", 1, {"another scene", "materials.white.color"});
+}
+
+TEST_F(Command, ReleasedCheckpointsAndPartsStillOpen) {
+    for (const char* name : {"checkpoint-v1.exr", "part-v1.exr", "frames-v1.json", "picture-v1.png", "kept-v1.json"})
+        folder.write(name, releasedFiles().at(name));
+    succeed("render kept-v1.json --checkpoint checkpoint-v1.exr --spp 1 --stats s.json -o first.exr");
+    EXPECT_EQ(json("s.json")["spp"], 8);
+    succeed("merge first.exr part-v1.exr -o merged.exr");
+    succeed("render picture-v1.png --spp 16 -o again.exr");
+    EXPECT_TRUE(near(meanOf(image("merged.exr")), meanOf(image("again.exr")), 0.02F));
+    folder.write("f1.png", "finished");
+    succeed("render kept-v1.json --turntable --frames 2 --spp 1 --checkpoint frames-v1.json -o 'f#.png'");
+    EXPECT_EQ(readFile(folder / "f1.png"), "finished");
+    EXPECT_TRUE(exists("f2.png"));
+}
+
+TEST_F(Command, ASweepGivesNumberedFramesAndASheet) {
+    succeed("render grey.json --spp 1 --sweep sky.emission=1:16:log --frames 3 -o 'e.###.exr' -o sheet.png");
+    EXPECT_EQ(image("e.002.exr").at(0, 0), vec3(1));
+    EXPECT_EQ(image("e.003.exr").at(0, 0), vec3(4));
+    EXPECT_GT(image("sheet.png").pixels.size(), 3 * 20 * 10);
+    succeed("render grey.json --spp 1 --sweep 'sky.color=[1,0,0],[0,1,0]' -o '#.exr' --frame-range 2");
+    EXPECT_EQ(image("2.exr").at(0, 0), vec3(0, 1, 0));
+    succeed("render grey.json --spp 1 --sweep render.max_bounces=0:4 --frame-range 2::2 -o 'b#.png'");
+    expectRefusal("render grey.json --sweep camera.fov=10:500 -o 'x#.png'", 1, {"camera.fov", "179"});
+    std::set<std::string> names;
+    for (const auto& entry : std::filesystem::directory_iterator(folder.path()))
+        names.insert(utf8(entry.path().filename()));
+    EXPECT_EQ(names, (std::set<std::string>{"grey.json", "e.001.exr", "e.002.exr", "e.003.exr", "sheet.png", "2.exr",
+                                            "b2.png", "b4.png"}));
+}
+
+TEST_F(Command, ATurntableGoesOnceAround) {
+    folder.write("t.json", "{\"version\": 1," + headOn(R"("sky": {"color": 0}, "materials": {"m": {"emission": 1}},
+        "objects": [{"shape": "sphere", "center": [0.5, 0.5, 0], "radius": 0.45, "material": "m"}])") +
+                               "}");
+    succeed("render t.json --turntable --frames 4 --spp 1 -o '#.exr'");
+    EXPECT_TRUE(near(quarterOf(image("1.exr"), 1, 0), vec3(1), 0.05F));
+    EXPECT_TRUE(near(quarterOf(image("3.exr"), 0, 0), vec3(1), 0.05F));
+    EXPECT_EQ(quarterOf(image("3.exr"), 1, 0), vec3(0));
+}
+
+TEST_F(Command, AnAnimationMovesItsModelUnderAStillCameraAndBuildsNothingAgain) {
+    folder.write("m.bin", bytesOf(0.F, 0.F, 0.F, 1.F, 0.F, 0.F, 0.F, 1.F, 0.F, /* times */ 0.F, 1.F,
+                                  /* places */ 0.F, 0.F, 0.F, 4.F, 0.F, 0.F));
+    folder.write("m.gltf", R"({"asset": {"version": "2.0"}, "buffers": [{"uri": "m.bin"}], "nodes": [{"mesh": 0}],
+        "bufferViews": [{"buffer": 0, "byteLength": 68}], "scenes": [{"nodes": [0]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3},
+                      {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "type": "SCALAR", "count": 2},
+                      {"bufferView": 0, "byteOffset": 44, "componentType": 5126, "type": "VEC3", "count": 2}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "animations": [{"samplers": [{"input": 1, "output": 2}],
+                        "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}]})");
+    const std::string render = "render m.gltf --size 32x16 --spp 1 --set sky.color=1 --set render.max_bounces=0 ";
+    succeed(render + "--animate --fps 2 -o '#.exr' --stats s.json");
+    EXPECT_EQ(json("s.json")["pictures"], 3);
+    EXPECT_EQ(json("s.json")["mesh_uploads"], 1);
+    const auto middleOfShadow = [&](const char* name) {
+        const Image picture = image(name);
+        vec2 sum(0);
+        for (int i = 0; i < 32 * 16; ++i) sum += (1 - picture.pixels[i].r) * vec2(i % 32, 1);
+        return sum.x / sum.y;
+    };
+    EXPECT_GT(middleOfShadow("2.exr"), middleOfShadow("1.exr") + 5);
+    EXPECT_GT(middleOfShadow("3.exr"), middleOfShadow("2.exr") + 5);
+    succeed("info m.gltf --set objects.0.time=0.25 --json > i.json");
+    EXPECT_EQ(json("i.json")["bounds"]["min"][0], 1);
+    expectRefusal("render grey.json --at 1 -o a.png", 1, {"grey.json", "animation"});
+}
+
+TEST_F(Command, ABatchIsSeededAndSkipsWhatIsFinished) {
+    succeed("random --seed 6 --size 24x16 -o six.json");
+    succeed("batch --seed 5 --count 2 --size 24x16 --spp 1 -o out");
+    nlohmann::json batched = json("out/scene-0006.json");
+    batched.erase("still");
+    EXPECT_EQ(batched, json("six.json"));
+    EXPECT_NE(json("out/scene-0005.json"), json("out/scene-0006.json"));
+    succeed("batch --seed 5 --count 3 --size 24x16 --spp 1 -o out --stats s.json");
+    EXPECT_EQ(json("s.json")["pictures"], 1);
+    EXPECT_GT(image("out/contact-sheet.jpg").pixels.size(), 3 * 24 * 16);
+}
+
+}  // namespace
+}  // namespace test
+}  // namespace lucida
