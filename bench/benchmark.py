@@ -124,8 +124,18 @@ def scaling(folder: Path) -> None:
         row(name, *(f"x {factor:.2f}" for factor in costs[1] / costs[0]))
 
 
+def orbit(folder: Path) -> None:
+    scene = saved(folder, scenes.statue(scenes.knot(folder, 800_000)))
+    command = ("xvfb-run", "-a", "-s", "-screen 0 1280x720x24", ROOT / "build/bench_orbit", scene)
+    run(*command)  # fills the driver's shader cache
+    found = json.loads(run(*command))
+    header("The viewer at 1280 x 720", "Frames a second", "Longest frame, ms")
+    for name, key in (("Orbiting", "orbit"), ("Converging", "rest")):
+        row(name, found[f"{key}_fps"], round(1000 * found[f"{key}_longest"]))
+
+
 def main() -> None:
-    parts = {"race": race, "traversal": traversal, "scaling": scaling}
+    parts = {"race": race, "traversal": traversal, "scaling": scaling, "orbit": orbit}
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(f"usage: bench/run [{'|'.join(parts)}...]")
     with tempfile.TemporaryDirectory() as folder:
