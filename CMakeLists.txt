@@ -4,7 +4,7 @@ project(Lucida VERSION 0.1.0 DESCRIPTION "A real-time progressive path tracer" L
 option(LUCIDA_TESTS "Build the tests" ON)
 option(LUCIDA_FUZZ "Build the libFuzzer targets in place of the tests (needs clang)" OFF)
 option(LUCIDA_WERROR "Treat compiler warnings as errors" OFF)
-option(CMAKE_UNITY_BUILD "Compile a folder's files in batches, which takes a third of the time" ON)
+option(CMAKE_UNITY_BUILD "Compile a folder's files in batches, which is quicker" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
