@@ -37,7 +37,7 @@ Palette Palette::random(Dice& dice) {
     const bool wouldBeMud = std::cos(glm::radians(opposite - 130)) > 0.8F;
     palette.accent = paint(0.72F, 0.19F, wouldBeMud ? 60 : opposite);
     palette.pale = paint(0.84F, dice.among({0.01F, 0.04F, 0.08F}), deepHue + span);
-    palette.dark = paint(0.3F, 0.05F, deepHue);
+    palette.dark = paint(0.36F, 0.04F, deepHue);
     return palette;
 }
 

@@ -22,10 +22,11 @@ Mood randomMood(Dice& dice, const Palette& palette) {
     };
     const Color middle = palette.ramp[dice.from(1, 3)];
     const Mood studio{tinted(palette.pale, 0.7F, 0.62F), 1.9F, {35, 60}, 35, palette.pale, 1.3F, 0.01F};
-    const Mood poster{tinted(middle, 0.55F, 0.55F), 2.6F, {25, 45}, 12, middle, 1.5F, 0.02F};
-    const Mood dusk{tinted(palette.ramp[0], 0.7F, 0.3F), 3, {10, 20}, 10, Color(0.55F * palette.pale), 2, 0.03F};
-    const Mood night{tinted(palette.ramp[0], 0.8F, 0.07F), 0.9F, {35, 65}, 30, palette.dark, 3, 0.07F};
-    return dice.among({studio, poster, dusk, night, night});
+    const Color wash = Color(0.7F * middle + 0.3F * palette.pale);
+    const Mood poster{tinted(middle, 0.45F, 0.55F), 2.6F, {25, 45}, 12, wash, 1.5F, 0.02F};
+    const Mood dusk{tinted(palette.ramp[0], 0.55F, 0.42F), 4.5F, {12, 22}, 10, Color(0.7F * palette.pale), 2, 0.03F};
+    const Mood night{tinted(palette.ramp[0], 0.6F, 0.17F), 2.2F, {35, 65}, 30, palette.dark, 3, 0.07F};
+    return dice.among({studio, poster, dusk, night});
 }
 
 void addGround(Scene& scene, Dice& dice, Color color) {

@@ -33,12 +33,16 @@ class Sink : public Imf::OStream {
 public:
     explicit Sink(std::ostream& file) : Imf::OStream(""), file_(file) {}
 
-    void write(const char* bytes, int count) override { file_.write(bytes, count); }
-    std::uint64_t tellp() override { return file_.tellp(); }
-    void seekp(std::uint64_t place) override { file_.seekp(static_cast<std::streamoff>(place)); }
+    void write(const char* bytes, int count) override {
+        file_.write(bytes, count);
+        place_ += count;
+    }
+    std::uint64_t tellp() override { return place_; }
+    void seekp(std::uint64_t place) override { file_.seekp(static_cast<std::streamoff>(place_ = place)); }
 
 private:
     std::ostream& file_;
+    std::uint64_t place_ = 0;  // a stream that has failed no longer tells
 };
 
 class ExrWriter : public ImageWriter {

@@ -41,7 +41,7 @@ void edit(const Field& field, int& value) {
 
 void edit(const Field& field, float& value) {
     const Slider s = sliderOf(field);
-    const char* format = value >= 1e4F ? "%.0f" : "%.4g";
+    const char* format = std::isinf(value) ? "infinite" : value >= 1e4F ? "%.0f" : "%.4g";
     const int flags = s.logarithmic ? ImGuiSliderFlags_Logarithmic : 0;
     const bool changed = s.max > s.min ? ImGui::SliderFloat("##value", &value, s.min, s.max, format, flags)
                                        : ImGui::DragFloat("##value", &value, dragSpeed(std::abs(value)), 0, 0, format);

@@ -63,7 +63,6 @@ void Viewer::serve() {
     drop(window_.input().dropped);
     if (window_.input().wantsToClose) files_.quit();
     if (files_.isWaiting() && still_.isOpen() && (files_.wantsToQuit() || !viewport().isShooting())) still_.wrapUp();
-    if (files_.isWaiting()) gallery_.leave();
     edit();
     render();
     window_.setTitle(fmt::format("Lucida - {}{} - {} spp", gallery_.isOn() ? "gallery" : document_.name(),
@@ -90,6 +89,7 @@ void Viewer::edit() {
     const std::optional<vec2> pointed = Pointer::position(pictureArea());
     bench_.widgets.beginFrame();
     panel_.draw(pointed ? viewport().radianceAt(*pointed) : std::nullopt);
+    if (files_.isWaiting()) gallery_.leave();
     if (!still_.isOpen()) files_.draw(bench_.widgets);
     const bool isEditable = !viewport().isShooting() && !gallery_.isOn() && !files_.hasDialog();
     if (isEditable) pointer_.act(window_.input(), pictureArea());

@@ -96,10 +96,10 @@ bool Widgets::choice(std::string_view key, size_t& index, std::span<const std::s
     } else {
         remember(key);
     }
-    if (const std::string_view shown = index < names.size() ? names[index] : ""; !shown.empty()) {
-        ImGui::GetWindowDrawList()->AddText(nullptr, 0, {corner.x + padding.x, corner.y + padding.y},
-                                            ImGui::GetColorU32(ImGuiCol_Text), shown.data(),
-                                            shown.data() + shown.size(), 0, &clip);
+    if (const std::string_view shown = index < names.size() ? names[index] : "Choose"; !shown.empty()) {
+        const ImU32 color = ImGui::GetColorU32(index < names.size() ? ImGuiCol_Text : ImGuiCol_TextDisabled);
+        ImGui::GetWindowDrawList()->AddText(nullptr, 0, {corner.x + padding.x, corner.y + padding.y}, color,
+                                            shown.data(), shown.data() + shown.size(), 0, &clip);
     }
     ImGui::PopID();
     return index != before;
@@ -128,7 +128,10 @@ void Widgets::searchableList(const std::vector<Entry>& entries, std::optional<si
     }
     const float line = ImGui::GetTextLineHeightWithSpacing();
     const auto rows = static_cast<float>(std::clamp<size_t>(entries.size(), 2, 6));
-    ImGui::BeginChild("List", {0, rows * line + 1.5F * ImGui::GetStyle().WindowPadding.y}, true);
+    const float gap = ImGui::GetStyle().ItemSpacing.y;
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ImGui::GetStyle().FramePadding.x, gap});
+    ImGui::BeginChild("List", {0, rows * line + gap}, true);
+    ImGui::PopStyleVar();
     if (listed_ != selected)  // it was chosen in the picture
         ImGui::SetScrollY(line *
                           (static_cast<float>(std::ranges::find(found, selected.value_or(0)) - found.begin()) - 2));
@@ -171,8 +174,10 @@ void Widgets::tabs(std::span<const std::string_view> names, size_t& index) {
         if (i > 0) ImGui::SameLine(0, gap);
         ImGui::PushStyleColor(ImGuiCol_Button,
                               ImGui::GetStyleColorVec4(i == index ? ImGuiCol_Header : ImGuiCol_FrameBg));
+        ImGui::PushStyleColor(ImGuiCol_ButtonHovered,
+                              ImGui::GetStyleColorVec4(i == index ? ImGuiCol_Header : ImGuiCol_ButtonHovered));
         if (ImGui::Button(std::string(names[i]).c_str(), {widthOf(names[i]) + spare, 0})) index = i;
-        ImGui::PopStyleColor();
+        ImGui::PopStyleColor(2);
         remember(names[i]);
     }
     ImGui::Spacing();

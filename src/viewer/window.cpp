@@ -9,6 +9,8 @@
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
 
+#include <utility>
+
 namespace lucida {
 namespace {
 
@@ -94,6 +96,7 @@ void Window::onKey(int key, int scancode, int action, int modifiers) {
     if (action == GLFW_RELEASE && flying_.contains(key)) flying_[key] = false;
     if (action != GLFW_PRESS) return;
     if (!control) flying_[key] = true;
+    if (key != GLFW_KEY_UNKNOWN) tapped_.push_back(key);
     // GLFW's codes are places on a US keyboard.
     const char* name = glfwGetKeyName(key, scancode);
     if (name != nullptr && name[0] >= 'a' && name[0] <= 'z') key = GLFW_KEY_A + (name[0] - 'a');
@@ -108,6 +111,20 @@ vec3 Window::takeFlight() {
     const vec3 flight(axis(GLFW_KEY_A, GLFW_KEY_D), axis(GLFW_KEY_Q, GLFW_KEY_E), axis(GLFW_KEY_S, GLFW_KEY_W));
     std::erase_if(flying_, [](const auto& entry) { return !entry.second; });
     return flight;
+}
+
+// Before 1.87, ImGui looks at the keys once a frame, and would miss an Enter or a Backspace within a slow one.
+void Window::holdTaps() {
+#if IMGUI_VERSION_NUM < 18700
+    ImGuiIO& io = ImGui::GetIO();
+    for (const int key : held_) io.KeysDown[key] = glfwGetKey(window_, key) == GLFW_PRESS;
+    for (const int key : tapped_) {
+        io.KeysDown[key] = true;
+        io.KeysDownDuration[key] = -1;  // which makes it a new press
+    }
+    io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
+#endif
+    held_ = std::exchange(tapped_, {});
 }
 
 Window::~Window() {
@@ -136,6 +153,7 @@ bool Window::beginFrame(bool idle) {
     input_.flight = takeFlight();
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
+    holdTaps();
     ImGui::NewFrame();
     return true;
 }

@@ -51,11 +51,14 @@ private:
     static Window& of(GLFWwindow* window);
     void onKey(int key, int scancode, int action, int modifiers);
     vec3 takeFlight();
+    void holdTaps();
 
     GLFWwindow* window_ = nullptr;
     std::string title_;
     Input input_;
     std::map<int, bool> flying_;  // keys that went down without Ctrl, and whether they still are
+    std::vector<int> tapped_;     // since the last frame
+    std::vector<int> held_;       // during the last frame
     int idleFrames_ = 0;
 };
 

@@ -209,8 +209,8 @@ TEST_F(Window, EachViewDrawsAndTheDenoiserKeepsTheSamples) {
         clickOn({"show", view});
         EXPECT_GE(viewer->viewport().samples(), 4) << view;
         converge(viewer->viewport().samples() + 1);
-        std::vector<std::uint8_t> patch(4 * 4);
-        glReadBuffer(GL_FRONT);
+        std::vector<std::uint8_t> patch(16);
+        // Under Xvfb a swap copies the back buffer, and leaves it as it is.
         glReadPixels(100, 320, 4, 1, GL_RGBA, GL_UNSIGNED_BYTE, patch.data());
         EXPECT_TRUE(seen.insert(patch).second) << view;
     }
