@@ -2,7 +2,7 @@
 #include "transport/bounce.glsl"
 #include "transport/film.glsl"
 
-layout(local_size_x = 8, local_size_y = GROUP_SIZE / 8) in;
+layout(local_size_x = 8, local_size_y = GROUP_ROWS) in;
 
 // Returns whether this invocation has a pixel.
 bool findOwnPixel(out uvec2 pixel) {

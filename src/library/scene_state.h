@@ -7,7 +7,7 @@
 namespace lucida {
 
 struct SceneDescription::State {
-    Json document;
+    Json document = Json::object();
     Path folder;
     Assets assets;
 

@@ -15,8 +15,9 @@ std::string KernelOptions::prologue(const gl::Device& device) const {
         "#extension GL_ARB_shader_ballot : require\n#extension GL_ARB_gpu_shader_int64 : require\n#define BALLOT\n";
     const int stackSize = std::max(16, treeDepth / 8 * 8 + 8);  // in steps, so that scenes share kernels
     return fmt::format(
-        "{}#define FEATURES {:#x}u\n#define SLOTS {:#x}u\n#define STACK_SIZE {}\n#define GROUP_SIZE {}\n",
-        device.hasBallot ? ballot : "", features, slots, stackSize, groupSize(device));
+        "{}#define FEATURES {:#x}u\n#define SLOTS {:#x}u\n#define STACK_SIZE {}\n#define GROUP_SIZE {}\n"
+        "#define GROUP_ROWS {}\n",  // GLSL 4.30 takes only literals in a layout
+        device.hasBallot ? ballot : "", features, slots, stackSize, groupSize(device), groupSize(device) / 8);
 }
 
 }  // namespace lucida
