@@ -2,7 +2,10 @@
 // This is the shrinkage of James and Stein (1961), and it makes either denoiser fade out as the picture converges.
 #include "develop/step.glsl"
 
-const float BENEFIT_OF_DOUBT = 8.0;  // a few samples seldom show the rare paths that hold most of the noise
+// A few samples seldom show the rare paths that hold most of the noise, so it is taken to be more than it seems.
+float benefitOfDoubt(float samples) {
+    return clamp(8.0 * pow(8.0 / max(samples, 1.0), 0.4), 1.0, 8.0);
+}
 
 // The built-in filter's result lacks the surface's colour.
 vec3 denoisedAt(ivec2 pixel, int lacksColor) {
@@ -23,6 +26,6 @@ vec4 develop(ivec2 pixel, int lacksColor) {
         change += dot(changed, changed);
     }
     vec4 light = at(lightLayer, pixel);
-    return vec4(mix(light.rgb, denoisedAt(pixel, lacksColor), saturate(BENEFIT_OF_DOUBT * noise / (change + 1e-30))),
-                light.a);
+    float share = saturate(benefitOfDoubt(light.a) * noise / (change + 1e-30));
+    return vec4(mix(light.rgb, denoisedAt(pixel, lacksColor), share), light.a);
 }

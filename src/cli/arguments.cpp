@@ -125,6 +125,20 @@ void addSequence(CLI::App& command, SequenceOptions& sequence) {
               [&sequence](const std::string& text) { sequence.range = parseFrameRange(text); });
 }
 
+void refuseOverwriting(const RenderOptions& options) {
+    const auto place = [](const std::string& name) {
+        return std::filesystem::absolute(pathFromUtf8(name)).lexically_normal();
+    };
+    std::vector<std::string> taken = options.outputs;
+    taken.push_back(options.scene.file);
+    for (const std::string& name : {options.checkpoint, options.statsFile}) {
+        const auto isSame = [&](const std::string& other) { return !other.empty() && place(other) == place(name); };
+        if (!name.empty() && std::ranges::any_of(taken, isSame))
+            throw CLI::ValidationError(name + " is named twice, and one use would overwrite the other");
+        taken.push_back(name);
+    }
+}
+
 // Each of these adds a command, and returns what runs it.
 using Action = std::function<void()>;
 
@@ -161,6 +175,7 @@ Action addRender(CLI::App& command) {
         };
         if (options->hasLayers && std::ranges::none_of(options->outputs, isExr))
             throw CLI::ValidationError("--layers needs an output that ends in .exr");
+        refuseOverwriting(*options);
     });
     return [=] { sequence->isSequence() ? sequenceCommand(*options, *sequence) : renderCommand(*options, *sequence); };
 }

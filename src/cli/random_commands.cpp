@@ -21,6 +21,11 @@ Path fileOf(const BatchOptions& options, uint seed, std::string_view extension) 
     return pathFromUtf8(options.folder) / fmt::format("scene-{:04}{}", seed, extension);
 }
 
+std::vector<Path> picturesOf(const BatchOptions& options, uint seed) {
+    if (options.render.hasLayers) return {fileOf(options, seed, ".exr"), fileOf(options, seed, ".png")};
+    return {fileOf(options, seed, ".png")};
+}
+
 // A scene that is there already may have been edited, so it is kept.
 Scene prepareScene(const BatchOptions& options, uint seed, Assets& assets) {
     const Path path = fileOf(options, seed, ".json");
@@ -28,7 +33,7 @@ Scene prepareScene(const BatchOptions& options, uint seed, Assets& assets) {
     const bool isThere = fs::exists(path);
     Scene scene = isThere ? loadScene(utf8(path), assignments, assets) : randomSceneWith(seed, assignments, assets);
     scene.still.samples = options.render.samples.value_or(scene.still.samples);
-    if (!isThere || scene != loadScene(utf8(path), {}, assets)) saveScene(scene, path);
+    if (!isThere) saveScene(scene, path);
     return scene;
 }
 
@@ -54,16 +59,17 @@ void batchCommand(const BatchOptions& options) {
     std::iota(seeds.begin(), seeds.end(), options.seed);
     std::vector<uint> missing = seeds;
     std::erase_if(missing, [&](uint seed) {
-        return fs::exists(fileOf(options, seed, ".png")) && fs::exists(fileOf(options, seed, ".json"));
+        const auto isThere = [](const Path& path) { return fs::exists(path); };
+        return isThere(fileOf(options, seed, ".json")) && std::ranges::all_of(picturesOf(options, seed), isThere);
     });
 
     Assets assets;
     Studio studio(options.render, static_cast<int>(missing.size()), Studio::WhenStopped::Drop);
     for (const uint seed : missing) {
-        std::vector<Path> outputs{fileOf(options, seed, ".png")};
-        if (options.render.hasLayers) outputs.insert(outputs.begin(), fileOf(options, seed, ".exr"));
         const std::string suffix = fmt::format(".scene{}", seed);
-        if (StopSignal::raised() || !studio.shoot(prepareScene(options, seed, assets), outputs, suffix)) break;
+        if (StopSignal::raised() ||
+            !studio.shoot(prepareScene(options, seed, assets), picturesOf(options, seed), suffix))
+            break;
         studio.removeCheckpoint(suffix);
     }
     if (!StopSignal::raised()) saveContactSheet(options, seeds, assets);

@@ -1,5 +1,7 @@
 #include "cli/sequence.h"
 
+#include <fmt/format.h>
+
 #include <glm/gtc/matrix_transform.hpp>
 
 #include "io/scene_reader.h"
@@ -13,8 +15,9 @@ bool isAnimated(const Object& object) {
     return object.model && !object.model->animations.empty();
 }
 
-// Only these sections have whole numbers.
+// Only these sections have whole numbers, and an animation may go by its number.
 bool isIntegerKey(Scene scene, std::string_view key) {
+    if (key.ends_with(".animation")) return true;
     for (const auto& [section, fields] :
          {std::pair{"camera", fieldsOf(scene.camera)}, std::pair{"film", fieldsOf(scene.film)},
           std::pair{"render", fieldsOf(scene.render)}, std::pair{"still", fieldsOf(scene.still)}}) {
@@ -45,8 +48,30 @@ Sequence::Sequence(SceneOptions scene, SequenceOptions options, Assets& assets)
     sweepsIntegers_ = options_.sweep && isIntegerKey(base_, options_.sweep->key);
     count_ = options_.frames.value_or(naturalCount());
     if (options_.isSequence()) holdCamera();
-    if (options_.sweep)
-        within(label(count_), [&] { this->scene(count_); });  // a bad end should not take a night to find
+    if (options_.sweep) checkSweep();
+}
+
+// A bad value should not take a night to find.
+void Sequence::checkSweep() const {
+    const auto listed = static_cast<int>(options_.sweep->values.size());
+    if (count_ < listed) throw Error("{} frames cannot show the sweep's {} values", count_, listed);
+    for (int frame = 1; frame <= count_; ++frame) {
+        const bool isNew = listed > 0 && (frame == 1 || sweptValue(frame) != sweptValue(frame - 1));
+        if (isNew || frame == count_) within(label(frame), [&] { scene(frame); });
+    }
+}
+
+std::string Sequence::description() const {
+    std::string text = fmt::format("{} frames", count_);
+    if (options_.turns) text += " of a turntable";
+    if (options_.animates) text += fmt::format(" at {} a second", options_.framesPerSecond);
+    if (options_.startSeconds) text += fmt::format(" from {} s", *options_.startSeconds);
+    if (const std::optional<Sweep>& s = options_.sweep) {
+        text += s->values.empty()
+                    ? fmt::format(" with {}={}:{}{}", s->key, s->from, s->to, s->isLogarithmic ? ":log" : "")
+                    : fmt::format(" with {}={}", s->key, fmt::join(s->values, ","));
+    }
+    return text;
 }
 
 int Sequence::naturalCount() const {

@@ -13,6 +13,7 @@ public:
     int count() const { return count_; }
     Scene scene(int frame) const;  // from 1
     std::string label(int frame) const;
+    std::string description() const;  // of all that makes its frames differ
 
 private:
     std::vector<std::string> posesAt(double seconds) const;
@@ -22,6 +23,7 @@ private:
     int naturalCount() const;
     Camera framingCamera() const;
     void holdCamera();
+    void checkSweep() const;
 
     SceneOptions source_;
     SequenceOptions options_;

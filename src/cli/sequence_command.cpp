@@ -6,6 +6,7 @@
 #include "cli/studio.h"
 #include "output/frame_log.h"
 #include "output/sheet.h"
+#include "scene/names.h"
 
 namespace lucida {
 namespace {
@@ -50,12 +51,15 @@ public:
         return paths;
     }
 
-    void saveSheets(const Sequence& sequence, const std::vector<int>& frames) const {
+    // An unfinished sheet replaces none.
+    void saveSheets(const Sequence& sequence, const std::vector<int>& frames, bool isFinished) const {
         if (sheets_.empty() || frames.empty()) return;
         Sheet sheet(static_cast<int>(frames.size()), sequence.scene(frames[0]).film.size());
         for (size_t i = 0; i < frames.size(); ++i)
             sheet.place(static_cast<int>(i), numbered(shown_, frames[i]), sequence.label(frames[i]));
-        for (const Path& path : sheets_) sheet.save(path);
+        for (const Path& path : sheets_) {
+            if (isFinished || !std::filesystem::exists(path)) sheet.save(path);
+        }
     }
 
     void removeScratch(const std::vector<int>& frames) const {
@@ -80,12 +84,14 @@ std::vector<int> framesOf(const FrameRange& range, int count) {
 
 // What makes a finished frame of an earlier run good for this one, besides its scene.
 std::string planOf(const RenderOptions& options, const Sequence& sequence) {
-    const Scene last = sequence.scene(sequence.count());
-    return fmt::format(
-        "{} frames, from {} to {}, of {} samples from sample {}{}{}{}", sequence.count(), sequence.label(1),
-        sequence.label(sequence.count()), options.samples.value_or(last.still.samples), options.firstSample,
-        options.seconds ? fmt::format(" within {} s", *options.seconds) : "", options.hasLayers ? ", with layers" : "",
-        last.still.denoiser != Denoiser::None ? ", denoised" : "");
+    const Scene first = sequence.scene(1);
+    const Display& display = first.film.display;
+    return fmt::format("{}, of {} samples from sample {}{}{}, at exposure {} through {}, with denoiser {}",
+                       sequence.description(), options.samples.value_or(first.still.samples), options.firstSample,
+                       options.seconds ? fmt::format(" within {} s", *options.seconds) : "",
+                       options.hasLayers ? " in layers" : "", display.exposure,
+                       namesOf<Tonemap>[static_cast<size_t>(display.tonemap)],
+                       namesOf<Denoiser>[static_cast<size_t>(first.still.denoiser)]);
 }
 
 }  // namespace
@@ -96,6 +102,7 @@ void sequenceCommand(const RenderOptions& options, const SequenceOptions& sequen
     const Sequence sequence(options.scene, sequenceOptions, assets);
     printWarnings(assets.takeWarnings());
     const std::vector<int> frames = framesOf(sequenceOptions.range, sequence.count());
+    if (frames.empty()) printWarnings({fmt::format("the range holds none of the {} frames", sequence.count())});
     FrameLog log(pathFromUtf8(options.checkpoint), sequence.scene(1), planOf(options, sequence));
     std::vector<int> missing = frames;
     std::erase_if(missing, [&](int frame) { return log.has(frame, outputs.of(frame)); });
@@ -111,7 +118,7 @@ void sequenceCommand(const RenderOptions& options, const SequenceOptions& sequen
         log.add(frame);
         studio.removeCheckpoint(suffix);
     }
-    outputs.saveSheets(sequence, finished);
+    outputs.saveSheets(sequence, finished, finished == frames);
     if (options.checkpoint.empty() || finished == frames) outputs.removeScratch(frames);
     studio.finish(fmt::format("{}", fmt::join(options.outputs, ", ")));
 }

@@ -9,13 +9,15 @@
 namespace lucida {
 namespace {
 
-// Not within brackets, where a comma belongs to a colour or a point.
+// Not within JSON's brackets or quotes, where a comma belongs to the value.
 std::vector<std::string> split(std::string_view text, char separator) {
     std::vector<std::string> parts(1);
     int depth = 0;
+    bool isQuoted = false;
     for (const char c : text) {
-        depth += c == '[' ? 1 : c == ']' ? -1 : 0;
-        if (c == separator && depth == 0) {
+        isQuoted ^= c == '"';
+        if (!isQuoted) depth += c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0;
+        if (c == separator && depth == 0 && !isQuoted) {
             parts.emplace_back();
         } else {
             parts.back() += c;

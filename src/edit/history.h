@@ -18,6 +18,8 @@ public:
     const Scene& redo();
 
 private:
+    bool followView(const Scene& scene);
+
     std::deque<Scene> steps_;
     size_t present_ = 0;
 };

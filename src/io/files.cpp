@@ -32,6 +32,10 @@ std::optional<Path> replaceable(const Path& path) {
     return resolved;
 }
 
+std::string draftPrefix(const Path& destination) {
+    return fmt::format(".lucida-{:016x}-", fs::hash_value(destination.filename()));
+}
+
 std::optional<Path> findEntry(const Path& folder, const Path& name) {
     std::error_code error;
     if (fs::exists(folder / name, error)) return folder / name;
@@ -84,8 +88,9 @@ FileBatch::~FileBatch() {
 
 std::ostream& FileBatch::open(const Path& path) {
     const std::optional<Path> destination = replaceable(path);
-    const Path draft =
-        destination ? destination->parent_path() / fmt::format(".lucida-{:08x}.tmp", std::random_device()()) : path;
+    const Path draft = destination ? destination->parent_path() /
+                                         fmt::format("{}{:08x}.tmp", draftPrefix(*destination), std::random_device()())
+                                   : path;
     drafts_.push_back(std::make_unique<Draft>(Draft{path, destination, draft, std::ofstream(draft, std::ios::binary)}));
     check();
     return drafts_.back()->stream;
@@ -119,6 +124,15 @@ void writeFile(const Path& path, std::string_view bytes) {
     FileBatch batch;
     batch.open(path) << bytes;
     batch.commit();
+}
+
+void removeDrafts(const Path& path) {
+    const std::optional<Path> destination = replaceable(path);
+    if (!destination) return;
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(destination->parent_path(), ignored)) {
+        if (utf8(entry.path().filename()).starts_with(draftPrefix(*destination))) fs::remove(entry, ignored);
+    }
 }
 
 void checkWritable(const Path& path) {

@@ -46,6 +46,9 @@ private:
     std::vector<std::unique_ptr<Draft>> drafts_;
 };
 
+// What a killed program left half written on its way to this file.
+void removeDrafts(const Path& path);
+
 bool flushToDisk(const Path& path);
 
 // Throws what writeFile would, without touching the file.

@@ -27,36 +27,51 @@ double weightedSum(const std::vector<Vector>& values) {
     return sum;
 }
 
-Json summaryOf(const Model& model) {
-    std::map<const Mesh*, double> meshes;
+template <class Value>
+uLong checksum(uLong before, const std::vector<Value>& values) {
+    const auto* bytes = reinterpret_cast<const Bytef*>(values.data());
+    return values.empty() ? before : crc32_z(before, bytes, sizeof(Value) * values.size());
+}
+
+Json geometryOf(const Model& model) {
+    std::set<const Mesh*> seen;
     std::uint64_t triangles = 0;
-    double geometry = 0;
-    double placement = 0;
+    uLong faces = 0;
+    std::array<double, 4> sums{};
     for (const auto& [mesh, place] : model.parts) {
-        const auto [sum, isNew] = meshes.try_emplace(mesh.get(), 0);
-        if (isNew) sum->second = weightedSum(mesh->positions) + weightedSum(mesh->colors) + weightedSum(mesh->uvs[0]);
         triangles += mesh->triangles.size();
-        geometry += sum->second;
-        placement += weightedSum(std::vector{place[0], place[1], place[2], place[3]});
+        sums[0] += weightedSum(std::vector{place[0], place[1], place[2], place[3]});
+        if (!seen.insert(mesh.get()).second) continue;
+        faces = checksum(checksum(faces, mesh->triangles), mesh->materials);
+        sums[1] += weightedSum(mesh->positions);
+        sums[2] += weightedSum(mesh->normals) + weightedSum(mesh->tangents);
+        sums[3] += weightedSum(mesh->colors) + weightedSum(mesh->uvs[0]) + weightedSum(mesh->uvs[1]);
     }
+    return {{"triangles", triangles}, {"faces", faces},     {"placement", sums[0]},
+            {"positions", sums[1]},   {"normals", sums[2]}, {"colors_and_uvs", sums[3]}};
+}
+
+Json summaryOf(const Model& model) {
+    Json summary = geometryOf(model);
     Scene own{.lights = model.lights};
-    std::set<const ByteImage*> images;
-    uLong textures = 0;
+    std::map<const ByteImage*, uLong> images;
+    uLong names = 0;  // in the order that the faces count them
     for (const auto& [name, material] : model.materials) {
         own.materials[name] = material;
-        for (const auto& [slot, texture] : material.textures) {
-            const std::vector<glm::u8vec4>& pixels = texture.image->pixels;
-            if (images.insert(texture.image.get()).second)
-                textures = crc32_z(textures, &pixels[0].r, 4 * pixels.size());
+        names = checksum(names, std::vector(name.begin(), name.end()));
+        Json& textures = summary["textures"].emplace_back(Json::array());
+        for (const auto& [slot, t] : material.textures) {
+            const auto [image, isNew] = images.try_emplace(t.image.get());
+            if (isNew) image->second = checksum(0, t.image->pixels);
+            const double transform = weightedSum(std::vector{t.transform[0], t.transform[1], t.transform[2]});
+            textures.push_back({slot, image->second, t.uvSet, transform, t.wrapU, t.wrapV, t.nearest});
         }
     }
     Json written = Json::parse(sceneText(own, "/", Names::Lossy));
-    return {{"triangles", triangles},
-            {"geometry", geometry},
-            {"placement", placement},
-            {"textures", std::to_string(textures)},
-            {"materials", written["materials"]},
-            {"lights", written["lights"]}};
+    summary["material_names"] = names;
+    summary["materials"] = written["materials"];
+    summary["lights"] = written["lights"];
+    return summary;
 }
 
 // Machines round sines and powers differently.

@@ -59,7 +59,6 @@ void saveCheckpoint(const Path& path, const Renderer& renderer, const std::strin
 }
 
 void resumeCheckpoint(const Path& path, Renderer& renderer, const std::string& identity, const Request& request) {
-    if (std::error_code ignored; !std::filesystem::exists(path, ignored)) return;
     within(utf8(path), [&] {
         const ImageHeader header = readExrHeader(path);
         const RenderNote note = RenderNote::of(header);
@@ -73,9 +72,8 @@ void resumeCheckpoint(const Path& path, Renderer& renderer, const std::string& i
             }
         }
         if (!channels.contains("W") || !channels.contains("R")) throw Error("it has lost some of its channels");
-        if (request.splitsBounces && !layers.contains(Layer::Direct)) throw Error("it was begun without --layers");
-        // Layers that this render does not keep up would fall behind.
-        if (!request.splitsBounces) layers.erase(layers.lower_bound(Layer::Direct), layers.end());
+        if (request.splitsBounces != layers.contains(Layer::Direct))
+            throw Error("it was begun {} --layers", request.splitsBounces ? "without" : "with");
         renderer.restore(layers, {note.sampleRanges[0].y - request.firstSample, note.seconds, note.rays});
     });
 }

@@ -13,7 +13,7 @@ void removeCheckpoints(const Path& path);  // of all tiles
 // `identity` is the scene's, and the request must have a region.
 void saveCheckpoint(const Path& path, const Renderer& renderer, const std::string& identity, const Request& request);
 
-// Does nothing if there is no such file. Throws, saying what differs, if it belongs to another render.
+// Throws, saying what differs, if it belongs to another render.
 void resumeCheckpoint(const Path& path, Renderer& renderer, const std::string& identity, const Request& request);
 
 }  // namespace lucida

@@ -71,13 +71,17 @@ Channels mergeRows(const std::vector<Part>& parts, int first, int count) {
         std::ranges::transform(total.pixels, weights.pixels, total.pixels.begin(), std::plus());
         for (const std::string& name : part.channels) {
             const auto [entry, isNew] = mean.try_emplace(name, rows.at(name));
-            if (isNew || isUnfiltered(name)) continue;
+            if (isNew) continue;
             std::vector<float>& values = entry->second.pixels;
             const std::vector<float>& added = rows.at(name).pixels;
-            for (size_t i = 0; i < values.size(); ++i)
-                values[i] += (added[i] - values[i]) * weights.pixels[i] / std::max(total.pixels[i], 1.0F);
+            const bool isMean = !isUnfiltered(name);
+            for (size_t i = 0; i < values.size(); ++i) {
+                const float share = weights.pixels[i] / std::max(total.pixels[i], 1.0F);
+                if (isMean || share == 1) values[i] = std::lerp(values[i], added[i], share);
+            }
         }
     }
+    if (std::ranges::count(total.pixels, 0) > 0) throw Error("the parts were stopped before every pixel had a sample");
     if (std::ranges::any_of(parts, &Part::hasCounts)) mean[countChannel] = total;
     return mean;
 }

@@ -36,6 +36,7 @@ Still::Still(Renderer& renderer, Darkroom& darkroom, Scene scene, StillOptions o
       warnings_(warnings) {
     checkOutputs(options_.outputs, scene_.film.size());
     if (!options_.checkpoint.empty()) checkWritable(options_.checkpoint);
+    if (hasCheckpoint()) std::ranges::for_each(options_.outputs, removeDrafts);
     scene_.still.denoiser = Darkroom::available(scene_.still.denoiser);
     if (!options_.samples && !options_.seconds && scene_.render.noise == 0) options_.samples = scene_.still.samples;
     if (anyIs(options_.outputs, ImageFormat::Exr) || !options_.checkpoint.empty()) identity_ = identityOf(scene_);
@@ -52,6 +53,12 @@ Still::Still(Renderer& renderer, Darkroom& darkroom, Scene scene, StillOptions o
     beginTile();
 }
 
+bool Still::hasCheckpoint() const {
+    std::error_code ignored;
+    return !options_.checkpoint.empty() &&
+           std::filesystem::exists(checkpointOfTile(options_.checkpoint, tile_), ignored);
+}
+
 void Still::beginTile() {
     const int margin = scene_.still.denoiser == Denoiser::None ? 0 : denoiserReach;
     const Region tile = tiles_[tile_];
@@ -60,8 +67,10 @@ void Still::beginTile() {
     darkroom_.cancel();
     renderer_.forget();
     renderer_.update(scene_, warnings_, request_);
-    if (!options_.checkpoint.empty())
+    if (hasCheckpoint()) {
         resumeCheckpoint(checkpointOfTile(options_.checkpoint, tile_), renderer_, identity_, request_);
+        removeDrafts(checkpointOfTile(options_.checkpoint, tile_));
+    }
     sinceCheckpoint_ = {};
     stage_ = Stage::Sampling;
 }
@@ -77,8 +86,7 @@ bool Still::hasEnough() const {
 }
 
 void Still::sample(double seconds) {
-    const bool hasWorked = !isStopped_ && !hasEnough();
-    if (hasWorked) renderer_.sample(seconds);
+    if (!isStopped_ && !hasEnough()) renderer_.sample(seconds);
     if (isStopped_ || hasEnough()) stage_ = Stage::CatchingUp;
     const bool isDue = stage_ != Stage::Sampling || sinceCheckpoint_.seconds() > options_.checkpointSeconds;
     if (isDue) suspend();
@@ -108,7 +116,9 @@ void Still::openFiles() {
     hasCounts_ = scene_.render.noise > 0 || tiles_.size() > 1 || renderer_.passFraction() > 0;
     Scene described = scene_;
     described.still.samples = std::max(samples, 1);
-    const int reserved = tiles_.size() > 1 && scene_.render.noise > 0 ? options_.samples.value_or(samples) : samples;
+    // The note is written first, so it must hold whatever the later tiles take.
+    const bool isOpenEnded = tiles_.size() > 1 && scene_.render.noise > 0;
+    const int reserved = isOpenEnded ? std::max(options_.samples.value_or(limits::samples), samples) : samples;
     files_.emplace(
         options_.outputs, scene_.film, [&](const Path& folder) { return sceneText(described, folder, Names::Lossy); },
         RenderNote{identity_, {options_.firstSample + ivec2(0, reserved)}, scene_.still.denoiser != Denoiser::None});
@@ -130,20 +140,21 @@ void Still::keepTile() {
 }
 
 void Still::nextTile() {
-    const bool hasGaps = isStopped_ && (tile_ + 1 < tiles_.size() || renderer_.progress().samples == 0);
-    if (hasGaps) warnings_.emplace_back("stopped before every pixel had a sample, so the picture has gaps");
+    hasGaps_ |= renderer_.progress().samples == 0;
     std::vector<std::string> names;
     for (const auto& entry : band_) names.push_back(entry.first);
-    do {
+    for (bool skips = true; skips; hasGaps_ |= skips) {
         const Region tile = tiles_[tile_++];
+        skips = isStopped_ && tile_ < tiles_.size() && !hasCheckpoint();
         if (tile.origin.x + tile.size.x < scene_.film.width) continue;
         for (const std::string& name : names) band_.try_emplace(name, scene_.film.width, tile.size.y);
         files_->write(std::exchange(band_, {}));
-    } while (isStopped_ && tile_ < tiles_.size());
+    }
     if (tile_ < tiles_.size()) return beginTile();
 
     files_->commit();
     stage_ = Stage::Written;
+    if (hasGaps_) warnings_.emplace_back("stopped before every pixel had a sample, so the picture has gaps");
     if (finished_.discarded > 0) {
         warnings_.push_back(fmt::format(
             "{} samples were not finite, or were cut short by the driver, and count as black", finished_.discarded));

@@ -42,6 +42,7 @@ public:
 private:
     enum class Stage { Sampling, CatchingUp, Developing, Written };
 
+    bool hasCheckpoint() const;  // of the tile at hand
     void beginTile();
     bool hasEnough() const;
     void sample(double seconds);
@@ -64,6 +65,7 @@ private:
     Stopwatch sinceCheckpoint_;
     Renderer::Progress finished_;  // of the tiles before this one
     bool hasCounts_ = false;
+    bool hasGaps_ = false;
     Channels band_;
     std::optional<PictureFiles> files_;
 };

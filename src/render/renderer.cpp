@@ -79,14 +79,23 @@ void Renderer::restart(const Scene& scene, Warnings& warnings) {
 // A driver may compile only at first use, so each new kernel gets a dispatch that does no work.
 void Renderer::prepareKernels() {
     for (const bool guided : {false, guide_.isActive()}) {
-        if (!kernels_.has(tracePass, guided)) dispatch(kernels_.get(tracePass, guided), tiles_.count(), {1, 1});
+        if (kernels_.has(tracePass, guided)) continue;
+        bindBounceLayers();
+        dispatch(kernels_.get(tracePass, guided), tiles_.count(), {1, 1});
     }
+    if (request_.tracksNoise && !remember_) remember(infinity);
     for (const SidePass& pass : sidePasses_) {
         if (pass.mostSamples == 0) continue;
         layers_.need(pass.first);
         layers_.need(pass.last);
         if (!kernels_.has(pass.shader, false)) traceRows(pass, layers_.size().y, 1);
     }
+}
+
+// The unused ones too: llvmpipe compiles a kernel anew for each pattern of bound images.
+void Renderer::bindBounceLayers() const {
+    for (size_t i = 0; i < bounceLayers.size(); ++i)
+        layers_[i < frame_.bounceLayers ? bounceLayers[i] : Layer::Light].bindImage(IMAGE_FIRST + i, GL_READ_WRITE);
 }
 
 void Renderer::restore(const LayerPixels& saved, const Progress& progress) {
@@ -177,7 +186,7 @@ bool Renderer::traceTiles(double seconds) {
     frame_.rehearsing = rehearses ? 1 : 0;
     frame_.samplesTaken = progress_.samples;
     frame_.sampleIndex = rehearses ? passesSeen_ : sample;
-    for (size_t i = 0; i < frame_.bounceLayers; ++i) layers_[bounceLayers[i]].bindImage(IMAGE_FIRST + i, GL_READ_WRITE);
+    bindBounceLayers();
 
     const uint count =
         std::min({tiles_.count() - nextTile_, guide_.tilesUntilChange(), static_cast<uint>(affordableTiles(seconds))});
@@ -211,11 +220,16 @@ void Renderer::finishInSteps(uint firstTile, uint count) {
 
 void Renderer::endPass() {
     tiles_.retireConverged(++progress_.samples);
-    if (!request_.tracksNoise || !std::has_single_bit(static_cast<uint>(progress_.samples))) return;
+    if (request_.tracksNoise && std::has_single_bit(static_cast<uint>(progress_.samples)))
+        remember(static_cast<float>(progress_.samples));
+}
+
+void Renderer::remember(float samples) {
     if (!remember_) remember_.emplace(gl::include("passes/remember.comp"));
+    accumulation().bindImage(0, GL_READ_ONLY);
     layers_.need(Layer::Newer).bindImage(1, GL_READ_WRITE);
     layers_[Layer::Older].bindImage(2, GL_WRITE_ONLY);
-    glProgramUniform1f(remember_->id(), 0, static_cast<float>(progress_.samples));
+    glProgramUniform1f(remember_->id(), 0, samples);
     remember_->dispatchOver(layers_.size());
 }
 

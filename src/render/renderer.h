@@ -86,6 +86,7 @@ private:
 
     void restart(const Scene& scene, Warnings& warnings);
     void prepareKernels();
+    void bindBounceLayers() const;
     gpu::Counters dispatch(const gl::Program& kernel, uint first, uvec2 groups);
     double affordableTiles(double seconds) const;
     bool advanceSidePasses(int samples, double seconds);
@@ -93,6 +94,7 @@ private:
     bool traceTiles(double seconds);
     void finishInSteps(uint firstTile, uint count);
     void endPass();
+    void remember(float samples);  // the pixels that have so many
 
     gl::Device device_;
     std::optional<Scene> scene_;

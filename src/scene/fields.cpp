@@ -114,7 +114,8 @@ Fields shapeFields(Object& o) {
                {"smooth", &o.smooth, "Computes normals where the file has none."},
                {"up_axis", &o.upAxis, "The axis that points up in the file."},
                {"variant", &o.variant, "One of a glTF's material variants."},
-               {"animation", &o.animation, "The name or number of one of a glTF's animations; by default the first."},
+               {"animation", &o.animation,
+                "The name or number of one of a glTF's animations, or all; by default the first."},
                {"time", &o.time, "Poses the model at this second of its animation.", {0, 1e9}},
            };
 }

@@ -19,6 +19,7 @@ enum class AlphaMode { Opaque, Mask, Blend };
 enum class Wrap { Repeat, Clamp, Mirror };
 
 // What a texture multiplies, and through which channels. These are glTF's unless noted.
+// Checkpoints store these numbers, so new ones go last.
 enum class Slot {
     Color,    // rgb, and alpha
     Opacity,  // r, as in MTL

@@ -60,6 +60,7 @@ std::string Document::nameOfRandom(uint seed) {
 void Document::load(const std::string& file, std::shared_ptr<Assets> assets, std::function<Scene(Assets&)> read,
                     Arrival arrival) {
     message.clear();
+    replaces_ = false;
     arrival_ = std::move(arrival);
     loader_.start(shortName(file), std::move(assets), std::move(read));
 }
@@ -82,10 +83,11 @@ void Document::openWith(const std::string& file, const std::vector<std::string>&
         history_ = History(scene);
         assets_ = assets;
         assignments_ = assignments;
-        written_ = written;
+        written_ = adopted_ = written;
         nameAfter(file);
         news_.isAnotherScene = true;
     });
+    replaces_ = true;
 }
 
 void Document::setSky(const std::string& file) {
@@ -113,6 +115,8 @@ void Document::addModel(const std::string& file) {
 }
 
 void Document::changeModel(size_t index, const Object& wanted) {
+    nextChange_ = isLoading() ? std::optional(std::pair(index, wanted)) : std::nullopt;
+    if (nextChange_) return;
     const auto read = [object = wanted](Assets& assets) mutable {
         object.model = assets.model(object);
         object.material.clear();
@@ -141,6 +145,7 @@ Document::News Document::poll() {
     } catch (const std::exception& error) {
         warn({error.what()});
     }
+    if (const auto change = nextChange_; change && !isLoading()) changeModel(change->first, change->second);
     if (!isLoading() && !sceneFile_.empty() && sinceLook_.seconds() > 0.25) reloadIfChanged();
     return std::exchange(news_, {});
 }
@@ -154,14 +159,16 @@ void Document::reloadIfChanged() {
     const auto read = [file = sceneFile_, changes = assignments_](Assets& from) {
         return loadScene(file, changes, from);
     };
-    load(sceneFile_, assets, read, [this, assets](Scene loaded) {
+    load(sceneFile_, assets, read, [this, assets, written](Scene loaded) {
+        if (written_ != written) return;  // it has been saved meanwhile
         Scene unedited = saved_;
         const bool keepsCamera = loaded.camera == saved_.camera;
         if (keepsCamera) unedited.camera = scene.camera;
         if (scene != unedited)
             return warn({name_ + " has changed on disk. Your edits are kept; File > Revert loads it."});
         endGesture();
-        scene = saved_ = std::move(loaded);
+        become(saved_ = std::move(loaded));
+        adopted_ = written;
         if (keepsCamera) scene.camera = unedited.camera;
         assets_ = assets;
         message = "Reloaded " + name_;
@@ -183,20 +190,30 @@ bool Document::save(const std::string& file) {
     }
     saved_ = scene;
     assignments_.clear();
-    written_ = timeOf(file);
+    written_ = adopted_ = timeOf(file);
     nameAfter(file);
     message = "Saved " + file;
     return true;
 }
 
+bool Document::hasChangedOnDisk() const {
+    const fs::file_time_type written = timeOf(sceneFile_);
+    return written != fs::file_time_type::min() && written != adopted_;
+}
+
+void Document::become(Scene next) {
+    news_.hasRenumbered |= next.objects.size() != scene.objects.size() || next.lights.size() != scene.lights.size();
+    scene = std::move(next);
+}
+
 void Document::undo() {
     endGesture();
-    scene = history_.undo();
+    become(history_.undo());
 }
 
 void Document::redo() {
     endGesture();
-    scene = history_.redo();
+    become(history_.redo());
 }
 
 void Document::warn(const Warnings& warnings) {

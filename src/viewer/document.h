@@ -12,6 +12,7 @@ public:
     // What has come in since the last look.
     struct News {
         bool isAnotherScene = false;
+        bool hasRenumbered = false;  // objects or lights
         std::optional<size_t> addedObject;
         std::shared_ptr<const MeshLibrary> trees;
     };
@@ -27,8 +28,10 @@ public:
     void setSky(const std::string& file);
     void addModel(const std::string& file);
     // Loads the object's model again, for a `variant`, `smooth`, `animation` or `time` other than it has.
+    // This one may come during a load; the latest then waits.
     void changeModel(size_t index, const Object& wanted);
     bool isLoading() const { return loader_.isBusy(); }
+    bool isBeingReplaced() const { return isLoading() && replaces_; }
     std::string activity() const { return loader_.activity(); }
     // Takes in a load that has ended, and looks whether the scene's file has changed on disk.
     News poll();
@@ -36,6 +39,7 @@ public:
     // Returns whether it worked.
     bool save(const std::string& file);
     bool isModified() const { return scene != saved_; }
+    bool hasChangedOnDisk() const;                               // and has not been reloaded
     const std::string& sceneFile() const { return sceneFile_; }  // empty unless it came from a scene file
     const std::string& name() const { return name_; }
 
@@ -55,6 +59,7 @@ private:
               Arrival arrival);
     void openWith(const std::string& file, const std::vector<std::string>& assignments);
     void receive();
+    void become(Scene next);
     void reloadIfChanged();
     void nameAfter(const std::string& file);
 
@@ -63,12 +68,15 @@ private:
     std::string sceneFile_;
     std::vector<std::string> assignments_;  // that it was opened with, until they are saved into it
     std::string name_;
-    std::string chosenSky_;  // stays for the next bare model
-    std::filesystem::file_time_type written_;
+    std::string chosenSky_;                    // stays for the next bare model
+    std::filesystem::file_time_type written_;  // when the file was, as last seen
+    std::filesystem::file_time_type adopted_;  // and as last read or saved
     Stopwatch sinceLook_;
 
     std::shared_ptr<Assets> assets_;
     Arrival arrival_;
+    bool replaces_ = false;
+    std::optional<std::pair<size_t, Object>> nextChange_;
     News news_;
     Loader loader_;
 };

@@ -56,11 +56,14 @@ void edit(const Field& field, vec3& value) {
 
 // The numbers are linear. The swatch and its picker show the hue as a screen would.
 void edit(const Field& field, Color& value) {
-    const float brightness = std::max(maxComponent(value), 1.0F);
-    vec3 shown = value / brightness;
+    float& brightness = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("brightness"), 0);
+    const bool isPicking = brightness > 0 && ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId);
+    if (!isPicking) brightness = std::max(maxComponent(value), 1.0F);  // or else each frame would dim it further
+    const float scale = brightness;
+    vec3 shown = value / scale;
     for (int i = 0; i < 3; ++i) shown[i] = srgbFromLinear(shown[i]);
     if (ImGui::ColorEdit3("##swatch", &shown.x, ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoTooltip)) {
-        value = brightness * linearFromSrgb(glm::clamp(shown, 0.0F, 1.0F));
+        value = scale * linearFromSrgb(glm::clamp(shown, 0.0F, 1.0F));
     }
     ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
     ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);

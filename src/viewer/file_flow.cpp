@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/text.h"
+#include "io/image_writer.h"
 #include "io/scene_reader.h"
 
 namespace lucida {
@@ -22,7 +23,7 @@ void FileFlow::browse(Use use) {
 }
 
 void FileFlow::save() {
-    if (document_.sceneFile().empty()) return saveAs();
+    if (document_.sceneFile().empty() || document_.hasChangedOnDisk()) return saveAs();
     dialog_ = Dialog::None;
     if (!document_.save(document_.sceneFile())) cancel();
 }
@@ -38,8 +39,9 @@ void FileFlow::cancel() {
     wantsToQuit_ = false;
 }
 
-void FileFlow::proceed() {
-    if (hasDialog() || document_.isLoading() || !isWaiting()) return;
+void FileFlow::proceed(bool mayOpen) {
+    const bool canOpen = mayOpen && hasFilesWaiting() && !document_.isLoading();
+    if (hasDialog() || hasQuit_ || !(wantsToQuit_ || canOpen)) return;
     const bool discards = wantsToQuit_ || waiting_.front().second == Use::ByKind;
     if (discards && document_.isModified() && !std::exchange(mayDiscard_, false)) return show(Dialog::Unsaved);
     hasQuit_ = wantsToQuit_;
@@ -54,6 +56,11 @@ void FileFlow::show(Dialog dialog) {
     dialog_ = dialog;
     typed_.clear();
     mayReplace_.clear();
+    if (dialog == Dialog::Save) {
+        const Path file = pathFromUtf8(document_.sceneFile().empty() ? document_.name() : document_.sceneFile());
+        typed_ = utf8(file.filename().replace_extension(".json"));
+        if (file.has_parent_path()) folder_ = file.parent_path();
+    }
     enter(folder_.empty() ? fs::current_path(ignored) : folder_);
 }
 
@@ -66,7 +73,9 @@ void FileFlow::enter(const Path& folder) {
          entry.increment(error)) {
         std::error_code ignored;
         const std::string name = utf8(entry->path().filename());
-        if (!name.starts_with('.')) entries_.push_back(entry->is_directory(ignored) ? name + "/" : name);
+        const bool isFolder = entry->is_directory(ignored);
+        const bool isReadable = isSceneFile(*entry) || isModelFile(*entry) || imageFormatOf(*entry);
+        if (!name.starts_with('.') && (isFolder || isReadable)) entries_.push_back(isFolder ? name + "/" : name);
     }
     std::sort(entries_.begin() + 1, entries_.end(), [](const std::string& a, const std::string& b) {
         return std::pair(!a.ends_with('/'), lowercase(a)) < std::pair(!b.ends_with('/'), lowercase(b));
@@ -76,13 +85,14 @@ void FileFlow::enter(const Path& folder) {
 void FileFlow::accept() {
     std::error_code ignored;
     Path path = folder_ / pathFromUtf8(typed_);
-    if (fs::is_directory(path, ignored)) {
+    const bool takesFolder = typed_.empty() && dialog_ == Dialog::Open && use_ == Use::Sky;
+    if (fs::is_directory(path, ignored) && !takesFolder) {
         typed_.clear();
         return enter(path);
     }
     if (dialog_ == Dialog::Open) {
         dialog_ = Dialog::None;
-        return open(utf8(path), use_);
+        return open(utf8(takesFolder ? path.parent_path() : path), use_);
     }
     if (!isSceneFile(path)) path += ".json";
     if (fs::exists(path, ignored) && std::exchange(mayReplace_, utf8(path)) != utf8(path)) return;
@@ -104,7 +114,12 @@ void FileFlow::drawBrowser(Widgets& widgets) {
     ImGui::EndChild();
     if (std::exchange(wantsFocus_, false)) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
-    accepted |= ImGui::InputTextWithHint("##name", "Name or path", &typed_, ImGuiInputTextFlags_EnterReturnsTrue);
+    const bool isForSky = dialog_ == Dialog::Open && use_ == Use::Sky;
+    accepted |= ImGui::InputTextWithHint(
+        "##name", isForSky ? "Name or path; nothing takes this folder's six faces" : "Name or path", &typed_,
+        ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+    if (dialog_ == Dialog::Save && document_.hasChangedOnDisk())
+        showText(document_.name() + " has changed on disk since it was opened.");
     if (!mayReplace_.empty()) showText(mayReplace_ + " exists. Save again to replace it.");
     accepted |= widgets.button(dialog_ == Dialog::Open ? "Open" : "Save");
     if (accepted) accept();
@@ -122,7 +137,6 @@ void FileFlow::drawQuestion(Widgets& widgets) {
 }
 
 void FileFlow::draw(Widgets& widgets) {
-    proceed();
     if (!hasDialog()) return;
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({window.x / 2, window.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});

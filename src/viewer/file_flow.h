@@ -18,21 +18,20 @@ public:
     void save();
     void saveAs() { show(Dialog::Save); }
     void quit();
+    void cancel();
 
-    // Moves on with what is waiting, and draws the dialog if there is one.
+    // Moves on with what is waiting.
+    void proceed(bool mayOpen);
     void draw(Widgets& widgets);
     bool hasDialog() const { return dialog_ != Dialog::None; }
     bool isBusy() const { return document_.isLoading() || (!hasDialog() && !waiting_.empty()); }
-    bool isWaiting() const { return wantsToQuit_ || !waiting_.empty(); }
-    bool wantsToQuit() const { return wantsToQuit_; }
+    bool hasFilesWaiting() const { return !waiting_.empty(); }
     bool hasQuit() const { return hasQuit_; }
 
 private:
     enum class Dialog { None, Open, Save, Unsaved };
 
     void show(Dialog dialog);
-    void proceed();
-    void cancel();
     void enter(const Path& folder);
     void accept();
     void drawBrowser(Widgets& widgets);

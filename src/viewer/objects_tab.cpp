@@ -74,7 +74,7 @@ void drawModelChoices(Workbench& bench, size_t index) {
         setSlider(fields, "time", {0, std::ranges::max(model.animations, {}, &Model::Animation::seconds).seconds});
         bench.widgets.fields(only(fields, {"time"}));
     }
-    if (wanted != object && !bench.document.isLoading()) bench.document.changeModel(index, wanted);
+    if (wanted != object) bench.document.changeModel(index, wanted);
 }
 
 void drawObject(Workbench& bench, size_t index) {
@@ -98,7 +98,10 @@ void drawLight(Workbench& bench, Light& light) {
         setSlider(fields, "intensity", {distance * distance / 1e3F, distance * distance * 1e3F, true});
     bench.widgets.fields(fields);
     if (light.direction == vec3(0)) light.direction = before.direction;
-    light.innerAngle = std::min(light.innerAngle, light.outerAngle);
+    // The inner angle gives way to the outer, and comes back while that is still being dragged or typed.
+    float& inner = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("inner"), light.innerAngle);
+    if (bench.widgets.held() != "outer_angle") inner = light.innerAngle;
+    light.innerAngle = std::min(inner, light.outerAngle);
 }
 
 }  // namespace

@@ -53,11 +53,13 @@ void Panel::draw(std::optional<vec3> pointed) {
     ImGui::Begin("Panel", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse |
                      ImGuiWindowFlags_MenuBar);
+    ImGui::BeginDisabled(bench_.document.isBeingReplaced());
     ImGui::BeginDisabled(bench_.viewport->isShooting());
     drawMenus();
     ImGui::EndDisabled();
     drawProgress();
     drawPage();
+    ImGui::EndDisabled();
     const float top = ImGui::GetCursorPosY();
     drawFooter(pointed);
     footerHeight_ = ImGui::GetCursorPosY() - top;
@@ -85,8 +87,8 @@ void Panel::drawMenus() {
         ImGui::EndMenu();
     }
     if (widgets.beginMenu("Edit")) {
-        if (widgets.menuItem("Undo", "Ctrl+Z")) bench_.document.undo();
-        if (widgets.menuItem("Redo", "Ctrl+Shift+Z")) bench_.document.redo();
+        if (widgets.menuItem("Undo", "Ctrl+Z", !gallery_.isOn())) bench_.document.undo();
+        if (widgets.menuItem("Redo", "Ctrl+Shift+Z", !gallery_.isOn())) bench_.document.redo();
         ImGui::EndMenu();
     }
     drawBuiltins(widgets, "Examples", builtinScenes(), files_);

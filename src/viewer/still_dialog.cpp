@@ -25,15 +25,14 @@ void StillDialog::open() {
     mayReplace_.clear();
     problem_.clear();
     const Document& document = bench_.document;
-    if (std::exchange(namedAfter_, document.name()) != document.name())
-        file_ = utf8(pathFromUtf8(document.sceneFile().empty() ? document.name() : document.sceneFile())
-                         .replace_extension(".png"));
+    const std::string source = document.sceneFile().empty() ? document.name() : document.sceneFile();
+    if (std::exchange(namedAfter_, source) != source) file_ = utf8(pathFromUtf8(source).replace_extension(".png"));
 }
 
 void StillDialog::wrapUp() {
     Still* still = bench_.viewport->still();
     if (still != nullptr) still->stop();
-    isOpen_ = still != nullptr;
+    isOpen_ = isRunning_ = still != nullptr;
 }
 
 void StillDialog::start() {
@@ -59,6 +58,8 @@ void StillDialog::drawSettings() {
     widgets.field({"file", &file_, "A .png, .jpg, .exr, .hdr or .pfm. A PNG or an EXR carries the scene."});
     if (imageFormatOf(pathFromUtf8(file_)) == ImageFormat::Exr)
         widgets.field({"layers", &hasLayers_, "Albedo, normal, depth, object id and light by bounce."});
+    if (scene.render.onlyBounce || scene.render.compare || scene.render.sampling != Sampling::Mis)
+        showText("The bounce and the sampling under Inspect apply to the still too.");
     if (!problem_.empty()) showText(problem_);
     ImGui::Spacing();
     if (widgets.button("Start")) start();

@@ -62,7 +62,7 @@ void Viewer::serve() {
     if (!window_.beginFrame(isIdle)) return;
     drop(window_.input().dropped);
     if (window_.input().wantsToClose) files_.quit();
-    if (files_.isWaiting() && still_.isOpen() && (files_.wantsToQuit() || !viewport().isShooting())) still_.wrapUp();
+    if (files_.hasQuit() || (files_.hasFilesWaiting() && !viewport().isShooting())) still_.wrapUp();
     edit();
     render();
     window_.setTitle(fmt::format("Lucida - {}{} - {} spp", gallery_.isOn() ? "gallery" : document_.name(),
@@ -77,6 +77,7 @@ void Viewer::takeNews() {
         bench_.viewport.emplace();  // so that this scene does not pay for the last one's features
         bench_.owner.reset();
     }
+    if (news.hasRenumbered) bench_.owner.reset();
     if (news.addedObject) bench_.owner = news.addedObject;
     if (!news.trees) return;
     bench_.viewport->learnFrom(*news.trees);
@@ -87,35 +88,43 @@ void Viewer::edit() {
     Camera& camera = document_.scene.camera;
     const Camera before = camera;
     const std::optional<vec2> pointed = Pointer::position(pictureArea());
+    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) document_.endGesture();  // as of typing in another control
     bench_.widgets.beginFrame();
     panel_.draw(pointed ? viewport().radianceAt(*pointed) : std::nullopt);
-    if (files_.isWaiting()) gallery_.leave();
-    if (!still_.isOpen()) files_.draw(bench_.widgets);
-    const bool isEditable = !viewport().isShooting() && !gallery_.isOn() && !files_.hasDialog();
-    if (isEditable) pointer_.act(window_.input(), pictureArea());
-    for (const Window::Key key : window_.input().keys) {
-        if (key.code == GLFW_KEY_F12) saveScreenshot();
-        if (key.code == GLFW_KEY_Q && key.control) files_.quit();
-        if (key.code == GLFW_KEY_ESCAPE) gallery_.leave();
-        if (isEditable && !ImGui::GetIO().WantTextInput) press(key);
-    }
+    if (files_.hasFilesWaiting()) gallery_.leave();
+    files_.proceed(!viewport().isShooting());
+    files_.draw(bench_.widgets);
+    if (isEditable()) pointer_.act(window_.input(), pictureArea());
+    for (const Window::Key key : window_.input().keys) press(key);
     if (!(camera.distance() > 0) || camera.up == vec3(0)) camera = before;
     if (!ImGui::IsAnyMouseDown() && !ImGui::IsAnyItemActive() && !pointer_.isInGesture()) document_.endGesture();
 }
 
+bool Viewer::isEditable() const {
+    return !viewport().isShooting() && !gallery_.isOn() && !files_.hasDialog() && !document_.isBeingReplaced();
+}
+
 void Viewer::press(Window::Key key) {
-    Scene& scene = document_.scene;
+    if (key.code == GLFW_KEY_F12) saveScreenshot();
+    if (key.code == GLFW_KEY_Q && key.control) files_.quit();
+    if (key.code == GLFW_KEY_ESCAPE && files_.hasDialog()) return files_.cancel();
+    if (key.code == GLFW_KEY_ESCAPE) gallery_.leave();
+    if (!isEditable()) return;
+    if (key.code == GLFW_KEY_O && key.control) files_.browse();
+    if (key.code == GLFW_KEY_R && key.control) still_.open();
+    if (key.code == GLFW_KEY_S && key.control) key.shift ? files_.saveAs() : files_.save();
+    if (ImGui::GetIO().WantTextInput) return;
+    if (key.code == GLFW_KEY_ESCAPE && still_.isOpen()) return still_.wrapUp();
+    if (key.code == GLFW_KEY_Z && key.control) key.shift ? document_.redo() : document_.undo();
+    if (key.code == GLFW_KEY_F && !viewport().hasFailed()) frameSelection();
     if (const std::optional<size_t> selected = bench_.selected()) pressForSelection(key, *selected);
-    if (key.code == GLFW_KEY_F && !viewport().hasFailed()) {
-        const float shown = pictureArea().x / pictureArea().y;
-        const float aspect = bench_.view.showsFilm ? scene.film.aspect() : shown;
-        scene.camera = framed(scene.camera, boundsOf(scene, bench_.selected()), aspect);
-    }
-    if (!key.control) return;
-    if (key.code == GLFW_KEY_O) files_.browse();
-    if (key.code == GLFW_KEY_R) still_.open();
-    if (key.code == GLFW_KEY_S) key.shift ? files_.saveAs() : files_.save();
-    if (key.code == GLFW_KEY_Z) key.shift ? document_.redo() : document_.undo();
+}
+
+void Viewer::frameSelection() {
+    Scene& scene = document_.scene;
+    const float aspect = bench_.view.showsFilm ? scene.film.aspect() : pictureArea().x / pictureArea().y;
+    scene.camera = framed(scene.camera, boundsOf(scene, bench_.selected()), aspect);
+    scene.camera.focusDistance.reset();
 }
 
 void Viewer::pressForSelection(Window::Key key, size_t owner) {

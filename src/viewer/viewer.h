@@ -11,7 +11,7 @@ public:
     // `file` and `assignments` are as for loadScene.
     Viewer(const std::string& file, const std::vector<std::string>& assignments, ivec2 windowSize);
 
-    bool isOpen() const { return !files_.hasQuit(); }
+    bool isOpen() const { return !files_.hasQuit() || viewport().isShooting(); }
     // If the device fails for good, it saves unsaved changes to a new file before it throws.
     void frame();
     // What dropping files on the window does.
@@ -28,7 +28,9 @@ private:
     void serve();
     void takeNews();
     void edit();
+    bool isEditable() const;
     void press(Window::Key key);
+    void frameSelection();
     void pressForSelection(Window::Key key, size_t owner);
     void render();
     void saveScreenshot();

@@ -38,6 +38,34 @@ TEST_F(Command, MergeRefusesWhatDoesNotBelongTogether) {
     EXPECT_FALSE(exists("m.exr"));
 }
 
+TEST_F(Command, AnyChangeToAModelMakesAnotherScene) {
+    const auto part = [&](const char* name, const char* normal, const char* first, const char* second) {
+        folder.write("m.obj", fmt::format("mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nvn {}\n"
+                                          "usemtl {}\nf 1//1 2//1 3//1\nusemtl {}\nf 2//1 4//1 3//1",
+                                          normal, first, second));
+        succeed(fmt::format("render m.obj --size 8x8 --spp 1 --first-sample {0} -o {0}.exr", name));
+    };
+    folder.write("m.mtl", "newmtl a\nKd 0.1\nnewmtl b\nKd 0.9");
+    part("0", "0 0 1", "a", "b");
+    part("1", "0 0 1", "b", "a");
+    part("2", "0 0.6 0.8", "a", "b");
+    part("3", "0 0 1", "a", "b");
+    expectRefusal("merge 0.exr 1.exr -o m.exr", 1, {"another scene"});
+    expectRefusal("merge 0.exr 2.exr -o m.exr", 1, {"normals"});
+    succeed("merge 0.exr 3.exr -o m.exr");
+}
+
+TEST_F(Command, ACheckpointServesOnlyItsOwnKindOfRender) {
+    const std::string sweep = "render grey.json --spp 1 --frames 3 --checkpoint c -o '#.png' --sweep camera.fov=10:90";
+    succeed(sweep);
+    for (const std::string change : {":log", " --turntable", " --set film.exposure=3"})
+        expectRefusal(sweep + change, 1, {"c: it is of 3 frames"});
+    succeed("render grey.json --spp 1 --layers --checkpoint layered -o a.exr");
+    expectRefusal("render grey.json --spp 1 --checkpoint layered -o a.exr", 1, {"begun with --layers"});
+    expectRefusal("render grey.json --checkpoint ./a.exr -o a.exr", 2, {"a.exr", "overwrite"});
+    expectRefusal("render grey.json --stats grey.json -o a.exr", 2, {"grey.json", "overwrite"});
+}
+
 TEST_F(Command, TwentyKillsLoseNothing) {
     const std::string render = cornell + "--checkpoint c --checkpoint-every 0 -o a.exr --spp ";
     succeed(render + "1");
@@ -57,6 +85,8 @@ TEST_F(Command, TwentyKillsLoseNothing) {
     succeed(render + std::to_string(reached + 5));
     succeed(cornell + fmt::format("-o single.exr --spp {}", reached + 5));
     EXPECT_LT(relativeError(image("a.exr"), image("single.exr")), 1e-10);
+    for (const auto& entry : std::filesystem::directory_iterator(folder.path()))
+        EXPECT_NE(entry.path().extension(), ".tmp");
     expectRefusal(render + "9 --set materials.white.color=0.1", 1, {"another scene", "materials.white.color"});
 }
 
@@ -83,6 +113,7 @@ TEST_F(Command, ASweepGivesNumberedFramesAndASheet) {
     EXPECT_EQ(image("2.exr").at(0, 0), vec3(0, 1, 0));
     succeed("render grey.json --spp 1 --sweep render.max_bounces=0:4 --frame-range 2::2 -o 'b#.png'");
     expectRefusal("render grey.json --sweep camera.fov=10:500 -o 'x#.png'", 1, {"camera.fov", "179"});
+    expectRefusal("render grey.json --sweep camera.fov=10,abc,30 -o bad.png", 1, {"camera.fov", "abc"});
     std::set<std::string> names;
     for (const auto& entry : std::filesystem::directory_iterator(folder.path()))
         names.insert(utf8(entry.path().filename()));
@@ -102,15 +133,18 @@ TEST_F(Command, ATurntableGoesOnceAround) {
 
 TEST_F(Command, AnAnimationMovesItsModelUnderAStillCameraAndBuildsNothingAgain) {
     folder.write("m.bin", bytesOf(0.F, 0.F, 0.F, 1.F, 0.F, 0.F, 0.F, 1.F, 0.F, /* times */ 0.F, 1.F,
-                                  /* places */ 0.F, 0.F, 0.F, 4.F, 0.F, 0.F));
+                                  /* places */ 0.F, 0.F, 0.F, 4.F, 0.F, 0.F, /* sizes */ 1.F, 1.F, 1.F, 3.F, 3.F, 3.F));
     folder.write("m.gltf", R"({"asset": {"version": "2.0"}, "buffers": [{"uri": "m.bin"}], "nodes": [{"mesh": 0}],
-        "bufferViews": [{"buffer": 0, "byteLength": 68}], "scenes": [{"nodes": [0]}],
+        "bufferViews": [{"buffer": 0, "byteLength": 92}], "scenes": [{"nodes": [0]}],
         "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3},
                       {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "type": "SCALAR", "count": 2},
-                      {"bufferView": 0, "byteOffset": 44, "componentType": 5126, "type": "VEC3", "count": 2}],
+                      {"bufferView": 0, "byteOffset": 44, "componentType": 5126, "type": "VEC3", "count": 2},
+                      {"bufferView": 0, "byteOffset": 68, "componentType": 5126, "type": "VEC3", "count": 2}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
         "animations": [{"samplers": [{"input": 1, "output": 2}],
-                        "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}]})");
+                        "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]},
+                       {"samplers": [{"input": 1, "output": 3}],
+                        "channels": [{"sampler": 0, "target": {"node": 0, "path": "scale"}}]}]})");
     const std::string render = "render m.gltf --size 32x16 --spp 1 --set sky.color=1 --set render.max_bounces=0 ";
     succeed(render + "--animate --fps 2 -o '#.exr' --stats s.json");
     EXPECT_EQ(json("s.json")["pictures"], 3);
@@ -125,6 +159,8 @@ TEST_F(Command, AnAnimationMovesItsModelUnderAStillCameraAndBuildsNothingAgain) 
     EXPECT_GT(middleOfShadow("3.exr"), middleOfShadow("2.exr") + 5);
     succeed("info m.gltf --set objects.0.time=0.25 --json > i.json");
     EXPECT_EQ(json("i.json")["bounds"]["min"][0], 1);
+    succeed("info m.gltf --set objects.0.time=0.5 --set objects.0.animation=all --json > i.json");
+    EXPECT_EQ(json("i.json")["bounds"]["max"][0], 4);
     expectRefusal("render grey.json --at 1 -o a.png", 1, {"grey.json", "animation"});
 }
 
@@ -138,6 +174,12 @@ TEST_F(Command, ABatchIsSeededAndSkipsWhatIsFinished) {
     succeed("batch --seed 5 --count 3 --size 24x16 --spp 1 -o out --stats s.json");
     EXPECT_EQ(json("s.json")["pictures"], 1);
     EXPECT_GT(image("out/contact-sheet.jpg").pixels.size(), 3 * 24 * 16);
+
+    const std::string edited = "// mine\n" + readFile(folder / "six.json");
+    folder.write("out/scene-0006.json", edited);
+    std::filesystem::remove(folder / "out/scene-0006.png");
+    succeed("batch --seed 6 --count 1 --size 12x8 --spp 1 -o out");
+    EXPECT_EQ(readFile(folder / "out/scene-0006.json"), edited);
 }
 
 }  // namespace

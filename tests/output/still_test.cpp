@@ -175,6 +175,23 @@ TEST_F(Stills, AResumedRenderThatLearnsIsAsGoodAsOneInAPiece) {
     EXPECT_LT(relativeError(picture(scene, {.samples = 32, .checkpoint = folder / "c"}), reference), 1.2 * error);
 }
 
+TEST_F(Stills, AStoppedPictureKeepsTheTilesOfItsCheckpoints) {
+    const Scene scene = cornell(32);
+    StillOptions options{.samples = 2, .checkpoint = folder / "c", .mostPixels = 256};
+    const Image before = picture(scene, options);
+    options.samples = 1000;
+    options.outputs = {folder / "stopped.exr"};
+    for (const bool hasCheckpoints : {true, false}) {
+        if (!hasCheckpoints) std::filesystem::remove(folder / "c.tile2");
+        Warnings warnings;
+        Still still(renderer, darkroom, scene, options, warnings);
+        for (still.stop(); !still.advance(1);) {
+        }
+        EXPECT_EQ(decodeImage(readFile(folder / "stopped.exr")) == before, hasCheckpoints);
+        EXPECT_EQ(warnings.empty(), hasCheckpoints);
+    }
+}
+
 TEST_F(Stills, ALostContextLeavesTheLastGoodFiles) {
     const Scene scene = cornell(8);
     shoot(scene, {.samples = 1, .checkpoint = folder / "c"});

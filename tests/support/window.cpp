@@ -58,7 +58,7 @@ void Window::enter(const std::string& control, const std::string& text) {
 }
 
 void Window::finishLoading() {
-    while (viewer->isBusy()) viewer->frame();
+    for (const Stopwatch wait; viewer->isBusy() && wait.seconds() < 300;) viewer->frame();
     viewer->frame();
 }
 

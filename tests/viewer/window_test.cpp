@@ -46,9 +46,10 @@ TEST_F(Window, SlidersSetTheApertureAndTheExponentButExposureKeepsTheSamples) {
     click(on("Search"));
     xdotool("type GROUND");
     click(on("ground"));
+    converge(20);
     drag(on("exponent"), on("exponent", 0.99F));
     EXPECT_GT(scene().materials.at("ground").exponent, 5e5F);
-    EXPECT_LT(viewer->viewport().samples(), 12);
+    EXPECT_LT(viewer->viewport().samples(), 20);
 }
 
 TEST_F(Window, F12SavesThePictureAloneAndNeverOverAnOlderFile) {
@@ -159,7 +160,12 @@ TEST_F(Window, AStillCanBeCancelledAndAnErrorKeepsItsDialog) {
     click(on("Cancel"));
     converge(2);
     EXPECT_FALSE(std::filesystem::exists(folder / "long.png"));
-    clickOn({"Start", "Stop and save"});
+    click(middle(), 4);
+    click(on("Start"));
+    xdotool("key ctrl+q");
+    xdotool("key Escape");
+    EXPECT_TRUE(viewer->isBusy());  // the question alone stops nothing
+    click(on("Stop and save"));
     finishLoading();
     EXPECT_EQ(decodeByteImage(readFile(folder / "long.png")).width, 64);
 }
@@ -198,6 +204,24 @@ TEST_F(Window, AFileChangedOnDiskReloadsUnlessThatWouldLoseEdits) {
     rewrite(3, "changed on disk");
     EXPECT_EQ(scene().sky.emission, 2);
     EXPECT_EQ(scene().objects.size(), 1);
+    xdotool("key ctrl+s");
+    EXPECT_TRUE(contains(readFile(folder / "s.json"), {R"("emission": 3)"}));
+    clickOn({"Save", "Save"});
+    EXPECT_FALSE(viewer->document().isModified());
+}
+
+TEST_F(Window, UndoDropsAStaleSelectionAndRedoOutlastsLookingAround) {
+    open(folder.write("s.json", R"({"version": 1, "lights": [{"position": [9, 9, 9]}],
+        "objects": [{"shape": "sphere", "center": [0, 0, 0], "radius": 1}]})"));
+    click(middle());
+    xdotool("key ctrl+d");
+    xdotool("key ctrl+z");
+    EXPECT_FALSE(viewer->bench().selected());
+    drag(middle(), middle() + vec2(30, 0));
+    const Camera turned = scene().camera;
+    xdotool("key ctrl+shift+z");
+    EXPECT_EQ(scene().objects.size(), 2);
+    EXPECT_EQ(scene().camera, turned);
 }
 
 TEST_F(Window, EachViewDrawsAndTheDenoiserKeepsTheSamples) {

@@ -74,6 +74,8 @@ std::vector<Model::Animation> listAnimations(Document& document, Warnings& warni
     try {
         for (const JsonNode& animation : document["animations"].items())
             animations.push_back({animation["name"].stringOr(""), lengthOf(document, animation)});
+        if (animations.size() > 1)
+            animations.push_back({"all", std::ranges::max(animations, {}, &Model::Animation::seconds).seconds});
     } catch (const Error& error) {
         warnings.push_back(fmt::format("its animations are left out from {} on: {}", animations.size(), error.what()));
     }

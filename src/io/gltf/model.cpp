@@ -195,7 +195,13 @@ AnimatedModel::AnimatedModel(const Path& path, const std::string& variant)
 
 Model AnimatedModel::at(size_t animation, float seconds) {
     gltf::Document& document = source_->document;
-    return source_->reader.read(gltf::momentOf(document, document["animations"].item(animation), seconds));
+    const auto animations = document["animations"].items();
+    gltf::Moment moment;
+    for (size_t i = 0; i < animations.size(); ++i) {
+        if (animation == i || animation == animations.size())
+            moment.merge(gltf::momentOf(document, animations[i], seconds));
+    }
+    return source_->reader.read(moment);
 }
 
 }  // namespace lucida
