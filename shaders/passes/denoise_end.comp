@@ -2,9 +2,9 @@
 // This is the shrinkage of James and Stein (1961), and it makes either denoiser fade out as the picture converges.
 #include "develop/step.glsl"
 
-// A few samples seldom show the rare paths that hold most of the noise, so it is taken to be more than it seems.
+// A few samples seldom show the rare paths that hold most of the noise. Many cancel more of it than their halves show.
 float benefitOfDoubt(float samples) {
-    return clamp(8.0 * pow(8.0 / max(samples, 1.0), 0.4), 1.0, 8.0);
+    return clamp(8.0 * sqrt(8.0 / max(samples, 1.0)), 0.5, 8.0);
 }
 
 // The built-in filter's result lacks the surface's colour.
