@@ -39,7 +39,7 @@ Tree objectSchema(T defaults) {
         const bool isDerived = std::is_same_v<T, Camera> ? field.key == "position" || field.key == "target"
                                                          : std::is_same_v<T, Sky> && field.key == "color";
         if (field.required) schema["required"].push_back(field.key);
-        if (!field.required && !isDerived && !valueOf(field).is_null() && valueOf(field) != Json(""))
+        if (!field.required && !isDerived && !valueOf(field).is_null() && valueOf(field) != Tree(""))
             member["default"] = valueOf(field);
         schema["properties"][std::string(field.key)] = member;
     }
