@@ -24,13 +24,9 @@ gtest_discover_tests(library_tests DISCOVERY_MODE PRE_TEST)
 add_test(NAME Slurm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/system/slurm $<TARGET_FILE:lucida>)
 set_tests_properties(Slurm PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 400)
 
-find_program(XVFB_RUN xvfb-run)
-if(XVFB_RUN)
-    add_test(NAME Window COMMAND ${XVFB_RUN} -a -s "-screen 0 1280x720x24 -noreset" $<TARGET_FILE:lucida_tests> --gtest_filter=Window.*)
-    set_tests_properties(Window PROPERTIES ENVIRONMENT LUCIDA_TEST_DISPLAY=1 RUN_SERIAL TRUE)
-else()
-    message(WARNING "xvfb-run was not found, so the window will not be tested")
-endif()
+# CTest looks xvfb-run up when it runs, so it may be installed after configuring.
+add_test(NAME Window COMMAND xvfb-run -a -s "-screen 0 1280x720x24 -noreset" $<TARGET_FILE:lucida_tests> --gtest_filter=Window.*)
+set_tests_properties(Window PROPERTIES ENVIRONMENT LUCIDA_TEST_DISPLAY=1 RUN_SERIAL TRUE)
 
 add_executable(print_shader print_shader.cpp)
 target_link_libraries(print_shader PRIVATE lucida_render)
