@@ -41,7 +41,7 @@ struct Guide {
 Guide guideAt(vec3 position, vec3 normal) {
     vec3 offset = (position - frame.eye) / frame.guideDistance;
     uint level = floatBitsToUint(max(maxOf(abs(offset)), 1.0)) >> 23;
-    uvec3 place = uvec3(ivec3(floor(offset * uintBitsToFloat((254u - level) << 23) * 12.0 + 0.37)));
+    uvec3 place = uvec3(ivec3(floor(offset * uintBitsToFloat((254u - level) << 23) * 10.5 + 0.37)));
     vec3 facing = round(1.3 * normal);
     uint key = place.x * 73856093u + place.y * 19349663u + place.z * 83492791u + level * 2654435761u;
     uint cell = hash(key + uint(dot(facing + 1.0, vec3(1.0, 3.0, 9.0)))) % GUIDE_CELLS;

@@ -53,7 +53,7 @@ vec3 digest(uint cell, float count) {
     float total = 0.0;
     for (uint i = 0u; i < GUIDE_BINS; ++i)
         total += weights[i] = float(imageLoad(guideSums, int(cell * GUIDE_BINS + i)).x);
-    float amount = min(16.0 * inversesqrt(count), 1.0 / 3.0);
+    float amount = min(8.0 * inversesqrt(count), 1.0 / 3.0);
     blur(1u, amount);
     blur(GUIDE_SIDE, amount);
 
@@ -62,7 +62,7 @@ vec3 digest(uint cell, float count) {
     float prominent = 0.0;
     for (uint i = 0u; i < GUIDE_BINS; ++i) {
         prominent += max(weights[i] - 5.0 * even, 0.0);
-        kept += weights[i] = max(weights[i] - 0.3 * even, 0.0);
+        kept += weights[i] = max(weights[i] - 0.1 * even, 0.0);
     }
     storeTree(cell, 1.0 / kept);
     float trust = total > 0.0 ? count / (count + 300.0) / total : 0.0;
@@ -70,8 +70,8 @@ vec3 digest(uint cell, float count) {
     atomicAdd(visits.y, uint(count * prominent * trust));
 
     // Shadow rays are thinned out where they bring little. The doubt fades with the samples that found nothing.
-    float direct = float(imageLoad(guideSums, int(guideCountIndex(cell) + 1u)).x) / max(total, 1.0) + 20.0 / count;
-    return vec3(min(kept, 0.65 * total) * trust, total / count, clamp(1.5 * sqrt(direct), 0.1, 1.0));
+    float direct = float(imageLoad(guideSums, int(guideCountIndex(cell) + 1u)).x) / max(total, 1.0) + 8.0 / count;
+    return vec3(min(kept, 0.75 * total) * trust, total / count, clamp(1.2 * sqrt(direct), 0.05, 1.0));
 }
 
 // Most cells are empty. Each lane skips to its next one that is not, so that lanes do their work together.
