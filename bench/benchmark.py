@@ -127,8 +127,8 @@ def scaling(folder: Path) -> None:
 def orbit(folder: Path) -> None:
     scene = saved(folder, scenes.statue(scenes.knot(folder, 800_000)))
     command = ("xvfb-run", "-a", "-s", "-screen 0 1280x720x24", ROOT / "build/bench_orbit", scene)
-    run(*command)  # fills the driver's shader cache
-    found = json.loads(run(*command))
+    # The last run counts. Mesa 22 needs two to fill its shader cache.
+    found = [json.loads(run(*command)) for _ in range(3)][-1]
     header("The viewer at 1280 x 720", "Frames a second", "Longest frame, ms")
     for name, key in (("Orbiting", "orbit"), ("Converging", "rest")):
         row(name, found[f"{key}_fps"], round(1000 * found[f"{key}_longest"]))
