@@ -102,7 +102,7 @@ void Panel::drawProgress() {
     const Viewport& viewport = *bench_.viewport;
     const Renderer::Progress& progress = viewport.renderer().progress();
     const double rate = progress.seconds > 0 ? static_cast<double>(progress.rays) / progress.seconds / 1e6 : 0;
-    showText(fmt::format("{} samples  ·  {:.1f} s  ·  {}", viewport.samples(), progress.seconds,
+    showText(fmt::format("{} spp  ·  {:.1f} s  ·  {}", viewport.samples(), progress.seconds,
                          viewport.isFinished() ? "finished" : fmt::format("{:.1f} M rays/s", rate)));
     if (progress.discarded > 0)
         showText(fmt::format("{} samples were not finite and count as black.", progress.discarded));

@@ -72,7 +72,7 @@ void StillDialog::drawProgress(Still& still) {
     const double left = stopwatch_.seconds() * (1 - fraction) / std::max(fraction, 1e-6);
     ImGui::ProgressBar(static_cast<float>(fraction));
     showNote(still.isDeveloping() ? "Finishing the picture"
-             : fraction > 0       ? fmt::format("{} samples  ·  {} left", still.progress().samples, clockTime(left))
+             : fraction > 0       ? fmt::format("{} spp  ·  {} left", still.progress().samples, clockTime(left))
                                   : "Starting");
     ImGui::Spacing();
     if (bench_.widgets.button("Stop and save")) still.stop();
