@@ -4,7 +4,8 @@
 
 // A few samples seldom show the rare paths that hold most of the noise. Many cancel more of it than their halves show.
 float benefitOfDoubt(float samples) {
-    return clamp(8.0 * sqrt(8.0 / max(samples, 1.0)), 0.5, 8.0);
+    float fewness = 8.0 / max(samples, 8.0);
+    return max(8.0 * sqrt(fewness) + 24.0 * square(fewness), 0.5);
 }
 
 // The built-in filter's result lacks the surface's colour.
