@@ -73,6 +73,7 @@ Raster<vec4> denoise(Raster<vec4> light, Raster<vec4> albedo, Raster<vec4> norma
     share("output", light);
     call("oidnSetFilterBool", filter.get(), "hdr", true);
     call("oidnSetFilterBool", filter.get(), "cleanAux", hasCleanGuides);
+    call("oidnSetFilterInt", filter.get(), "maxMemoryMB", 512);  // or a 4K picture takes gigabytes
     call("oidnCommitFilter", filter.get());
     call("oidnExecuteFilter", filter.get());
     check(device.get());
