@@ -11,7 +11,7 @@
 #include "core/stopwatch.h"
 #include "gl/headless.h"
 #include "gl/program.h"
-#include "io/scene_reader.h"
+#include "io/scene/scene_reader.h"
 #include "pack/frame.h"
 #include "render/device_scene.h"
 #include "scene/layout.h"

@@ -4,8 +4,8 @@
 
 #include "cli/manual.h"
 #include "cli/values.h"
-#include "io/image_writer.h"
-#include "io/scene_reader.h"
+#include "io/image/image_writer.h"
+#include "io/scene/scene_reader.h"
 #include "viewer/viewer.h"
 
 namespace lucida {

@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "gl/device.h"
 #include "gl/headless.h"
-#include "io/scene_reader.h"
+#include "io/scene/scene_reader.h"
 #include "scene/layout.h"
 
 namespace lucida {

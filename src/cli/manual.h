@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/scene_schema.h"
+#include "io/scene/scene_schema.h"
 
 namespace lucida {
 

@@ -2,8 +2,8 @@
 
 #include "cli/studio.h"
 #include "generate/random_scene.h"
-#include "io/scene_reader.h"
-#include "io/scene_writer.h"
+#include "io/scene/scene_reader.h"
+#include "io/scene/scene_writer.h"
 #include "output/sheet.h"
 
 namespace lucida {

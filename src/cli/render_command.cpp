@@ -2,7 +2,7 @@
 
 #include "cli/sequence.h"
 #include "cli/studio.h"
-#include "io/scene_reader.h"
+#include "io/scene/scene_reader.h"
 #include "output/merge.h"
 
 namespace lucida {

@@ -4,7 +4,7 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "io/scene_reader.h"
+#include "io/scene/scene_reader.h"
 #include "scene/fields.h"
 #include "scene/layout.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/commands.h"
-#include "io/assets.h"
+#include "io/scene/assets.h"
 
 namespace lucida {
 

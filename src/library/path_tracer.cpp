@@ -1,6 +1,6 @@
 #include <cstring>
 
-#include "io/scene_reader.h"
+#include "io/scene/scene_reader.h"
 #include "library/gl_session.h"
 #include "library/scene_state.h"
 #include "output/still.h"

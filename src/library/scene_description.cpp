@@ -1,6 +1,6 @@
-#include "io/assignment.h"
-#include "io/scene_reader.h"
-#include "io/scene_writer.h"
+#include "io/scene/assignment.h"
+#include "io/scene/scene_reader.h"
+#include "io/scene/scene_writer.h"
 #include "library/scene_state.h"
 
 namespace lucida {

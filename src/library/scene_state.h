@@ -1,7 +1,7 @@
 #pragma once
 
-#include "io/assets.h"
 #include "io/json.h"
+#include "io/scene/assets.h"
 #include "lucida/lucida.h"
 
 namespace lucida {

@@ -1,7 +1,7 @@
 #include "output/checkpoint.h"
 
-#include "io/exr_channels.h"
-#include "io/scene_identity.h"
+#include "io/image/exr_channels.h"
+#include "io/scene/scene_identity.h"
 
 namespace lucida {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/picture_notes.h"
+#include "io/scene/picture_notes.h"
 #include "render/renderer.h"
 
 // A renderer's layers and progress in an EXR, whose R, G and B show the picture so far.

@@ -1,7 +1,7 @@
 #include "output/frame_log.h"
 
 #include "io/json.h"
-#include "io/scene_identity.h"
+#include "io/scene/scene_identity.h"
 
 namespace lucida {
 

@@ -1,9 +1,9 @@
 #include "output/merge.h"
 
-#include "io/assets.h"
-#include "io/exr_channels.h"
-#include "io/field_json.h"
-#include "io/scene_identity.h"
+#include "io/image/exr_channels.h"
+#include "io/scene/assets.h"
+#include "io/scene/field_json.h"
+#include "io/scene/scene_identity.h"
 #include "output/layer_channels.h"
 #include "output/picture_files.h"
 

@@ -1,8 +1,8 @@
 #include "output/picture_files.h"
 
 #include "core/error.h"
-#include "io/scene_identity.h"
-#include "io/scene_writer.h"
+#include "io/scene/scene_identity.h"
+#include "io/scene/scene_writer.h"
 
 namespace lucida {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/picture_notes.h"
+#include "io/scene/picture_notes.h"
 #include "render/presenter.h"
 
 namespace lucida {

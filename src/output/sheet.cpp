@@ -3,8 +3,8 @@
 #include <stb_truetype.h>
 
 #include "core/embedded.h"
-#include "io/image_reader.h"
-#include "io/image_writer.h"
+#include "io/image/image_reader.h"
+#include "io/image/image_writer.h"
 
 namespace lucida {
 namespace {

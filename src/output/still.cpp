@@ -1,7 +1,7 @@
 #include "output/still.h"
 
-#include "io/scene_identity.h"
-#include "io/scene_writer.h"
+#include "io/scene/scene_identity.h"
+#include "io/scene/scene_writer.h"
 #include "output/checkpoint.h"
 #include "output/layer_channels.h"
 

@@ -1,9 +1,9 @@
 #include "viewer/document.h"
 
 #include "generate/random_scene.h"
-#include "io/picture_notes.h"
-#include "io/scene_reader.h"
-#include "io/scene_writer.h"
+#include "io/scene/picture_notes.h"
+#include "io/scene/scene_reader.h"
+#include "io/scene/scene_writer.h"
 #include "viewer/recent_files.h"
 
 namespace lucida {

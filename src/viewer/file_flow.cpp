@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "core/text.h"
-#include "io/image_writer.h"
-#include "io/scene_reader.h"
+#include "io/image/image_writer.h"
+#include "io/scene/scene_reader.h"
 
 namespace lucida {
 

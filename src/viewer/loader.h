@@ -5,7 +5,7 @@
 #include <future>
 
 #include "core/stopwatch.h"
-#include "io/assets.h"
+#include "io/scene/assets.h"
 #include "pack/mesh.h"
 
 namespace lucida {

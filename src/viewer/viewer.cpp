@@ -4,7 +4,7 @@
 #include <imgui.h>
 
 #include "edit/lens.h"
-#include "io/scene_reader.h"
+#include "io/scene/scene_reader.h"
 #include "viewer/overlay.h"
 
 namespace lucida {

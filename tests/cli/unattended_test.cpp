@@ -1,7 +1,7 @@
 #include <set>
 
 #include "core/embedded.h"
-#include "io/exr_channels.h"
+#include "io/image/exr_channels.h"
 #include "support/command.h"
 #include "support/gpu.h"
 

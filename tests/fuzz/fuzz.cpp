@@ -1,9 +1,9 @@
 // One libFuzzer target for each parser; LUCIDA_FUZZ_TARGET names the function. scripts/fuzz builds and runs them.
-#include "io/assignment.h"
-#include "io/model_reader.h"
-#include "io/mtl.h"
-#include "io/radiance.h"
-#include "io/scene_reader.h"
+#include "io/image/radiance.h"
+#include "io/model/model_reader.h"
+#include "io/model/mtl.h"
+#include "io/scene/assignment.h"
+#include "io/scene/scene_reader.h"
 #include "scene/layout.h"
 
 namespace lucida::fuzz {

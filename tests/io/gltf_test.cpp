@@ -5,7 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "io/model_reader.h"
+#include "io/model/model_reader.h"
 #include "scene/layout.h"
 #include "support/support.h"
 

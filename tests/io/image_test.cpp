@@ -1,7 +1,7 @@
-#include "io/cube_map.h"
-#include "io/image_reader.h"
-#include "io/image_writer.h"
-#include "io/sky_reader.h"
+#include "io/image/cube_map.h"
+#include "io/image/image_reader.h"
+#include "io/image/image_writer.h"
+#include "io/image/sky_reader.h"
 #include "support/support.h"
 
 namespace lucida::test {

@@ -1,8 +1,8 @@
 #include <bit>
 
-#include "io/image_writer.h"
-#include "io/model_reader.h"
-#include "io/polygon.h"
+#include "io/image/image_writer.h"
+#include "io/model/model_reader.h"
+#include "io/model/polygon.h"
 #include "support/support.h"
 
 namespace lucida::test {

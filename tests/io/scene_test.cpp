@@ -1,4 +1,4 @@
-#include "io/scene_writer.h"
+#include "io/scene/scene_writer.h"
 #include "scene/layout.h"
 #include "support/support.h"
 

@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "generate/random_scene.h"
-#include "io/exr_channels.h"
-#include "io/image_reader.h"
+#include "io/image/exr_channels.h"
+#include "io/image/image_reader.h"
 #include "render/oidn.h"
 #include "support/gpu.h"
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "io/image_reader.h"
+#include "io/image/image_reader.h"
 #include "support/shell.h"
 
 namespace lucida::test {

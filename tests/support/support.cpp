@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "io/model_reader.h"
+#include "io/model/model_reader.h"
 
 namespace lucida::test {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "io/scene_reader.h"
+#include "io/scene/scene_reader.h"
 
 namespace lucida::test {
 

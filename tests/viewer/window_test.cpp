@@ -3,7 +3,7 @@
 #include <set>
 
 #include "generate/random_scene.h"
-#include "io/image_reader.h"
+#include "io/image/image_reader.h"
 #include "viewer/recent_files.h"
 
 namespace lucida::test {

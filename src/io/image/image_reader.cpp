@@ -1,0 +1,121 @@
+#include "io/image/image_reader.h"
+
+#include <stb_image.h>
+#include <webp/decode.h>
+
+#include <cstring>
+
+#include "io/image/exr.h"
+#include "io/image/radiance.h"
+
+namespace lucida {
+namespace {
+
+const std::uint8_t* dataOf(std::string_view bytes) {
+    return reinterpret_cast<const std::uint8_t*>(bytes.data());
+}
+
+int lengthOf(std::string_view bytes) {
+    if (bytes.size() > std::numeric_limits<int>::max()) throw Error("the image file is larger than 2 GiB");
+    return static_cast<int>(bytes.size());
+}
+
+template <class Pixel>
+Raster<Pixel> rasterOf(const void* pixels, int width, int height) {
+    Raster<Pixel> image(width, height);
+    std::memcpy(image.pixels.data(), pixels, image.pixels.size() * sizeof(Pixel));
+    return image;
+}
+
+ByteImage decodeWebp(std::string_view bytes) {
+    int width = 0;
+    int height = 0;
+    const std::unique_ptr<void, decltype(&WebPFree)> pixels(
+        WebPDecodeRGBA(dataOf(bytes), bytes.size(), &width, &height), WebPFree);
+    if (!pixels) throw Error("the WebP image is damaged or cut short");
+    return rasterOf<glm::u8vec4>(pixels.get(), width, height);
+}
+
+// `load` is stb_image's 8- or 16-bit loader.
+template <class Pixel, class Load>
+Raster<Pixel> decodeWithStb(std::string_view bytes, Load load) {
+    int width = 0;
+    int height = 0;
+    if (stbi_info_from_memory(dataOf(bytes), lengthOf(bytes), &width, &height, nullptr) == 0) {
+        throw Error(
+            "it is damaged, or no image that Lucida reads; save it as PNG, JPEG or WebP, or a sky as HDR or EXR");
+    }
+    checkImageSize(width, std::abs(std::int64_t{height}));
+    const std::unique_ptr<void, decltype(&stbi_image_free)> pixels(
+        load(dataOf(bytes), lengthOf(bytes), &width, &height, nullptr, 4), stbi_image_free);
+    if (!pixels) throw Error("the image is damaged or cut short ({})", stbi_failure_reason());
+    return rasterOf<Pixel>(pixels.get(), width, height);
+}
+
+template <class Pixel>
+Image linearised(const Raster<Pixel>& encoded) {
+    std::vector<float> linear(std::numeric_limits<typename Pixel::value_type>::max() + 1);
+    for (size_t i = 0; i < linear.size(); ++i)
+        linear[i] = linearFromSrgb(static_cast<float>(i) / static_cast<float>(linear.size() - 1));
+    Image image(encoded.width, encoded.height);
+    std::ranges::transform(encoded.pixels, image.pixels.begin(),
+                           [&](Pixel p) { return vec3(linear[p.r], linear[p.g], linear[p.b]); });
+    return image;
+}
+
+bool isFloatImage(std::string_view bytes) {
+    return isExr(bytes) || isRadiance(bytes);
+}
+
+}  // namespace
+
+void checkImageSize(std::int64_t width, std::int64_t height) {
+    constexpr auto side = static_cast<std::int64_t>(limits::imageSide);
+    if (width < 1 || height < 1 || width > side || height > side ||
+        width * height > static_cast<std::int64_t>(limits::imagePixels)) {
+        throw Error("the image has {} x {} pixels; the limits are {} a side and {} in all", width, height, side,
+                    limits::imagePixels);
+    }
+}
+
+ByteImage decodeByteImage(std::string_view bytes) {
+    if (bytes.starts_with("\xABKTX"))
+        throw Error("KTX2 images are not read; export the model with PNG, JPEG or WebP textures");
+    if (bytes.starts_with("RIFF")) return decodeWebp(bytes);
+    if (!isFloatImage(bytes)) return decodeWithStb<glm::u8vec4>(bytes, stbi_load_from_memory);
+
+    const Image linear = decodeImage(bytes);
+    const auto encode = [](float value) { return value > 0 ? 255 * srgbFromLinear(std::min(value, 1.0F)) + 0.5F : 0; };
+    ByteImage image(linear.width, linear.height);
+    std::ranges::transform(linear.pixels, image.pixels.begin(),
+                           [&](vec3 p) { return glm::u8vec4(encode(p.r), encode(p.g), encode(p.b), 255); });
+    return image;
+}
+
+Image decodeImage(std::string_view bytes) {
+    if (isFloatImage(bytes)) return isExr(bytes) ? decodeExr(bytes) : decodeRadiance(bytes);
+    const bool isDeep = stbi_is_16_bit_from_memory(dataOf(bytes), lengthOf(bytes)) != 0;
+    return isDeep ? linearised(decodeWithStb<glm::u16vec4>(bytes, stbi_load_16_from_memory))
+                  : linearised(decodeByteImage(bytes));
+}
+
+TextureFiles::Shared TextureFiles::load(std::string_view reference) {
+    const std::optional<Path> path = findCompanion(folder_, reference);
+    try {
+        if (!path) throw Error("it was not found");
+        const auto [entry, isNew] = loaded_.try_emplace(path->lexically_normal());
+        if (isNew) entry->second = std::make_shared<ByteImage>(decodeByteImage(readFile(*path)));
+        return entry->second;
+    } catch (const Error& error) {
+        warnings_.push_back(fmt::format("the texture {} is left out: {}", reference, error.what()));
+        return nullptr;
+    }
+}
+
+TextureFiles::Shared TextureFiles::derived(const Shared& source, Filter filter) {
+    Shared& result = derived_[filter][source];
+    if (!result) result = std::make_shared<ByteImage>(filter(*source));
+    return result;
+}
+
+}  // namespace lucida

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "io/image_writer.h"
-
-namespace lucida {
-
-std::unique_ptr<ImageWriter> jpegWriter(std::ostream& file, ivec2 size);
-
-}  // namespace lucida

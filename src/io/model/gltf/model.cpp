@@ -1,0 +1,207 @@
+#include <utility>
+
+#include "io/model/gltf/materials.h"
+#include "io/model/gltf/nodes.h"
+#include "io/model/model_reader.h"
+#include "scene/fields.h"
+
+namespace lucida {
+namespace gltf {
+namespace {
+
+// The UV set that a material needs tangents for.
+std::optional<int> tangentSetOf(const Material& material) {
+    for (const Slot slot : {Slot::Normal, Slot::ClearcoatNormal, Slot::Anisotropy}) {
+        if (const auto found = material.textures.find(slot); found != material.textures.end())
+            return found->second.uvSet;
+    }
+    return material.anisotropy > 0 ? std::optional(0) : std::nullopt;
+}
+
+// `range` is not read: it is a rasteriser's cut-off, and light does not end.
+Light readLight(const JsonNode& node, const mat4& modelFromNode) {
+    const std::string& type = node["type"].string();
+    Light light{
+        .type = type == "directional" ? LightType::Sun
+                : type == "spot"      ? LightType::Spot
+                                      : LightType::Point,
+        .direction = {0, 0, -1},
+        .color = node["color"].vectorOr(vec3(1)),
+        .intensity = node["intensity"].numberOr(1),
+        .innerAngle = glm::degrees(node["spot"]["innerConeAngle"].numberOr(0)),
+        .outerAngle = glm::degrees(node["spot"]["outerConeAngle"].numberOr(pi / 4)),
+    };
+    clampToRanges(fieldsOf(light));
+    return light.transformed(modelFromNode);
+}
+
+// glTF has no target. It is put as deep as the middle of the model, which is where one wants to orbit and focus.
+Camera readCamera(const JsonNode& node, const mat4& modelFromNode, const Bounds& bounds) {
+    Camera camera{.position = modelFromNode[3], .up = normalizeOrZero(vec3(modelFromNode[1]))};
+    const vec3 forward = -normalizeOrZero(vec3(modelFromNode[2]));
+    const float depth =
+        bounds.empty() ? 1 : std::max(glm::dot(bounds.center() - camera.position, forward), bounds.radius() / 2);
+    camera.target = camera.position + depth * forward;
+    if (const JsonNode orthographic = node["orthographic"]) {
+        camera.projection = Projection::Orthographic;
+        camera.fov = glm::degrees(2 * std::atan(std::abs(orthographic["ymag"].numberOr(1)) / depth));
+    } else {
+        camera.fov = glm::degrees(node["perspective"]["yfov"].numberOr(glm::radians(camera.fov)));
+    }
+    clampToRanges(fieldsOf(camera));
+    return camera;
+}
+
+// It can read the model again at another moment, and then keeps the materials and the meshes that have not bent.
+class ModelReader {
+public:
+    ModelReader(Document& document, const std::string& variant, Warnings& warnings)
+        : document_(document), warnings_(warnings), materials_(document, warnings) {
+        for (const JsonNode& node : document["extensions"]["KHR_materials_variants"]["variants"].items()) {
+            if (!variant.empty() && node["name"].string() == variant) variant_ = common_.variants.size();
+            common_.variants.push_back(node["name"].string());
+        }
+        checkSize();
+        common_.animations = listAnimations(document, warnings);
+    }
+
+    Model read(Moment moment) {
+        const NodeTree tree(document_, std::move(moment));
+        const JsonNode nodes = document_["nodes"];
+        model_ = common_;
+        triangles_ = 0;
+        earlierMeshes_ = std::exchange(meshes_, {});
+        for (const size_t node : tree.shown()) {
+            if (nodes.item(node)["mesh"]) addParts(tree, node);
+        }
+        if (nodes.size() == 0) {  // a library of meshes, with no scene
+            for (const JsonNode& mesh : document_["meshes"].items()) model_.parts.push_back({readMesh(mesh, {})});
+        }
+        Bounds bounds;
+        for (const Model::Part& part : model_.parts) bounds.grow(part.mesh->bounds.transformed(part.modelFromMesh));
+        for (const size_t node : tree.shown()) addCameraAndLight(nodes.item(node), tree.modelFromNode(node), bounds);
+        model_.materials = materials_.finish();
+        return std::move(model_);
+    }
+
+private:
+    struct PosedMesh {
+        Pose pose;
+        std::shared_ptr<const Mesh> mesh;
+    };
+    // By mesh, skin and morph weights.
+    using Meshes = std::map<std::tuple<size_t, std::optional<size_t>, std::vector<float>>, PosedMesh>;
+
+    // From the counts alone, before anything is decoded.
+    void checkSize() const {
+        std::uint64_t triangles = 0;
+        for (const JsonNode& mesh : document_["meshes"].items()) {
+            for (const JsonNode& primitive : mesh["primitives"].items()) {
+                const JsonNode corners =
+                    primitive["indices"] ? primitive["indices"] : primitive["attributes"]["POSITION"];
+                if (corners && hasSurface(primitive))
+                    triangles += corners.lookUpIn(document_["accessors"])["count"].integer() / 3;
+                checkModelSize(triangles, 0);
+            }
+        }
+    }
+
+    JsonNode materialOf(const JsonNode& primitive) const {
+        for (const JsonNode& mapping : primitive["extensions"]["KHR_materials_variants"]["mappings"].items()) {
+            for (const JsonNode& variant : mapping["variants"].items()) {
+                if (variant.integer() == variant_) return mapping["material"];
+            }
+        }
+        return primitive["material"];
+    }
+
+    std::shared_ptr<const Mesh> readMesh(const JsonNode& node, const Pose& pose) {
+        Mesh mesh;
+        for (const JsonNode& primitive : node["primitives"].items()) {
+            if (!hasSurface(primitive)) {
+                warnings_.emplace_back("its points and lines are not rendered");
+                continue;
+            }
+            Mesh part = primitives_.read(primitive, pose);
+            const uint material = materials_.use(materialOf(primitive), !part.colors.empty());
+            part.materials.assign(part.triangles.size(), material);
+            if (const auto uvSet = tangentSetOf(materials_.at(material)); uvSet && part.tangents.empty())
+                deriveTangents(part, *uvSet);
+            checkModelSize(triangles_ += part.triangles.size(), 0);
+            appendMesh(mesh, part);
+        }
+        finishMesh(mesh);
+        return std::make_shared<Mesh>(std::move(mesh));
+    }
+
+    void addParts(const NodeTree& tree, size_t index) {
+        const JsonNode node = document_["nodes"].item(index);
+        const Pose pose = tree.poseOf(index);
+        const std::optional<size_t> skin = node["skin"] ? std::optional(node["skin"].integer()) : std::nullopt;
+        const Meshes::key_type key{node["mesh"].integer(), skin, pose.morphWeights};
+        PosedMesh& posed = meshes_.try_emplace(key, earlierMeshes_[key]).first->second;
+        if (!posed.mesh || posed.pose != pose)
+            posed = {pose, readMesh(node["mesh"].lookUpIn(document_["meshes"]), pose)};
+        for (const mat4& place : tree.placesOf(index)) model_.parts.push_back({posed.mesh, place});
+        if (model_.parts.size() > limits::instances)
+            node.fail(fmt::format("more than the limit of {} instances", limits::instances));
+    }
+
+    void addCameraAndLight(const JsonNode& node, const mat4& transform, const Bounds& bounds) {
+        if (node["camera"]) {
+            const Camera camera = readCamera(node["camera"].lookUpIn(document_["cameras"]), transform, bounds);
+            if (std::isnormal(camera.distance()) && camera.up != vec3(0)) model_.cameras.push_back(camera);
+        }
+        if (const JsonNode index = node["extensions"]["KHR_lights_punctual"]["light"]) {
+            const Light light =
+                readLight(index.lookUpIn(document_["extensions"]["KHR_lights_punctual"]["lights"]), transform);
+            if (isFinite(light.position) && (light.type == LightType::Point || light.direction != vec3(0)))
+                model_.lights.push_back(light);
+        }
+    }
+
+    Document& document_;
+    Warnings& warnings_;
+    PrimitiveReader primitives_{document_};
+    MaterialReader materials_;
+    std::optional<size_t> variant_;
+    Meshes meshes_;
+    Meshes earlierMeshes_;
+    std::uint64_t triangles_ = 0;
+    Model common_;  // to all moments
+    Model model_;
+};
+
+}  // namespace
+}  // namespace gltf
+
+Model parseGltf(std::string_view bytes, const Path& path, const std::string& variant, Warnings& warnings) {
+    gltf::Document document(bytes, path.parent_path(), warnings);
+    return gltf::ModelReader(document, variant, warnings).read({});
+}
+
+struct AnimatedModel::Source {
+    Source(const Path& path, const std::string& variant)
+        : bytes(readFile(path)), document(bytes, path.parent_path(), warnings), reader(document, variant, warnings) {}
+
+    std::string bytes;
+    Warnings warnings;  // readModel has given the same
+    gltf::Document document;
+    gltf::ModelReader reader;
+};
+
+AnimatedModel::AnimatedModel(const Path& path, const std::string& variant)
+    : source_(std::make_shared<Source>(path, variant)) {}
+
+Model AnimatedModel::at(size_t animation, float seconds) {
+    gltf::Document& document = source_->document;
+    const auto animations = document["animations"].items();
+    gltf::Moment moment;
+    for (size_t i = 0; i < animations.size(); ++i) {
+        if (animation == i || animation == animations.size())
+            moment.merge(gltf::momentOf(document, animations[i], seconds));
+    }
+    return source_->reader.read(moment);
+}
+
+}  // namespace lucida

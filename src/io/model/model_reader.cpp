@@ -1,0 +1,78 @@
+#include "io/model/model_reader.h"
+
+#include "core/text.h"
+#include "scene/names.h"
+
+namespace lucida {
+namespace {
+
+template <class List>
+bool isAmong(std::string_view word, const List& list) {
+    return std::ranges::find(list, word) != list.end();
+}
+
+std::string_view advice(std::string_view extension) {
+    if (isAmong(extension, spelt(".zip", ".7z", ".rar", ".gz", ".tar"))) return "unpack it first";
+    if (isAmong(extension, spelt(".hdr", ".exr", ".png", ".jpg", ".jpeg")))
+        return "it carries no scene; to use it as the sky, pass it to --sky";
+    if (isAmong(extension, spelt(".step", ".stp", ".iges", ".igs", ".3mf", ".sldprt", ".f3d")))
+        return "export it as STL or glTF";
+    if (isAmong(extension, spelt(".mtl", ".bin"))) return "open the model that it belongs to";
+    return "export it as glTF 2.0 (.glb), or as OBJ, PLY or STL";
+}
+
+Model parse(std::string_view bytes, const Path& path, const std::string& variant, Warnings& warnings) {
+    const std::string extension = extensionOf(path);
+    if (bytes.empty()) throw Error("the file is empty");
+    if (extension == ".ply") return parsePly(bytes, path, warnings);
+    if (extension == ".stl") return parseStl(bytes);
+    if (extension == ".obj") return parseObj(bytes, path, warnings);
+    return parseGltf(bytes, path, variant, warnings);
+}
+
+}  // namespace
+
+bool isModelFile(const Path& path) {
+    return isAmong(extensionOf(path), spelt(".gltf", ".glb", ".obj", ".ply", ".stl"));
+}
+
+void checkModelFile(const Path& path) {
+    std::error_code error;
+    if (!std::filesystem::exists(path, error)) throw Error("there is no such file");
+    if (std::filesystem::is_directory(path, error)) throw Error("this is a folder; name the model or the scene in it");
+    const std::string extension = extensionOf(path);
+    if (extension.empty())
+        throw Error(
+            "its name does not say what it is; a scene ends in .json, a model in .gltf, .glb, .obj, .ply or .stl");
+    if (!isModelFile(path)) {
+        throw Error("Lucida does not read {} files as models; {}", extension, advice(extension));
+    }
+}
+
+Model readModel(const Path& path, const std::string& variant, Warnings& warnings) {
+    checkModelFile(path);
+    Model model = parse(readFile(path), path, variant, warnings);
+    if (!variant.empty() && !isAmong(variant, model.variants)) {
+        const std::vector<std::string_view> known(model.variants.begin(), model.variants.end());
+        throw Error("it has no variant \"{}\"; {}", excerpt(variant), alternatives(variant, known));
+    }
+    if (std::ranges::all_of(model.parts, [](const Model::Part& part) { return part.mesh->triangles.empty(); })) {
+        warnings.emplace_back("it has no triangles, so there is nothing to show");
+    }
+    return model;
+}
+
+Model modelOf(Mesh mesh, std::vector<Model::NamedMaterial> materials) {
+    finishMesh(mesh);
+    if (materials.empty()) materials.push_back({"default", fallbackMaterial(!mesh.colors.empty())});
+    return {.parts = {{std::make_shared<Mesh>(std::move(mesh))}}, .materials = std::move(materials)};
+}
+
+void checkModelSize(std::uint64_t triangles, std::uint64_t vertices) {
+    if (triangles > limits::modelTriangles)
+        throw Error("it has more than the limit of {} triangles", limits::modelTriangles);
+    if (vertices > limits::modelVertices)
+        throw Error("it has more than the limit of {} vertices", limits::modelVertices);
+}
+
+}  // namespace lucida

@@ -1,0 +1,128 @@
+#include "io/scene/assets.h"
+
+#include <set>
+
+#include "core/embedded.h"
+#include "core/text.h"
+#include "io/image/sky_reader.h"
+
+namespace lucida {
+namespace {
+
+// The embedded files of each built-in below `folder`: one file, or a folder's worth.
+std::map<std::string, std::vector<NamedBytes>> builtinsIn(std::string_view folder) {
+    std::map<std::string, std::vector<NamedBytes>> builtins;
+    for (const auto& [path, bytes] : embeddedAssets()) {
+        if (!path.starts_with(folder)) continue;
+        const std::string_view name = path.substr(folder.size());
+        builtins[fmt::format("{}{}", builtinPrefix, name.substr(0, name.find_first_of("./")))].push_back(
+            {std::string(path), bytes});
+    }
+    return builtins;
+}
+
+std::vector<NamedBytes> builtin(std::string_view folder, std::string_view name) {
+    const auto builtins = builtinsIn(folder);
+    const auto found = builtins.find(std::string(name));
+    if (found == builtins.end()) throw Error("there is no such built-in; {}", alternatives(name, keysOf(builtins)));
+    return found->second;
+}
+
+std::vector<std::string> namesIn(std::string_view folder) {
+    std::vector<std::string> names;
+    for (const auto& [name, files] : builtinsIn(folder)) names.push_back(name);
+    return names;
+}
+
+}  // namespace
+
+std::vector<std::string> builtinSkies() {
+    return namesIn("skybox/");
+}
+std::vector<std::string> builtinScenes() {
+    return namesIn("scenes/");
+}
+std::string_view builtinSceneText(std::string_view name) {
+    return builtin("scenes/", name).front().bytes;
+}
+
+template <class Read>
+auto Assets::readNamed(const std::string& file, Read read) {
+    Warnings warnings;
+    auto asset = within(file, [&] { return read(warnings); });
+    std::set<std::string_view> said;
+    for (const std::string& warning : warnings) {
+        if (said.insert(warning).second) warnings_.push_back(fmt::format("{}: {}", file, warning));
+    }
+    return asset;
+}
+
+size_t animationOf(const Object& object, const Model& model) {
+    std::vector<std::string_view> names;
+    for (const Model::Animation& animation : model.animations) names.emplace_back(animation.name);
+    if (names.empty()) throw Error("{}: it has no animation", object.file);
+    if (object.animation.empty()) return 0;
+    if (const auto found = std::ranges::find(names, object.animation); found != names.end())
+        return found - names.begin();
+    for (size_t i = 0; i < names.size(); ++i) {
+        if (object.animation == std::to_string(i)) return i;
+    }
+    throw Error("{}: it has no animation \"{}\" among its {}; {}", object.file, excerpt(object.animation), names.size(),
+                alternatives(object.animation, names));
+}
+
+void Assets::smoothen(Model& model, SmoothMeshes& known) {
+    for (Model::Part& part : model.parts) {
+        auto& smooth = known[part.mesh];
+        if (!smooth) smooth = std::make_shared<Mesh>(smoothed(*part.mesh));
+        part.mesh = smooth;
+    }
+    std::erase_if(known, [](const auto& entry) { return entry.first.use_count() == 1; });
+}
+
+std::shared_ptr<const Model> Assets::model(const Object& object) {
+    auto& cached = models_[{object.file, object.variant, object.smooth}];
+    if (!cached) {
+        Model model = readNamed(object.file, [&](Warnings& warnings) {
+            return readModel(pathFromUtf8(object.file), object.variant, warnings);
+        });
+        if (SmoothMeshes none; object.smooth) smoothen(model, none);
+        cached = std::make_shared<Model>(std::move(model));
+    }
+    return object.time ? posed(object, *cached) : cached;
+}
+
+std::string Assets::adopt(Model model) {
+    std::string name = fmt::format("{}mesh-{}", builtinPrefix, models_.size());
+    models_[{name, "", false}] = std::make_shared<Model>(model);
+    SmoothMeshes none;
+    smoothen(model, none);
+    models_[{name, "", true}] = std::make_shared<Model>(std::move(model));
+    return name;
+}
+
+std::shared_ptr<const Model> Assets::posed(const Object& object, const Model& atRest) {
+    const Source source{object.file, object.variant, object.smooth};
+    const size_t animation = animationOf(object, atRest);
+    std::erase_if(poses_, [](const auto& entry) { return entry.second.expired(); });
+    std::weak_ptr<const Model>& known = poses_[{source, animation, *object.time}];
+    if (!known.expired()) return known.lock();
+    const auto model = std::make_shared<Model>(within(object.file, [&] {
+        return animated_.try_emplace(source, pathFromUtf8(object.file), object.variant)
+            .first->second.at(animation, *object.time);
+    }));
+    if (object.smooth) smoothen(*model, smoothPoses_);
+    known = model;
+    return model;
+}
+
+std::shared_ptr<const Image> Assets::sky(const std::string& file) {
+    auto& cached = skies_[file];
+    if (cached) return cached;
+    return cached = std::make_shared<Image>(readNamed(file, [&](Warnings& warnings) {
+               return file.starts_with(builtinPrefix) ? decodeSky(builtin("skybox/", file), warnings)
+                                                      : readSky(pathFromUtf8(file), warnings);
+           }));
+}
+
+}  // namespace lucida

@@ -1,0 +1,79 @@
+#include "io/scene/field_json.h"
+
+#include "core/text.h"
+
+namespace lucida {
+namespace {
+
+void read(const JsonNode& node, Range /*range*/, bool& value) {
+    value = node.boolean();
+}
+void read(const JsonNode& node, Range /*range*/, std::string& value) {
+    value = node.string();
+}
+void read(const JsonNode& node, Range range, float& value) {
+    value = static_cast<float>(node.number(range.min, range.max));
+}
+
+template <std::integral Integer>
+void read(const JsonNode& node, Range range, Integer& value) {
+    value = static_cast<Integer>(
+        node.integer(static_cast<std::uint64_t>(range.min), static_cast<std::uint64_t>(range.max)));
+}
+
+template <class Enum>
+requires std::is_enum_v<Enum>
+void read(const JsonNode& node, Range /*range*/, Enum& value) {
+    value = readEnum<Enum>(node);
+}
+
+bool isTriple(const JsonNode& node) {
+    return node.json().is_array() && node.size() == 3;
+}
+
+template <std::derived_from<vec3> Vector>
+void read(const JsonNode& node, Range range, Vector& value) {
+    constexpr bool oneWillDo = !std::is_same_v<Vector, vec3>;
+    const bool isOne = oneWillDo && node.json().is_number();
+    if (!isOne && !isTriple(node))
+        node.expected(oneWillDo ? "one number or a list of three" : "a list of three numbers");
+    for (int i = 0; i < 3; ++i) read(isOne ? node : node.item(i), range, value[i]);
+}
+
+template <class Vector>
+void read(const JsonNode& node, Range range, std::array<Vector, 3>& value) {
+    if (!isTriple(node)) node.expected("a list of three, one for each corner");
+    for (int i = 0; i < 3; ++i) read(node.item(i), range, value[i]);
+}
+
+template <class T>
+void read(const JsonNode& node, Range range, std::optional<T>& value) {
+    value.reset();
+    if (!node.json().is_null()) read(node, range, value.emplace());
+}
+
+}  // namespace
+
+void checkKeys(const JsonNode& node, std::span<const std::string_view> known) {
+    for (const std::string& key : node.keys()) {
+        if (std::ranges::find(known, key) == known.end()) node[key].fail("unknown key; " + alternatives(key, known));
+    }
+}
+
+void readFields(const JsonNode& node, const Fields& fields, std::vector<std::string_view> otherKeys) {
+    for (const Field& field : fields) otherKeys.push_back(field.key);
+    checkKeys(node, otherKeys);
+    for (const Field& field : fields) {
+        const JsonNode member = node[field.key];
+        if (member || field.required) std::visit([&](auto* value) { read(member, field.range, *value); }, field.value);
+    }
+}
+
+size_t readChoice(const JsonNode& node, std::span<const std::string_view> names) {
+    const auto found = std::ranges::find(names, node.string());
+    if (found == names.end())
+        node.fail(fmt::format("found \"{}\"; {}", excerpt(node.string()), alternatives(node.string(), names)));
+    return found - names.begin();
+}
+
+}  // namespace lucida

@@ -1,0 +1,133 @@
+#include "io/scene/scene_identity.h"
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+#include <numeric>
+#include <set>
+
+#include "core/text.h"
+#include "io/json.h"
+#include "io/scene/scene_writer.h"
+
+namespace lucida {
+namespace {
+
+// Weights that vary with the place, so that a change of order shows too.
+template <class Vector>
+double weightedSum(const std::vector<Vector>& values) {
+    double sum = 0;
+    for (size_t i = 0; i < values.size(); ++i) {
+        for (int c = 0; c < Vector::length(); ++c) {
+            const auto value = static_cast<double>(values[i][c]);
+            if (std::isfinite(value))
+                sum += std::abs(value + 0.5 * std::abs(value)) * static_cast<double>(1 + (3 * i + c) % 7);
+        }
+    }
+    return sum;
+}
+
+template <class Value>
+uLong checksum(uLong before, const std::vector<Value>& values) {
+    const auto* bytes = reinterpret_cast<const Bytef*>(values.data());
+    return values.empty() ? before : crc32_z(before, bytes, sizeof(Value) * values.size());
+}
+
+Json geometryOf(const Model& model) {
+    std::set<const Mesh*> seen;
+    std::uint64_t triangles = 0;
+    uLong faces = 0;
+    std::array<double, 4> sums{};
+    for (const auto& [mesh, place] : model.parts) {
+        triangles += mesh->triangles.size();
+        sums[0] += weightedSum(std::vector{place[0], place[1], place[2], place[3]});
+        if (!seen.insert(mesh.get()).second) continue;
+        faces = checksum(checksum(faces, mesh->triangles), mesh->materials);
+        sums[1] += weightedSum(mesh->positions);
+        sums[2] += weightedSum(mesh->normals) + weightedSum(mesh->tangents);
+        sums[3] += weightedSum(mesh->colors) + weightedSum(mesh->uvs[0]) + weightedSum(mesh->uvs[1]);
+    }
+    return {{"triangles", triangles}, {"faces", faces},     {"placement", sums[0]},
+            {"positions", sums[1]},   {"normals", sums[2]}, {"colors_and_uvs", sums[3]}};
+}
+
+Json summaryOf(const Model& model) {
+    Json summary = geometryOf(model);
+    Scene own{.lights = model.lights};
+    std::map<const ByteImage*, uLong> images;
+    uLong names = 0;  // in the order that the faces count them
+    for (const auto& [name, material] : model.materials) {
+        own.materials[name] = material;
+        names = checksum(names, std::vector(name.begin(), name.end()));
+        Json& textures = summary["textures"].emplace_back(Json::array());
+        for (const auto& [slot, t] : material.textures) {
+            const auto [image, isNew] = images.try_emplace(t.image.get());
+            if (isNew) image->second = checksum(0, t.image->pixels);
+            const double transform = weightedSum(std::vector{t.transform[0], t.transform[1], t.transform[2]});
+            textures.push_back({slot, image->second, t.uvSet, transform, t.wrapU, t.wrapV, t.nearest});
+        }
+    }
+    Json written = Json::parse(sceneText(own, "/", Names::Lossy));
+    summary["material_names"] = names;
+    summary["materials"] = written["materials"];
+    summary["lights"] = written["lights"];
+    return summary;
+}
+
+// Machines round sines and powers differently.
+bool agree(const Json& a, const Json& b) {
+    if (!a.is_number_float() || !b.is_number_float()) return a == b;
+    return std::abs(a.get<double>() - b.get<double>()) <= 1e-7 * std::abs(a.get<double>());
+}
+
+std::string shown(const Json& value) {
+    return value.is_null() ? "not set" : excerpt(value.dump());
+}
+
+void compare(const Json& there, const Json& here, const std::string& path, std::vector<std::string>& found) {
+    const auto below = [&](const std::string& key) { return path.empty() ? key : path + "." + key; };
+    if (there.is_object() && here.is_object()) {
+        Json keys = there;
+        keys.update(here);
+        for (const auto& item : keys.items())
+            compare(there.value(item.key(), Json()), here.value(item.key(), Json()), below(item.key()), found);
+    } else if (there.is_array() && here.is_array() && there.size() != here.size()) {
+        found.push_back(fmt::format("{} has {} items there and {} here", path, there.size(), here.size()));
+    } else if (there.is_array() && here.is_array()) {
+        for (size_t i = 0; i < there.size(); ++i) compare(there[i], here[i], below(std::to_string(i)), found);
+    } else if (!agree(there, here)) {
+        found.push_back(fmt::format("{} is {} there and {} here", excerpt(path), shown(there), shown(here)));
+    }
+}
+
+}  // namespace
+
+std::string identityOf(const Scene& scene) {
+    Json identity = Json::parse(sceneText(tracedPart(scene), "/", Names::Lossy));
+    identity.erase("version");
+    if (const Image* sky = scene.sky.image.get())
+        identity["sky"]["file"] = {{"width", sky->width}, {"pixels", weightedSum(sky->pixels)}};
+    std::map<const Model*, size_t> firstUses;
+    for (size_t i = 0; i < scene.objects.size(); ++i) {
+        identity["objects"][i].erase("name");
+        const Model* model = scene.objects[i].model.get();
+        if (model == nullptr) continue;
+        const size_t first = firstUses.try_emplace(model, i).first->second;
+        identity["objects"][i]["file"] =
+            first == i ? summaryOf(*model) : Json(fmt::format("that of objects.{}", first));
+    }
+    return identity.dump();
+}
+
+std::string differenceBetween(const std::string& there, const std::string& here) {
+    constexpr size_t mostShown = 3;
+    std::vector<std::string> found;
+    compare(Json::parse(there), Json::parse(here), "", found);
+    if (found.size() > mostShown) {
+        found[mostShown] = fmt::format("and {} more", found.size() - mostShown);
+        found.resize(mostShown + 1);
+    }
+    return fmt::format("{}", fmt::join(found, "; "));
+}
+
+}  // namespace lucida

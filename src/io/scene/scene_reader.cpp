@@ -1,0 +1,215 @@
+#include "io/scene/scene_reader.h"
+
+#include "core/text.h"
+#include "io/model/model_reader.h"
+#include "io/scene/assignment.h"
+#include "io/scene/field_json.h"
+#include "io/scene/picture_notes.h"
+#include "scene/layout.h"
+
+namespace lucida {
+namespace {
+
+// From the front, a little to the right and above.
+constexpr vec3 framingDirection(0.38F, 0.28F, 1);
+
+// Without a `type`, the keys change `base`.
+Material readMaterial(const JsonNode& node, const Material& base) {
+    Material material = node["type"] ? defaultMaterial(readEnum<MaterialType>(node["type"])) : base;
+    readFields(node, fieldsOf(material), {"type"});
+    return material;
+}
+
+Light readLight(const JsonNode& node) {
+    Light light;
+    if (node["type"]) light.type = readEnum<LightType>(node["type"]);
+    readFields(node, fieldsOf(light), {"type"});
+    if (light.direction == vec3(0)) node["direction"].expected("a direction that is not zero");
+    if (light.innerAngle > light.outerAngle)
+        node["inner_angle"].expected(fmt::format("at most the outer_angle, {}", light.outerAngle));
+    return light;
+}
+
+void checkCamera(const JsonNode& node, const Camera& camera) {
+    if (!(camera.distance() > 0)) node.fail("position and target are the same point");
+    if (camera.up == vec3(0)) node["up"].expected("a direction that is not zero");
+}
+
+void readOverrides(const JsonNode& node, Object& object) {
+    if (!node) return;
+    std::map<std::string_view, const Material*> own;
+    for (const auto& [name, material] : object.model->materials) own[name] = &material;
+    for (const std::string& name : node.keys()) {
+        if (!own.contains(name)) node[name].fail("the model has no such material; " + alternatives(name, keysOf(own)));
+        object.overrides[name] = readMaterial(node[name], *own[name]);
+    }
+}
+
+// glTF lights can be thousands of times as bright as the built-in sky, which gives an irradiance of about pi.
+float exposureFor(const Layout& layout) {
+    const Bounds bounds = layout.lights.empty() ? Bounds() : layout.bounds();
+    if (bounds.empty()) return 0;
+    float brightest = 2 * pi;
+    for (const Light& light : layout.lights) {
+        const float distance = light.type == LightType::Sun
+                                   ? 1
+                                   : std::max(glm::distance(light.position, bounds.center()), bounds.radius() / 2);
+        brightest = std::max(brightest, light.intensity * average(light.color) / (distance * distance));
+    }
+    return std::max(std::log2(2 * pi / brightest), -64.0F);
+}
+
+bool hasOwnCamera(const Scene& bareModel) {
+    return !bareModel.objects.empty() && bareModel.objects[0].model && !bareModel.objects[0].model->cameras.empty();
+}
+
+void assignAll(Json& document, const std::vector<std::string>& assignments) {
+    for (const std::string& assignment : assignments)
+        within("--set " + excerpt(assignment), [&] { assign(document, assignment); });
+}
+
+class SceneReader {
+public:
+    SceneReader(const Json& document, Path folder, Assets& assets)
+        : root_(document), folder_(std::move(folder)), assets_(assets) {}
+
+    Scene read(bool isBareModel) && {
+        readSettings();
+        for (const std::string& name : root_["materials"].keys())
+            scene_.materials[name] = readMaterial(root_["materials"][name], {});
+        for (const JsonNode& node : root_["lights"].items()) scene_.lights.push_back(readLight(node));
+        const std::vector<JsonNode> objects = root_["objects"].items();
+        for (const JsonNode& node : objects) scene_.objects.push_back(readObject(node));
+
+        if (!scene_.sky.file.empty()) scene_.sky.image = assets_.sky(scene_.sky.file);
+        for (size_t i = 0; i < objects.size(); ++i) {
+            if (scene_.objects[i].shape != Shape::Model) continue;
+            scene_.objects[i].model = assets_.model(scene_.objects[i]);
+            readOverrides(objects[i]["overrides"], scene_.objects[i]);
+        }
+        const Layout layout = layOut(scene_);
+        placeCamera(layout, isBareModel);
+        if (isBareModel && !root_["film"]["exposure"]) scene_.film.display.exposure = exposureFor(layout);
+        return std::move(scene_);
+    }
+
+private:
+    void readSettings() {
+        if (!root_["version"])
+            root_["version"].fail(fmt::format("it is missing; a scene begins with \"version\": {}", sceneVersion));
+        if (const auto version = root_["version"].integer(1); version > sceneVersion) {
+            throw Error("it has version {}, and this Lucida reads up to version {}", version, sceneVersion);
+        }
+        checkKeys(root_, spelt("version", "camera", "film", "render", "sky", "materials", "objects", "lights", "still",
+                               "views", "$schema"));
+        readFields(root_["camera"], fieldsOf(scene_.camera));
+        readFields(root_["film"], fieldsOf(scene_.film));
+        readFields(root_["render"], fieldsOf(scene_.render));
+        readFields(root_["still"], fieldsOf(scene_.still));
+        for (const std::string& name : root_["views"].keys()) {
+            readFields(root_["views"][name], fieldsOf(scene_.views[name]));
+            checkCamera(root_["views"][name], scene_.views[name]);
+        }
+
+        const JsonNode sky = root_["sky"];
+        readFields(sky, fieldsOf(scene_.sky));
+        if (sky["color"] && sky["file"]) sky.fail("it has both a color and a file; keep one");
+        if (!sky["color"]) scene_.sky.file = sky["file"] ? resolve(sky["file"]) : defaultSky;
+    }
+
+    Object readObject(const JsonNode& node) {
+        Object object;
+        if (!node["shape"] && !node["file"]) node.expected(R"(an object with a "shape" or a "file")");
+        object.shape = node["shape"] ? readEnum<Shape>(node["shape"]) : Shape::Model;
+        readFields(node, fieldsOf(object), {node["shape"] ? "shape" : "overrides"});
+        if (!object.material.empty() && !scene_.materials.contains(object.material)) {
+            node["material"].fail(fmt::format("there is no material \"{}\"; {}", excerpt(object.material),
+                                              alternatives(object.material, keysOf(scene_.materials))));
+        }
+        if (object.shape == Shape::Model) object.file = resolve(node["file"]);
+        return object;
+    }
+
+    std::string resolve(const JsonNode& node) const {
+        const std::string& reference = node.string();
+        if (reference.starts_with(builtinPrefix)) return reference;
+        if (reference.empty()) node.expected("the path of a file");
+        const std::optional<Path> found = findFile(folder_, reference);
+        if (!found)
+            node.fail(fmt::format("{} does not exist", utf8((folder_ / pathFromUtf8(reference)).lexically_normal())));
+        // The file itself may be a link: what lies beside the link is what a model refers to.
+        return utf8((std::filesystem::weakly_canonical(found->parent_path()) / found->filename()).lexically_normal());
+    }
+
+    // Fills in what the file leaves open.
+    void placeCamera(const Layout& layout, bool isBareModel) {
+        const JsonNode node = root_["camera"];
+        Camera& camera = scene_.camera;
+        if (isBareModel && hasOwnCamera(scene_)) {
+            camera = scene_.objects[0].model->cameras.front().transformed(scene_.objects[0].worldFromObject());
+            readFields(node, fieldsOf(camera));
+        } else if (!node["position"] || !node["target"]) {
+            const Bounds bounds = layout.bounds();
+            if (!node["target"] && !bounds.empty()) camera.target = bounds.center();
+            if (!node["position"]) {
+                camera.position = camera.target + framingDirection * (5 + glm::length(camera.target));
+                camera = backedOff(camera, bounds, scene_.film.aspect());
+            } else if (camera.target == camera.position && !node["target"]) {
+                camera.target.z -= 1 + std::abs(camera.target.z);
+            }
+        }
+        checkCamera(node, camera);
+    }
+
+    JsonNode root_;
+    Path folder_;
+    Assets& assets_;
+    Scene scene_;
+};
+
+struct Source {
+    Json document;
+    bool isBareModel = false;
+};
+
+Source sourceOf(const std::string& file, const std::vector<std::string>& assignments) {
+    const bool isBuiltin = file.starts_with(builtinPrefix);
+    const Path path = std::filesystem::absolute(pathFromUtf8(file));
+    const std::optional<std::string> pictured = sceneInPicture(path);
+    const bool isBareModel = !isBuiltin && !pictured && !isSceneFile(path);
+    Json document = within(file, [&] {
+        if (isBuiltin) return parseJson(builtinSceneText(file), RepeatedKeys::Refuse);
+        if (pictured) return parseJson(*pictured, RepeatedKeys::Refuse);
+        if (!isBareModel) return parseJson(readFile(path, limits::sceneFileBytes), RepeatedKeys::Refuse);
+        checkModelFile(path);
+        return Json{{"version", sceneVersion}, {"objects", Json::array({Json{{"file", utf8(path)}}})}};
+    });
+    assignAll(document, assignments);
+    return {std::move(document), isBareModel};
+}
+
+}  // namespace
+
+Scene loadScene(const std::string& file, const std::vector<std::string>& assignments, Assets& assets) {
+    const Source source = sourceOf(file, assignments);
+    const Path folder = std::filesystem::absolute(pathFromUtf8(file)).parent_path();
+    const auto read = [&] { return SceneReader(source.document, folder, assets).read(source.isBareModel); };
+    return source.isBareModel ? read() : within(file, read);  // a model's errors name it already
+}
+
+Framing framingOf(const std::string& file, const std::vector<std::string>& assignments, const Scene& loaded) {
+    const Source source = sourceOf(file, assignments);
+    if (source.isBareModel && hasOwnCamera(loaded)) return Framing::None;
+    const JsonNode camera = JsonNode(source.document)["camera"];
+    if (camera["position"] && camera["target"]) return Framing::None;
+    return camera["position"] || camera["target"] ? Framing::Partial : Framing::Whole;
+}
+
+Scene parseScene(std::string_view text, const Path& folder, Assets& assets,
+                 const std::vector<std::string>& assignments) {
+    Json document = parseJson(text, RepeatedKeys::Refuse);
+    assignAll(document, assignments);
+    return SceneReader(document, std::filesystem::absolute(folder), assets).read(false);
+}
+
+}  // namespace lucida
