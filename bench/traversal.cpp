@@ -25,7 +25,7 @@ struct Ray {
 };
 
 constexpr uint bounces = 4;
-constexpr uint raysPerGroup = gpu::TILE_PIXELS;
+constexpr uint raysPerGroup = gpu::PATCH_PIXELS;
 
 // Each pixel's path, bouncing diffusely.
 const std::string recordCode = R"(
@@ -65,8 +65,8 @@ void main() {
     while (true) {
         if (t.done) {
             uint next = atomicAdd(taken, 1u);
-            if (next >= TILE_PIXELS) break;
-            index = int(gl_WorkGroupID.x * TILE_PIXELS + next);
+            if (next >= PATCH_PIXELS) break;
+            index = int(gl_WorkGroupID.x * PATCH_PIXELS + next);
             Query query = NO_RAYS;
             query.ray = Ray(uintBitsToFloat(texelFetch(rays, 2 * index).xyz), uintBitsToFloat(texelFetch(rays, 2 * index + 1).xyz));
             query.reach = FAR;

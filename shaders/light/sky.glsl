@@ -30,7 +30,7 @@ float skyPdf(vec2 uv, vec3 direction) {
 
 // Finds the step that u falls into, and stretches u over it.
 uint invertCdf(uint first, uint count, inout float u) {
-    uvec2 range = loadCdfStep(skySteps, first + min(uint(u * float(count)), count - 1u)).guide;
+    uvec2 range = loadCdfStep(skySteps, first + min(uint(u * float(count)), count - 1u)).shortcut;
     while (true) {
         uint middle = (range.x + range.y) / 2u;
         CdfStep found = loadCdfStep(skySteps, first + middle);

@@ -1,19 +1,19 @@
-// Estimates each tile's error from how far its means have moved since the last look, which the first layer holds.
+// Estimates each patch's error from how far its means have moved since the last look, which the first layer holds.
 // That needs nothing of the tracing kernel, and unlike a sample variance it credits stratification.
 #include "transport/film.glsl"
 
 layout(local_size_x = 8) in;
-// For each tile, its mean relative squared error and its mean radiance.
+// For each patch, its mean relative squared error and its mean radiance.
 layout(std430, binding = STORAGE_RESULTS) restrict writeonly buffer Results {
     vec2 results[];
 };
-layout(location = 0) uniform uint tileCount;
+layout(location = 0) uniform uint patchCount;
 layout(location = 1) uniform float darkness;  // errors in what is darker count relative to this
 
 void main() {
-    uint tile = gl_GlobalInvocationID.x + gl_GlobalInvocationID.y * gl_NumWorkGroups.x * 8u;
-    if (tile >= tileCount) return;
-    uvec2 corner = tileCorners[tile];
+    uint index = gl_GlobalInvocationID.x + gl_GlobalInvocationID.y * gl_NumWorkGroups.x * 8u;
+    if (index >= patchCount) return;
+    uvec2 corner = patchCorners[index];
     vec2 sum = vec2(0.0);
     uint count = 0u;
     for (uvec2 pixel; findPixel(corner, count, pixel); ++count) {
@@ -23,5 +23,5 @@ void main() {
         sum += vec2(meanOf(moved * moved) * then.a / (now.a - then.a), meanOf(now.rgb));
         imageStore(firstLayer, ivec2(pixel), now);
     }
-    results[tile] = sum / float(count);
+    results[index] = sum / float(count);
 }

@@ -21,7 +21,7 @@ layout(location = 0) uniform bool starting;
 void main() {
     uint slot = gl_GlobalInvocationID.x;
     uvec2 pixel;
-    if (!findPixel(tileCorners[frame.firstTile + slot / TILE_PIXELS], slot % TILE_PIXELS, pixel)) return;
+    if (!findPixel(patchCorners[frame.firstPatch + slot / PATCH_PIXELS], slot % PATCH_PIXELS, pixel)) return;
     if (imageLoad(accumulation, ivec2(pixel)).a > float(frame.samplesTaken)) return;
 
     Path path = suspended[slot].path;

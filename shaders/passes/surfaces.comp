@@ -1,5 +1,5 @@
-// The denoisers' guides: the first surface that is not a mirror or glass, along the path tracer's own camera rays.
-// The first layer is the mean albedo and the count of samples, the second the normal and the length of the way.
+// What the denoisers steer by: the first surface that is not a mirror or glass, along the path tracer's own camera
+// rays. The first layer is the mean albedo and the count of samples, the second the normal and the length of the way.
 #include "transport/side_pass.glsl"
 
 const uint MOST_MIRRORS = 6u;

@@ -1,4 +1,4 @@
-// Adds one sample to each pixel of a tile. A lane whose path has ended takes the tile's next pixel, so lanes stay
+// Adds one sample to each pixel of a patch. A lane whose path has ended takes the patch's next pixel, so lanes stay
 // busy however long their paths are (Novak, Havran and Dachsbacher 2010).
 #include "transport/bounce.glsl"
 #include "transport/film.glsl"
@@ -12,7 +12,7 @@ void main() {
     memoryBarrierShared();
     barrier();
 
-    uvec2 corner = tileCorners[frame.firstTile + gl_WorkGroupID.x];
+    uvec2 corner = patchCorners[frame.firstPatch + gl_WorkGroupID.x];
     Counters tally = NO_COUNTS;
     Path path;
     Traversal traversal;

@@ -67,12 +67,12 @@ const uint FEATURES_DISTANT_LIGHTS = FEATURE_SKY_IMAGE | FEATURE_SUNS | FEATURE_
 #define BLOCK_SCENE 0
 #define BLOCK_FRAME 1
 #define STORAGE_COUNTERS 0
-#define STORAGE_TILES 1
+#define STORAGE_PATCHES 1
 #define STORAGE_SUSPENDED 2
 #define STORAGE_RESULTS 3
 
-const uint TILE_SIDE = 16u;
-const uint TILE_PIXELS = TILE_SIDE * TILE_SIDE;
+const uint PATCH_SIDE = 16u;
+const uint PATCH_PIXELS = PATCH_SIDE * PATCH_SIDE;
 
 // The table of directional albedos: see bsdf/albedo.glsl.
 const int ALBEDO_SIDE = 32;
@@ -147,7 +147,7 @@ struct FrameBlock {
     uint unused;        // a block's size is a multiple of 16
     uint bounceLayers;  // how many parts of the light are kept apart: 0, 1 or 3
     uint three;         // a 3 that the compiler cannot see
-    uint firstTile;     // or row
+    uint firstPatch;    // or row
 };
 
 // What a dispatch reports.

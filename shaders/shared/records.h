@@ -192,5 +192,5 @@ struct LightCluster {
 struct CdfStep {
     float low;
     float high;
-    uvec2 guide;  // the first and last step that a u in [i / n, (i + 1) / n) can fall into
+    uvec2 shortcut;  // the first and last step that a u in [i / n, (i + 1) / n) can fall into
 };

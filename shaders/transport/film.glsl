@@ -1,4 +1,4 @@
-// The picture: its tiles, and each pixel's running mean.
+// The picture: its patches, and each pixel's running mean.
 #include "math/sequence.glsl"
 #include "shared/bindings.glsl"
 
@@ -10,15 +10,15 @@ layout(rgba32f, binding = IMAGE_THIRD) uniform restrict image2D thirdLayer;
 layout(std430, binding = STORAGE_COUNTERS) restrict buffer CounterBuffer {
     Counters counters;
 };
-layout(std430, binding = STORAGE_TILES) restrict readonly buffer TileBuffer {
-    uvec2 tileCorners[];
+layout(std430, binding = STORAGE_PATCHES) restrict readonly buffer PatchBuffer {
+    uvec2 patchCorners[];
 };
 
 const Counters NO_COUNTS = Counters(0u, 0u, 0u, 0u, 0, 0);
 
-// A tile at the picture's edge has fewer pixels. Returns whether it has this one.
+// A patch at the picture's edge has fewer pixels. Returns whether it has this one.
 bool findPixel(uvec2 corner, uint index, out uvec2 pixel) {
-    uvec2 extent = min(frame.size - corner, TILE_SIDE);
+    uvec2 extent = min(frame.size - corner, PATCH_SIDE);
     uint row = uint((float(index) + 0.5) / float(max(extent.x, 1u)));
     pixel = corner + uvec2(index - row * extent.x, row);
     return index < extent.x * extent.y;

@@ -6,7 +6,7 @@ layout(local_size_x = 8, local_size_y = GROUP_ROWS) in;
 
 // Returns whether this invocation has a pixel.
 bool findOwnPixel(out uvec2 pixel) {
-    pixel = gl_GlobalInvocationID.xy + uvec2(0u, frame.firstTile);
+    pixel = gl_GlobalInvocationID.xy + uvec2(0u, frame.firstPatch);
     return all(lessThan(pixel, frame.size));
 }
 

@@ -1,6 +1,6 @@
 #include <numeric>
 
-#include "cli/studio.h"
+#include "cli/render_job.h"
 #include "generate/random_scene.h"
 #include "io/scene/scene_reader.h"
 #include "io/scene/scene_writer.h"
@@ -64,18 +64,17 @@ void batchCommand(const BatchOptions& options) {
     });
 
     Assets assets;
-    Studio studio(options.render, static_cast<int>(missing.size()), Studio::WhenStopped::Drop);
+    RenderJob job(options.render, static_cast<int>(missing.size()), RenderJob::WhenStopped::Drop);
     for (const uint seed : missing) {
         const std::string suffix = fmt::format(".scene{}", seed);
-        if (StopSignal::raised() ||
-            !studio.shoot(prepareScene(options, seed, assets), picturesOf(options, seed), suffix))
+        if (StopSignal::raised() || !job.shoot(prepareScene(options, seed, assets), picturesOf(options, seed), suffix))
             break;
-        studio.removeCheckpoint(suffix);
+        job.removeCheckpoint(suffix);
     }
     if (!StopSignal::raised()) saveContactSheet(options, seeds, assets);
-    studio.finish(missing == seeds
-                      ? options.folder
-                      : fmt::format("{}, which had {} already", options.folder, seeds.size() - missing.size()));
+    job.finish(missing == seeds
+                   ? options.folder
+                   : fmt::format("{}, which had {} already", options.folder, seeds.size() - missing.size()));
 }
 
 }  // namespace lucida

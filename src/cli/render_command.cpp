@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
+#include "cli/render_job.h"
 #include "cli/sequence.h"
-#include "cli/studio.h"
 #include "io/scene/scene_reader.h"
 #include "output/merge.h"
 
@@ -10,13 +10,13 @@ namespace lucida {
 void renderCommand(const RenderOptions& options, const SequenceOptions& sequence) {
     const std::vector<Path> outputs = pathsOf(options.outputs);
     checkOutputs(outputs, {1, 1});
-    Studio studio(options, 1, Studio::WhenStopped::Save);
+    RenderJob job(options, 1, RenderJob::WhenStopped::Save);
     Assets assets;
     const Scene scene = sequence.startSeconds ? Sequence(options.scene, sequence, assets).scene(1)
                                               : loadScene(options.scene.file, options.scene.assignments, assets);
     printWarnings(assets.takeWarnings());
-    studio.shoot(scene, outputs);
-    studio.finish(fmt::format("{}", fmt::join(options.outputs, ", ")));
+    job.shoot(scene, outputs);
+    job.finish(fmt::format("{}", fmt::join(options.outputs, ", ")));
 }
 
 void mergeCommand(const std::vector<std::string>& parts, const RenderOptions& options) {

@@ -2,8 +2,8 @@
 
 #include <random>
 
+#include "cli/render_job.h"
 #include "cli/sequence.h"
-#include "cli/studio.h"
 #include "output/frame_log.h"
 #include "output/sheet.h"
 #include "scene/names.h"
@@ -107,20 +107,20 @@ void sequenceCommand(const RenderOptions& options, const SequenceOptions& sequen
     std::vector<int> missing = frames;
     std::erase_if(missing, [&](int frame) { return log.has(frame, outputs.of(frame)); });
 
-    Studio studio(options, static_cast<int>(missing.size()), Studio::WhenStopped::Drop);
+    RenderJob job(options, static_cast<int>(missing.size()), RenderJob::WhenStopped::Drop);
     std::vector<int> finished = frames;
     for (const int frame : missing) {
         const std::string suffix = fmt::format(".frame{}", frame);
-        if (!studio.shoot(sequence.scene(frame), outputs.of(frame), suffix)) {
+        if (!job.shoot(sequence.scene(frame), outputs.of(frame), suffix)) {
             std::erase_if(finished, [&](int each) { return each >= frame; });
             break;
         }
         log.add(frame);
-        studio.removeCheckpoint(suffix);
+        job.removeCheckpoint(suffix);
     }
     outputs.saveSheets(sequence, finished, finished == frames);
     if (options.checkpoint.empty() || finished == frames) outputs.removeScratch(frames);
-    studio.finish(fmt::format("{}", fmt::join(options.outputs, ", ")));
+    job.finish(fmt::format("{}", fmt::join(options.outputs, ", ")));
 }
 
 }  // namespace lucida

@@ -8,7 +8,7 @@
 namespace lucida {
 namespace {
 
-struct Workshop {
+struct Pipeline {
     Scene scene;
     Renderer renderer;
     Darkroom darkroom;
@@ -35,19 +35,19 @@ Pixels<Channel> pixelsOf(const Raster<Pixel>& raster) {
 
 struct PathTracer::State {
     GlSession session;
-    std::optional<Workshop> workshop;
+    std::optional<Pipeline> pipeline;
 
     template <class Context>
     explicit State(Context context) : session(context) {}
     State(const State&) = delete;
     State& operator=(const State&) = delete;
     ~State() {
-        session.run([&] { workshop.reset(); });
+        session.run([&] { pipeline.reset(); });
     }
 
-    void use(const std::function<void(Workshop&)>& work) {
-        if (!workshop) throw Error("the path tracer has no scene");
-        session.run([&] { work(*workshop); });
+    void use(const std::function<void(Pipeline&)>& work) {
+        if (!pipeline) throw Error("the path tracer has no scene");
+        session.run([&] { work(*pipeline); });
     }
 };
 
@@ -62,14 +62,14 @@ std::vector<std::string> PathTracer::setScene(const SceneDescription& scene) {
     const Scene next = parseScene(source.document.dump(), source.folder, source.assets);
     const bool denoises = Darkroom::available(next.still.denoiser) != Denoiser::None;
     Warnings warnings = source.assets.takeWarnings();
-    std::optional<Workshop>& workshop = state_->workshop;
+    std::optional<Pipeline>& pipeline = state_->pipeline;
     state_->session.run([&] {
         try {
-            if (!workshop) workshop.emplace();
-            workshop->renderer.update(next, warnings, denoises ? withDenoising({}) : Request());
-            workshop->scene = next;
+            if (!pipeline) pipeline.emplace();
+            pipeline->renderer.update(next, warnings, denoises ? withDenoising({}) : Request());
+            pipeline->scene = next;
         } catch (const Error&) {
-            workshop.reset();
+            pipeline.reset();
             throw;
         }
     });
@@ -77,21 +77,21 @@ std::vector<std::string> PathTracer::setScene(const SceneDescription& scene) {
 }
 
 void PathTracer::render(int samples) {
-    state_->use([&](Workshop& workshop) {
-        for (int done = 0; done < samples && !workshop.renderer.isFinished();)
-            done += workshop.renderer.sample(1) ? 1 : 0;
+    state_->use([&](Pipeline& pipeline) {
+        for (int done = 0; done < samples && !pipeline.renderer.isFinished();)
+            done += pipeline.renderer.sample(1) ? 1 : 0;
     });
 }
 
 int PathTracer::samples() const {
-    return state_->workshop ? state_->workshop->renderer.progress().samples : 0;
+    return state_->pipeline ? state_->pipeline->renderer.progress().samples : 0;
 }
 
 Pixels<float> PathTracer::radiance() {
     Raster<vec4> picture;
-    state_->use([&](Workshop& workshop) {
-        picture = workshop.develop().read<vec4>();
-        if (!workshop.isTransparent()) setChannel(picture, 3, {picture.width, picture.height, 1});
+    state_->use([&](Pipeline& pipeline) {
+        picture = pipeline.develop().read<vec4>();
+        if (!pipeline.isTransparent()) setChannel(picture, 3, {picture.width, picture.height, 1});
     });
     return pixelsOf<float>(picture);
 }
@@ -99,19 +99,19 @@ Pixels<float> PathTracer::radiance() {
 Pixels<std::uint8_t> PathTracer::screen() {
     ByteImage picture;
     state_->use(
-        [&](Workshop& workshop) { picture = workshop.presenter.develop(workshop.develop(), workshop.scene.film); });
+        [&](Pipeline& pipeline) { picture = pipeline.presenter.develop(pipeline.develop(), pipeline.scene.film); });
     return pixelsOf<std::uint8_t>(picture);
 }
 
 void PathTracer::save(const std::string& file) {
-    state_->use([&](Workshop& workshop) {
-        savePicture(pathFromUtf8(file), workshop.develop(), workshop.scene, workshop.renderer.progress().samples);
+    state_->use([&](Pipeline& pipeline) {
+        savePicture(pathFromUtf8(file), pipeline.develop(), pipeline.scene, pipeline.renderer.progress().samples);
     });
 }
 
 unsigned int PathTracer::texture() {
     GLuint id = 0;
-    state_->use([&](Workshop& workshop) { id = workshop.develop().id(); });
+    state_->use([&](Pipeline& pipeline) { id = pipeline.develop().id(); });
     return id;
 }
 

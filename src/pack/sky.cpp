@@ -25,7 +25,7 @@ double fillCdf(std::span<gpu::CdfStep> steps, std::span<const double> weights) {
     };
     constexpr double rounding = 2e-7;  // of the shader's u * count
     for (uint i = 0; i < steps.size(); ++i)
-        steps[i].guide = {stepAt(i / count - rounding), stepAt((i + 1) / count + rounding)};
+        steps[i].shortcut = {stepAt(i / count - rounding), stepAt((i + 1) / count + rounding)};
     return total;
 }
 

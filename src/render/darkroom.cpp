@@ -101,12 +101,12 @@ void Darkroom::queueFilter(bool ofShadows, Sheet result) {
     }
 }
 
-void Darkroom::queueOidn(bool hasCleanGuides, Sheet result) {
-    steps_.emplace_back([this, hasCleanGuides] {
+void Darkroom::queueOidn(bool hasCleanSurfaces, Sheet result) {
+    steps_.emplace_back([this, hasCleanSurfaces] {
         const Layers& layers = *layers_;
         oidn_ = std::async(std::launch::async, oidn::denoise,
                            without(layers[Layer::Light].read<vec4>(), spared_->read<vec4>()),
-                           layers[Layer::Albedo].read<vec4>(), layers[Layer::Normal].read<vec4>(), hasCleanGuides);
+                           layers[Layer::Albedo].read<vec4>(), layers[Layer::Normal].read<vec4>(), hasCleanSurfaces);
         return true;
     });
     steps_.emplace_back([this, result] {

@@ -35,7 +35,7 @@ private:
     gl::Texture& sheet(Sheet which);
     void queue(std::string_view pass, int option, Sheet result, std::vector<Sheet> inputs = {});
     void queueFilter(bool ofShadows, Sheet result);
-    void queueOidn(bool hasCleanGuides, Sheet result);
+    void queueOidn(bool hasCleanSurfaces, Sheet result);
 
     const Layers* layers_ = nullptr;
     const gl::Texture* spared_ = nullptr;  // the part of the light that is not denoised

@@ -10,6 +10,6 @@ void require();
 bool isInstalled();
 
 // The fourth channels are ignored. It needs no OpenGL, so it may run on any thread.
-Raster<vec4> denoise(Raster<vec4> light, Raster<vec4> albedo, Raster<vec4> normal, bool hasCleanGuides);
+Raster<vec4> denoise(Raster<vec4> light, Raster<vec4> albedo, Raster<vec4> normal, bool hasCleanSurfaces);
 
 }  // namespace lucida::oidn

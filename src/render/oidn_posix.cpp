@@ -55,7 +55,7 @@ void require() {
     }
 }
 
-Raster<vec4> denoise(Raster<vec4> light, Raster<vec4> albedo, Raster<vec4> normal, bool hasCleanGuides) {
+Raster<vec4> denoise(Raster<vec4> light, Raster<vec4> albedo, Raster<vec4> normal, bool hasCleanSurfaces) {
     require();
     const auto device = owned(call<Handle>("oidnNewDevice", cpuDevice), "oidnReleaseDevice");
     check(device.get());
@@ -72,7 +72,7 @@ Raster<vec4> denoise(Raster<vec4> light, Raster<vec4> albedo, Raster<vec4> norma
     share("normal", normal);
     share("output", light);
     call("oidnSetFilterBool", filter.get(), "hdr", true);
-    call("oidnSetFilterBool", filter.get(), "cleanAux", hasCleanGuides);
+    call("oidnSetFilterBool", filter.get(), "cleanAux", hasCleanSurfaces);
     call("oidnSetFilterInt", filter.get(), "maxMemoryMB", 512);  // or a 4K picture takes gigabytes
     call("oidnCommitFilter", filter.get());
     call("oidnExecuteFilter", filter.get());

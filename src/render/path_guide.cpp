@@ -3,7 +3,7 @@
 namespace lucida {
 namespace {
 
-// In tiles since the restart. Between the first lesson and the last, the tables are rebuilt at each doubling.
+// In patches since the restart. Between the first lesson and the last, the tables are rebuilt at each doubling.
 constexpr uint surveyEnd = 24;
 constexpr uint firstLesson = 128;
 constexpr uint verdictFrom = 256;
@@ -25,17 +25,17 @@ PathGuide::PathGuide(const gl::Device& device)
 
 void PathGuide::restart(bool wanted) {
     isActive_ = wanted;
-    tiles_ = 0;
+    patches_ = 0;
     nextChange_ = surveyEnd;
     surveyed_ = logDistances_ = logRadiances_ = 0;
 }
 
 bool PathGuide::isLearning() const {
-    return isActive_ && tiles_ < lastLesson;
+    return isActive_ && patches_ < lastLesson;
 }
 
-uint PathGuide::tilesUntilChange() const {
-    return isLearning() ? nextChange_ - tiles_ : std::numeric_limits<uint>::max();
+uint PathGuide::patchesUntilChange() const {
+    return isLearning() ? nextChange_ - patches_ : std::numeric_limits<uint>::max();
 }
 
 void PathGuide::prepare(gpu::FrameBlock& frame) const {
@@ -45,9 +45,9 @@ void PathGuide::prepare(gpu::FrameBlock& frame) const {
     };
     frame.guideDistance = geometricMean(logDistances_);
     frame.guideRadiance = geometricMean(logRadiances_);
-    frame.surveying = isLearning() && tiles_ < surveyEnd ? 1 : 0;
-    frame.training = isLearning() && tiles_ >= surveyEnd ? 1 : 0;
-    frame.guiding = isActive_ && tiles_ >= firstLesson ? 1 : 0;
+    frame.surveying = isLearning() && patches_ < surveyEnd ? 1 : 0;
+    frame.training = isLearning() && patches_ >= surveyEnd ? 1 : 0;
+    frame.guiding = isActive_ && patches_ >= firstLesson ? 1 : 0;
     sums_.bindImage(IMAGE_GUIDE_SUMS);
     table_.bind();
 }
@@ -58,13 +58,13 @@ void PathGuide::note(const gpu::Counters& counters) {
     logRadiances_ += counters.logRadiances;
 }
 
-void PathGuide::advance(uint tiles) {
-    if (!isLearning() || (tiles_ += tiles) < nextChange_) return;
-    nextChange_ = std::max(2 * tiles_, firstLesson);
-    if (tiles_ == surveyEnd) return sums_.clear();
+void PathGuide::advance(uint patches) {
+    if (!isLearning() || (patches_ += patches) < nextChange_) return;
+    nextChange_ = std::max(2 * patches_, firstLesson);
+    if (patches_ == surveyEnd) return sums_.clear();
     const auto visits = glm::dvec2(rebuild());
-    const double paths = (tiles_ - surveyEnd) * gpu::TILE_PIXELS;
-    isActive_ = tiles_ < verdictFrom || visits.y > leastProminence * paths;
+    const double paths = (patches_ - surveyEnd) * gpu::PATCH_PIXELS;
+    isActive_ = patches_ < verdictFrom || visits.y > leastProminence * paths;
 }
 
 // Returns the verdict of passes/guide.comp.

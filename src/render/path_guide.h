@@ -7,23 +7,23 @@
 
 namespace lucida {
 
-// The schedule of path guiding; light/guide.glsl has the method. The first tiles survey the scene's scale, the next
+// The schedule of path guiding; light/guide.glsl has the method. The first patches survey the scene's scale, the next
 // ones train, and if the light turns out to be too even to repay guiding, it is given up. All of this goes by the
-// number of tiles and by integer sums, so a render can be repeated exactly.
+// number of patches and by integer sums, so a render can be repeated exactly.
 class PathGuide {
 public:
     explicit PathGuide(const gl::Device& device);
 
     void restart(bool wanted);
-    // Whether the next tiles need the kernel with FEATURE_GUIDING.
+    // Whether the next patches need the kernel with FEATURE_GUIDING.
     bool isActive() const { return isActive_; }
     bool isLearning() const;
-    // How many tiles may be rendered before `advance` must be called.
-    uint tilesUntilChange() const;
-    // Sets the frame's members for the next tiles, and binds the tables.
+    // How many patches may be rendered before `advance` must be called.
+    uint patchesUntilChange() const;
+    // Sets the frame's members for the next patches, and binds the tables.
     void prepare(gpu::FrameBlock& frame) const;
     void note(const gpu::Counters& counters);
-    void advance(uint tiles);
+    void advance(uint patches);
 
 private:
     uvec2 rebuild();
@@ -32,7 +32,7 @@ private:
     gl::Table sums_{"guiding sums", UNIT_GUIDE, GL_R32UI};
     gl::Table table_{"guiding tables", UNIT_GUIDE};
     bool isActive_ = false;
-    uint tiles_ = 0;
+    uint patches_ = 0;
     uint nextChange_ = 0;
     std::int64_t surveyed_ = 0;
     std::int64_t logDistances_ = 0;

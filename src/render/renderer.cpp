@@ -32,9 +32,9 @@ bool Renderer::update(const Scene& scene, Warnings& warnings, const Request& req
     const bool restarts = scene_ != traced || restartingPart(request) != restartingPart(request_);
     request_ = request;
     if (restarts) {
-        // A camera move leaves the cost of a tile about as it was; anything else may not.
+        // A camera move leaves the cost of a patch about as it was; anything else may not.
         if (scene_) scene_->camera = traced.camera;
-        if (scene_ != traced) secondsPerTile_ = std::max(secondsPerTile_, longestDispatch / 256);
+        if (scene_ != traced) secondsPerPatch_ = std::max(secondsPerPatch_, longestDispatch / 256);
         restart(traced, warnings);
         scene_ = std::move(traced);
     }
@@ -68,10 +68,10 @@ void Renderer::restart(const Scene& scene, Warnings& warnings) {
     if (request_.tracksNoise) layers_.need(Layer::Older);
     for (size_t i = 0; i < frame_.bounceLayers; ++i) layers_.need(bounceLayers[i]);
     for (SidePass& pass : sidePasses_) pass.samples = pass.nextRow = 0;
-    tiles_.restart(frame_.size, scene.render.noise);
+    patches_.restart(frame_.size, scene.render.noise);
     guide_.restart(scene.render.guiding && scene.render.sampling == Sampling::Mis && !scene.render.compare &&
                    frame_.maxBounces > 0);
-    nextTile_ = 0;
+    nextPatch_ = 0;
     passesSeen_ = 0;
     progress_ = {};
 }
@@ -81,7 +81,7 @@ void Renderer::prepareKernels() {
     for (const bool guided : {false, guide_.isActive()}) {
         if (kernels_.has(tracePass, guided)) continue;
         bindBounceLayers();
-        dispatch(kernels_.get(tracePass, guided), tiles_.count(), {1, 1});
+        dispatch(kernels_.get(tracePass, guided), patches_.count(), {1, 1});
     }
     if (request_.tracksNoise && !remember_) remember(infinity);
     for (const SidePass& pass : sidePasses_) {
@@ -104,16 +104,16 @@ void Renderer::restore(const LayerPixels& saved, const Progress& progress) {
         if (saved.contains(pass->first))
             pass->samples = static_cast<int>(std::ranges::min(saved.at(pass->first).pixels, {}, &vec4::a).a);
     }
-    tiles_.retireBehind(saved.at(Layer::Light), progress.samples);
+    patches_.retireBehind(saved.at(Layer::Light), progress.samples);
     progress_ = progress;
 }
 
 gpu::Counters Renderer::dispatch(const gl::Program& kernel, uint first, uvec2 groups) {
     deviceScene_.bind();
     accumulation().bindImage(IMAGE_ACCUMULATION, GL_READ_WRITE);
-    tiles_.bind();
+    patches_.bind();
     guide_.prepare(frame_);
-    frame_.firstTile = first;
+    frame_.firstPatch = first;
     frameUniforms_.store(frame_);
     frameUniforms_.bind(GL_UNIFORM_BUFFER, BLOCK_FRAME);
     counters_.store(gpu::Counters{});
@@ -127,10 +127,10 @@ gpu::Counters Renderer::dispatch(const gl::Program& kernel, uint first, uvec2 gr
     return counters;
 }
 
-double Renderer::affordableTiles(double seconds) const {
+double Renderer::affordablePatches(double seconds) const {
     // Fewer would leave processors idle, which is better only than a dispatch that takes too long.
-    const double fewest = std::clamp(4 * longestDispatch / secondsPerTile_, 1.0, device_.isSoftware ? 4.0 : 256.0);
-    return std::clamp<double>(std::min(seconds, longestDispatch) / secondsPerTile_, fewest, mostGroups);
+    const double fewest = std::clamp(4 * longestDispatch / secondsPerPatch_, 1.0, device_.isSoftware ? 4.0 : 256.0);
+    return std::clamp<double>(std::min(seconds, longestDispatch) / secondsPerPatch_, fewest, mostGroups);
 }
 
 bool Renderer::sample(double seconds) {
@@ -139,8 +139,8 @@ bool Renderer::sample(double seconds) {
     bool passEnded = false;
     if (advanceSidePasses(progress_.samples + 1, seconds)) {
         do {
-            passEnded = traceTiles(seconds - total.seconds());
-        } while (!passEnded && total.seconds() + affordableTiles(0) * secondsPerTile_ < seconds);
+            passEnded = tracePatches(seconds - total.seconds());
+        } while (!passEnded && total.seconds() + affordablePatches(0) * secondsPerPatch_ < seconds);
     }
     if (passEnded) endPass();
     progress_.seconds += total.seconds();
@@ -159,7 +159,7 @@ bool Renderer::advanceSidePasses(int samples, double seconds) {
     for (SidePass& pass : sidePasses_) {
         while (pass.samples < std::min(samples, pass.mostSamples)) {
             if (!std::exchange(isFirst, false) && total.seconds() >= seconds) return false;
-            const double rows = affordableTiles(seconds - total.seconds()) * gpu::TILE_PIXELS / size.x;
+            const double rows = affordablePatches(seconds - total.seconds()) * gpu::PATCH_PIXELS / size.x;
             const int count = std::min(static_cast<int>(rows / rowsAtOnce + 1) * rowsAtOnce, size.y - pass.nextRow);
             traceRows(pass, pass.nextRow, count);
             pass.nextRow = (pass.nextRow + count) % size.y;
@@ -180,7 +180,7 @@ void Renderer::traceRows(const SidePass& pass, int first, int count) {
 
 // A render that starts later in the sequence first goes through the samples that the guide learns from, and throws
 // their light away. So it guides exactly as a render from the start does. Returns whether the pass is complete.
-bool Renderer::traceTiles(double seconds) {
+bool Renderer::tracePatches(double seconds) {
     const int sample = request_.firstSample + progress_.samples;
     const bool rehearses = guide_.isLearning() && passesSeen_ < sample;
     frame_.rehearsing = rehearses ? 1 : 0;
@@ -188,38 +188,38 @@ bool Renderer::traceTiles(double seconds) {
     frame_.sampleIndex = rehearses ? passesSeen_ : sample;
     bindBounceLayers();
 
-    const uint count =
-        std::min({tiles_.count() - nextTile_, guide_.tilesUntilChange(), static_cast<uint>(affordableTiles(seconds))});
+    const uint count = std::min(
+        {patches_.count() - nextPatch_, guide_.patchesUntilChange(), static_cast<uint>(affordablePatches(seconds))});
     const Stopwatch stopwatch;
-    if (dispatch(kernels_.get(tracePass, guide_.isActive()), nextTile_, {count, 1}).unfinished > 0 && !rehearses)
-        finishInSteps(nextTile_, count);
-    // Quick to believe that tiles are dear, slower to believe that they are cheap: these may have been sky.
-    secondsPerTile_ = std::max(stopwatch.seconds() / count, secondsPerTile_ / 2);
+    if (dispatch(kernels_.get(tracePass, guide_.isActive()), nextPatch_, {count, 1}).unfinished > 0 && !rehearses)
+        finishInSteps(nextPatch_, count);
+    // Quick to believe that patches are dear, slower to believe that they are cheap: these may have been sky.
+    secondsPerPatch_ = std::max(stopwatch.seconds() / count, secondsPerPatch_ / 2);
     guide_.advance(count);
-    nextTile_ += count;
-    if (nextTile_ < tiles_.count() && (!rehearses || guide_.isLearning())) return false;
-    nextTile_ = 0;
+    nextPatch_ += count;
+    if (nextPatch_ < patches_.count() && (!rehearses || guide_.isLearning())) return false;
+    nextPatch_ = 0;
     ++passesSeen_;
     return !rehearses;
 }
 
-void Renderer::finishInSteps(uint firstTile, uint count) {
-    constexpr uint tilesAtOnce = 16;
+void Renderer::finishInSteps(uint firstPatch, uint count) {
+    constexpr uint patchesAtOnce = 16;
     const gl::Program& kernel = kernels_.get("passes/resume.comp", guide_.isActive());
     gl::Buffer suspended;
-    suspended.allocate(kernel.storageBlockSize("SuspendedBuffer") * gpu::TILE_PIXELS * tilesAtOnce);
+    suspended.allocate(kernel.storageBlockSize("SuspendedBuffer") * gpu::PATCH_PIXELS * patchesAtOnce);
     suspended.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_SUSPENDED);
-    for (uint done = 0; done < count; done += tilesAtOnce) {
-        const uint groups = std::min(tilesAtOnce, count - done) * gpu::TILE_PIXELS / groupSize(device_);
+    for (uint done = 0; done < count; done += patchesAtOnce) {
+        const uint groups = std::min(patchesAtOnce, count - done) * gpu::PATCH_PIXELS / groupSize(device_);
         glProgramUniform1i(kernel.id(), 0, GL_TRUE);
-        while (dispatch(kernel, firstTile + done, {groups, 1}).unfinished > 0)
+        while (dispatch(kernel, firstPatch + done, {groups, 1}).unfinished > 0)
             glProgramUniform1i(kernel.id(), 0, GL_FALSE);
     }
     progress_.resumed += count;
 }
 
 void Renderer::endPass() {
-    tiles_.retireConverged(++progress_.samples);
+    patches_.retireConverged(++progress_.samples);
     if (request_.tracksNoise && std::has_single_bit(static_cast<uint>(progress_.samples)))
         remember(static_cast<float>(progress_.samples));
 }

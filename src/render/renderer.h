@@ -4,8 +4,8 @@
 #include "render/device_scene.h"
 #include "render/kernels.h"
 #include "render/layers.h"
+#include "render/patches.h"
 #include "render/path_guide.h"
-#include "render/tiles.h"
 
 namespace lucida {
 
@@ -40,7 +40,7 @@ public:
         double seconds = 0;
         std::uint64_t rays = 0;
         std::uint64_t discarded = 0;  // samples that were not finite, or that the driver cut short
-        std::uint64_t resumed = 0;    // tiles that the driver cut short and that were finished in steps
+        std::uint64_t resumed = 0;    // patches that the driver cut short and that were finished in steps
     };
 
     explicit Renderer(gl::Device device = gl::currentDevice());
@@ -62,10 +62,10 @@ public:
     std::optional<Pick> pick(vec2 position);
 
     const Progress& progress() const { return progress_; }
-    double passFraction() const { return static_cast<double>(nextTile_) / std::max(tiles_.count(), 1U); }
-    double convergedShare() const { return tiles_.finishedShare(); }
-    // Every tile has reached `render.noise`, or there are as many samples as can be counted.
-    bool isFinished() const { return tiles_.count() == 0 || progress_.samples == limits::samples; }
+    double passFraction() const { return static_cast<double>(nextPatch_) / std::max(patches_.count(), 1U); }
+    double convergedShare() const { return patches_.finishedShare(); }
+    // Every patch has reached `render.noise`, or there are as many samples as can be counted.
+    bool isFinished() const { return patches_.count() == 0 || progress_.samples == limits::samples; }
     const Layers& layers() const { return layers_; }
     const gl::Texture& accumulation() const { return layers_[Layer::Light]; }
     Image image() const { return accumulation().read<vec3>(); }
@@ -88,11 +88,11 @@ private:
     void prepareKernels();
     void bindBounceLayers() const;
     gpu::Counters dispatch(const gl::Program& kernel, uint first, uvec2 groups);
-    double affordableTiles(double seconds) const;
+    double affordablePatches(double seconds) const;
     bool advanceSidePasses(int samples, double seconds);
     void traceRows(const SidePass& pass, int first, int count);
-    bool traceTiles(double seconds);
-    void finishInSteps(uint firstTile, uint count);
+    bool tracePatches(double seconds);
+    void finishInSteps(uint firstPatch, uint count);
     void endPass();
     void remember(float samples);  // the pixels that have so many
 
@@ -111,10 +111,10 @@ private:
     std::array<SidePass, 3> sidePasses_{{{"passes/identity.comp", Layer::Identity, Layer::Identity},
                                          {"passes/surfaces.comp", Layer::Albedo, Layer::Normal},
                                          {"passes/matte.comp", Layer::Backdrop, Layer::Matte}}};
-    Tiles tiles_;
-    uint nextTile_ = 0;
-    int passesSeen_ = 0;             // by the guide
-    double secondsPerTile_ = 0.002;  // a guess that errs on the safe side until it has been measured
+    Patches patches_;
+    uint nextPatch_ = 0;
+    int passesSeen_ = 0;              // by the guide
+    double secondsPerPatch_ = 0.002;  // a guess that errs on the safe side until it has been measured
     Progress progress_;
 };
 

@@ -59,7 +59,7 @@ TEST_F(Stills, OpenImageDenoiseCutsTheError) {
     EXPECT_GT(gainOf(Denoiser::Oidn), 4);
 }
 
-TEST_F(Stills, TheGuidesLookThroughAMirror) {
+TEST_F(Stills, TheSurfaceLayersLookThroughAMirror) {
     const Channels layers =
         shoot(sceneOf(headOn(R"("materials": {"m": {"type": "mirror"}, "red": {"color": [0.5, 0, 0]}},
         "objects": [{"shape": "plane", "point": [0, 0, 0], "normal": [0, 1, 1], "material": "m"},

@@ -1,4 +1,4 @@
-#include "cli/studio.h"
+#include "cli/render_job.h"
 
 #include <nlohmann/json.hpp>
 
@@ -17,12 +17,12 @@ std::vector<Path> pathsOf(const std::vector<std::string>& names) {
     return paths;
 }
 
-Studio::Studio(const RenderOptions& options, int pictures, WhenStopped whenStopped)
+RenderJob::RenderJob(const RenderOptions& options, int pictures, WhenStopped whenStopped)
     : options_(options), pictures_(pictures), whenStopped_(whenStopped), context_(options.device) {
     if (!options.statsFile.empty()) checkWritable(pathFromUtf8(options.statsFile));
 }
 
-StillOptions Studio::stillOptions(const std::vector<Path>& outputs, const std::string& checkpointSuffix) const {
+StillOptions RenderJob::stillOptions(const std::vector<Path>& outputs, const std::string& checkpointSuffix) const {
     return {.outputs = outputs,
             .samples = options_.samples,
             .seconds = options_.seconds,
@@ -33,7 +33,7 @@ StillOptions Studio::stillOptions(const std::vector<Path>& outputs, const std::s
             .mostPixels = options_.tilePixels};
 }
 
-bool Studio::shoot(const Scene& scene, const std::vector<Path>& outputs, const std::string& checkpointSuffix) {
+bool RenderJob::shoot(const Scene& scene, const std::vector<Path>& outputs, const std::string& checkpointSuffix) {
     if (StopSignal::raised()) return false;
     Warnings warnings;
     Still still(renderer_, darkroom_, scene, stillOptions(outputs, checkpointSuffix), warnings);
@@ -58,7 +58,7 @@ bool Studio::shoot(const Scene& scene, const std::vector<Path>& outputs, const s
     return true;
 }
 
-void Studio::work(Still& still) {
+void RenderJob::work(Still& still) {
     while (!still.advance(0.25)) {
         if (StopSignal::raised() && whenStopped_ == WhenStopped::Drop) return still.suspend();
         if (StopSignal::raised()) still.stop();
@@ -67,11 +67,11 @@ void Studio::work(Still& still) {
     }
 }
 
-void Studio::removeCheckpoint(const std::string& suffix) const {
+void RenderJob::removeCheckpoint(const std::string& suffix) const {
     if (!options_.checkpoint.empty()) removeCheckpoints(pathFromUtf8(options_.checkpoint + suffix));
 }
 
-std::string Studio::stats() const {
+std::string RenderJob::stats() const {
     const nlohmann::json stats = {
         {"device", renderer_.device().name},
         {"width", size_.x},
@@ -87,7 +87,7 @@ std::string Studio::stats() const {
     return stats.dump(2) + "\n";
 }
 
-void Studio::finish(std::string_view product) {
+void RenderJob::finish(std::string_view product) {
     bar_.reset();
     if (!options_.statsFile.empty()) writeFile(pathFromUtf8(options_.statsFile), stats());
     if (options_.quiet) return;

@@ -8,22 +8,22 @@
 
 namespace lucida {
 
-// The tiles of the picture that still take samples.
-class Tiles {
+// The patches of the picture that still take samples.
+class Patches {
 public:
-    // `noise` is the relative error at which a tile is finished; at 0 none ever is.
+    // `noise` is the relative error at which a patch is finished; at 0 none ever is.
     void restart(uvec2 size, float noise);
     // Call it after each pass, with the accumulation and the frame's block still bound.
     void retireConverged(int samples);
 
-    // Retires the tiles that had stopped when a picture of this many passes was saved.
+    // Retires the patches that had stopped when a picture of this many passes was saved.
     void retireBehind(const Raster<vec4>& light, int samples);
 
     uint count() const { return static_cast<uint>(corners_.size()); }
     double finishedShare() const {
         return 1 - static_cast<double>(count()) / static_cast<double>(errors_.pixels.size());
     }
-    // The buffer has one more tile, outside the picture, for a dispatch that does no work.
+    // The buffer has one more patch, outside the picture, for a dispatch that does no work.
     void bind() const;
 
 private:

@@ -8,11 +8,11 @@
 namespace lucida {
 
 // Renders a command's pictures one after another on one device, with one progress bar and one set of figures.
-class Studio {
+class RenderJob {
 public:
     enum class WhenStopped { Save, Drop };
 
-    Studio(const RenderOptions& options, int pictures, WhenStopped whenStopped);
+    RenderJob(const RenderOptions& options, int pictures, WhenStopped whenStopped);
 
     // Returns whether it ran to its end. `checkpointSuffix` tells this picture's checkpoint from the others'.
     bool shoot(const Scene& scene, const std::vector<Path>& outputs, const std::string& checkpointSuffix = "");

@@ -1,4 +1,4 @@
-#include "render/tiles.h"
+#include "render/patches.h"
 
 #include <bit>
 #include <numeric>
@@ -14,14 +14,14 @@ constexpr int firstLook = 16;  // samples; with fewer, rare bright paths are too
 }  // namespace
 
 // In golden strides, so that any stretch of the list covers the picture evenly and costs about the same.
-void Tiles::restart(uvec2 size, float noise) {
-    const uvec2 grid = (size + gpu::TILE_SIDE - 1U) / gpu::TILE_SIDE;
+void Patches::restart(uvec2 size, float noise) {
+    const uvec2 grid = (size + gpu::PATCH_SIDE - 1U) / gpu::PATCH_SIDE;
     const uint total = grid.x * grid.y;
     auto stride = static_cast<uint>(total / std::numbers::phi);
     while (std::gcd(stride, total) != 1) ++stride;
     corners_.clear();
-    for (uint tile = 0; count() < total; tile = (tile + stride) % total)
-        corners_.push_back(uvec2(tile % grid.x, tile / grid.x) * gpu::TILE_SIDE);
+    for (uint patch = 0; count() < total; patch = (patch + stride) % total)
+        corners_.push_back(uvec2(patch % grid.x, patch / grid.x) * gpu::PATCH_SIDE);
     size_ = size;
     noise_ = noise;
     errors_ = radiances_ = {static_cast<int>(grid.x), static_cast<int>(grid.y)};
@@ -29,42 +29,42 @@ void Tiles::restart(uvec2 size, float noise) {
     upload();
 }
 
-void Tiles::upload() {
+void Patches::upload() {
     std::vector<uvec2> corners = corners_;
     corners.push_back(size_);
     buffer_.assign(std::span<const uvec2>(corners));
 }
 
-void Tiles::bind() const {
-    buffer_.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_TILES);
+void Patches::bind() const {
+    buffer_.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_PATCHES);
 }
 
-void Tiles::retireConverged(int samples) {
+void Patches::retireConverged(int samples) {
     const bool isDue =
         samples >= firstLook && samples >> std::countr_zero(static_cast<uint>(samples)) <= 3;  // 16, 24, 32, 48...
     if (noise_ == 0 || !isDue) return;
     const bool isFirstLook = !earlier_;
     estimateErrors();
     if (isFirstLook) return;
-    // A noisy neighbour hints at paths that this tile has only been lucky to miss.
+    // A noisy neighbour hints at paths that this patch has only been lucky to miss.
     std::erase_if(corners_, [&](uvec2 corner) {
-        const ivec2 tile(corner / gpu::TILE_SIDE);
+        const ivec2 patch(corner / gpu::PATCH_SIDE);
         const ivec2 last(errors_.width - 1, errors_.height - 1);
         for (int i = 0; i < 9; ++i) {
-            const ivec2 other = glm::clamp(tile + ivec2(i % 3 - 1, i / 3 - 1), ivec2(0), last);
-            if (errors_.at(other.x, other.y) > (other == tile ? noise_ : 2 * noise_)) return false;
+            const ivec2 other = glm::clamp(patch + ivec2(i % 3 - 1, i / 3 - 1), ivec2(0), last);
+            if (errors_.at(other.x, other.y) > (other == patch ? noise_ : 2 * noise_)) return false;
         }
         return true;
     });
     upload();
 }
 
-void Tiles::retireBehind(const Raster<vec4>& light, int samples) {
+void Patches::retireBehind(const Raster<vec4>& light, int samples) {
     std::erase_if(corners_, [&](ivec2 corner) { return light.at(corner.x, corner.y).a < static_cast<float>(samples); });
     upload();
 }
 
-void Tiles::estimateErrors() {
+void Patches::estimateErrors() {
     if (!estimator_)
         estimator_.emplace(KernelOptions().prologue(gl::currentDevice()) + gl::include("passes/noise.comp"));
     if (!earlier_) earlier_.emplace(GL_RGBA32F, size_.x, size_.y).fill(vec4(0));
@@ -82,9 +82,9 @@ void Tiles::estimateErrors() {
     estimator_->dispatch(groupsAcross, count() / (8 * groupsAcross) + 1);
     buffer.read(std::as_writable_bytes(std::span(results)));
     for (size_t i = 0; i < results.size(); ++i) {
-        const ivec2 tile(corners_[i] / gpu::TILE_SIDE);
-        errors_.at(tile.x, tile.y) = std::sqrt(results[i].x);
-        radiances_.at(tile.x, tile.y) = results[i].y;
+        const ivec2 patch(corners_[i] / gpu::PATCH_SIDE);
+        errors_.at(patch.x, patch.y) = std::sqrt(results[i].x);
+        radiances_.at(patch.x, patch.y) = results[i].y;
     }
 }
 
