@@ -27,7 +27,7 @@ Bsdf makeBsdf(Material m, vec3 wo, bool fromFront, vec3 coatNormal) {
     b.glass = makeDielectric(m, wo, fromFront);
     if (isPbr(b)) b.pbr = makePbr(m, wo, coatNormal, b.glass);
     b.isDelta = (HAS(FEATURE_MIRROR) && m.type == MATERIAL_MIRROR) || (isGlass(b) && m.roughness == 0.0);
-    b.transmits = HAS(FEATURE_GLASS | FEATURE_PBR) && (m.flags & MATERIAL_TRANSMITS) != 0u;
+    b.transmits = (HAS(FEATURE_GLASS) || HAS(FEATURE_PBR)) && (m.flags & MATERIAL_TRANSMITS) != 0u;
     return b;
 }
 

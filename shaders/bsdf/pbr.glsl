@@ -39,7 +39,7 @@ struct Pbr {
     vec4 rareChances;  // among those: backDiffuse, thin, solid, sheen
 };
 
-const uint FEATURES_RARE_LOBES = FEATURE_TRANSMISSION | FEATURE_ROUGH_REFRACTION | FEATURE_SHEEN;
+const bool HAS_RARE_LOBES = HAS(FEATURE_TRANSMISSION) || HAS(FEATURE_ROUGH_REFRACTION) || HAS(FEATURE_SHEEN);
 
 // Returns the share of the light that reaches the next layer; so does addSheen.
 float addCoat(inout Pbr p, Material m, vec3 wo, vec3 normal) {
@@ -139,7 +139,7 @@ Scatter evalPbr(Pbr p, Dielectric inside, vec3 wo, vec3 wi) {
 
 vec3 samplePbr(Pbr p, Dielectric inside, vec3 wo, vec3 u) {
     vec4 lobe = choose(p.chances, u.x);
-    vec4 rare = HAS(FEATURES_RARE_LOBES) && lobe.w > 0.0 ? choose(p.rareChances, u.x) : vec4(0.0);
+    vec4 rare = HAS_RARE_LOBES && lobe.w > 0.0 ? choose(p.rareChances, u.x) : vec4(0.0);
     if (HAS(FEATURE_ROUGH_REFRACTION) && rare.z > 0.0) return sampleRoughDielectric(inside, wo, u);
     if (HAS(FEATURE_SHEEN) && rare.w > 0.0) return sampleCone(u.xy, 1.0);
 

@@ -20,7 +20,7 @@ vec4 unpackTangent(uvec2 bits) {
 }
 
 Attributes attributesAt(Instance instance, Primitive primitive, vec2 weights) {
-    bool wanted = HAS(FEATURE_NORMALS | FEATURE_COLORS | FEATURE_ANISOTROPY) || SLOTS != 0u;
+    bool wanted = (HAS(FEATURE_NORMALS) || HAS(FEATURE_COLORS) || HAS(FEATURE_ANISOTROPY)) || SLOTS != 0u;
     if (!wanted || instance.shape > SHAPE_MESH || primitive.c.w == NONE) return NO_ATTRIBUTES;
     uvec3 indices = loadCorners(cornerTable, primitive.c.w).vertices;
     Vertex a = loadVertex(vertexTable, indices.x);

@@ -68,7 +68,7 @@ void orientShading(inout Surface s, mat3 tangents, Appearance look, vec3 wo) {
 Surface surfaceAt(Ray ray, Hit hit) {
     Instance instance = loadInstance(instanceTable, hit.instance);
     Primitive primitive = loadPrimitive(primitiveTable, hit.primitive);
-    const bool transforms = HAS(FEATURE_MESHES | FEATURE_SPHERES | FEATURE_PLANES);
+    const bool transforms = (HAS(FEATURE_MESHES) || HAS(FEATURE_SPHERES) || HAS(FEATURE_PLANES));
     bool isPlaced = transforms && instance.shape != SHAPE_TRIANGLE;
     mat3x4 worldFromObject = isPlaced ? worldFromObjectOf(instance) : mat3x4(1.0);
     mat3x4 objectFromWorld =

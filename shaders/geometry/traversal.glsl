@@ -37,7 +37,7 @@ Group stack[STACK_SIZE];
 
 // Does the ray stop at this surface, or pass through a hole or a culled back?
 bool stopsRay(Query query, bool isCameraRay, uint index, Primitive primitive, vec2 weights, bool isFront) {
-    if (!HAS(FEATURE_ALPHA | FEATURE_CULLING)) return true;
+    if (!(HAS(FEATURE_ALPHA) || HAS(FEATURE_CULLING))) return true;
     Instance instance = loadInstance(instanceTable, index);
     Material m = appearanceAt(instance, primitive, attributesAt(instance, primitive, weights),
                               HAS(FEATURE_ALPHA) ? SLOTS_COVERAGE : 0u)

@@ -43,7 +43,8 @@ uint lightAt(Hit hit) {
 Arrival emissionAt(Surface s, Hit hit, vec3 direction, Receiver receiver) {
     bool emits = s.isFront || (s.material.flags & MATERIAL_DOUBLE_SIDED) != 0u;
     Arrival arrival = Arrival(emits ? s.material.emission : vec3(0.0), 0.0);
-    if (!HAS(FEATURE_TRIANGLE_LIGHTS | FEATURE_SPHERE_LIGHTS | FEATURE_PLANE_LIGHTS) || arrival.radiance == vec3(0.0))
+    if (!(HAS(FEATURE_TRIANGLE_LIGHTS) || HAS(FEATURE_SPHERE_LIGHTS) || HAS(FEATURE_PLANE_LIGHTS)) ||
+        arrival.radiance == vec3(0.0))
         return arrival;
     uint index = lightAt(hit);
     if (index == NONE) return arrival;
@@ -59,7 +60,7 @@ Arrival emissionAt(Surface s, Hit hit, vec3 direction, Receiver receiver) {
     }
     if (HAS(FEATURE_PLANE_LIGHTS) && light.kind == LIGHT_PLANE) {
         arrival.pdf = conePdf(1.0) * light.share * distantChance(receiver);
-    } else if (HAS(FEATURES_LOCAL_LIGHTS)) {
+    } else if (HAS_LOCAL_LIGHTS) {
         arrival.pdf *= localChance(receiver, light.trail);
     }
     return arrival;

@@ -7,6 +7,9 @@ layout(binding = UNIT_CLUSTERS) uniform usamplerBuffer clusterTable;
 // For each instance, where its entries begin or NONE; then, for each of its triangles, a light or NONE.
 layout(binding = UNIT_LIGHT_LOOKUP) uniform usamplerBuffer lightLookup;
 
+const bool HAS_LOCAL_LIGHTS = HAS(FEATURE_TRIANGLE_LIGHTS) || HAS(FEATURE_SPHERE_LIGHTS) || HAS(FEATURE_POINT_LIGHTS);
+const bool HAS_DISTANT_LIGHTS = HAS(FEATURE_SKY_IMAGE) || HAS(FEATURE_SUNS) || HAS(FEATURE_PLANE_LIGHTS);
+
 // The point that light is gathered at.
 struct Receiver {
     vec3 position;

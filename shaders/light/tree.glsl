@@ -31,7 +31,7 @@ vec4 childChances(uint node, Receiver receiver, out uvec4 children, out float to
 
 // How often the distant lights are chosen over the tree. Neither estimate knows of shadows, so neither side starves.
 float distantChance(float localIrradiance) {
-    if (!HAS(FEATURES_DISTANT_LIGHTS) || scene.distantCount == 0u) return 0.0;
+    if (!HAS_DISTANT_LIGHTS || scene.distantCount == 0u) return 0.0;
     if (localIrradiance == 0.0) return 1.0;
     return clamp(scene.distantIrradiance / (scene.distantIrradiance + localIrradiance), 0.2, 0.8);
 }
@@ -39,12 +39,12 @@ float distantChance(float localIrradiance) {
 float distantChance(Receiver receiver) {
     uvec4 children;
     float total = 0.0;
-    if (HAS(FEATURES_LOCAL_LIGHTS) && scene.hasLocalLights != 0u) childChances(0u, receiver, children, total);
+    if (HAS_LOCAL_LIGHTS && scene.hasLocalLights != 0u) childChances(0u, receiver, children, total);
     return distantChance(total);
 }
 
 uint chooseDistant(inout float u, inout float probability) {
-    if (!HAS(FEATURE_SUNS | FEATURE_PLANE_LIGHTS)) return 0u;
+    if (!(HAS(FEATURE_SUNS) || HAS(FEATURE_PLANE_LIGHTS))) return 0u;
     uint index = 0u;
     float share = loadLight(lightTable, 0u).share;
     while (u >= share && index + 1u < scene.distantCount) {
@@ -59,14 +59,14 @@ uint chooseDistant(inout float u, inout float probability) {
 // Returns a light, or NONE. u is left stretched for the next use; `spare` replaces it once it has few bits left.
 uint chooseLight(Receiver receiver, inout float u, uint spare, out float probability) {
     probability = 1.0;
-    bool isDistant = !HAS(FEATURES_LOCAL_LIGHTS) || scene.hasLocalLights == 0u;
+    bool isDistant = !HAS_LOCAL_LIGHTS || scene.hasLocalLights == 0u;
     uint next = 0u;
     float spent = 1.0;
     while (!isDistant && (next & CLUSTER_LEAF) == 0u) {
         uvec4 children;
         float total;
         vec4 chances = childChances(next, receiver, children, total);
-        if (HAS(FEATURES_DISTANT_LIGHTS) && next == 0u) {
+        if (HAS_DISTANT_LIGHTS && next == 0u) {
             float distant = distantChance(total);
             isDistant = choose(distant, u);
             probability = isDistant ? distant : 1.0 - distant;
@@ -82,7 +82,7 @@ uint chooseLight(Receiver receiver, inout float u, uint spare, out float probabi
         }
     }
     if (!isDistant) return next & ~(CLUSTER_LEAF | CLUSTER_DOUBLE_SIDED);
-    return HAS(FEATURES_DISTANT_LIGHTS) && scene.distantCount > 0u ? chooseDistant(u, probability) : NONE;
+    return HAS_DISTANT_LIGHTS && scene.distantCount > 0u ? chooseDistant(u, probability) : NONE;
 }
 
 // The probability with which chooseLight returns the light at the end of `trail`.

@@ -1,9 +1,9 @@
-// The host defines FEATURES and SLOTS, the bits of what this kernel supports, and STACK_SIZE.
+// The host puts the lines of KernelOptions::prologue before this.
 #include "shared/interface.h"
 #include "shared/loaders.glsl"
 
 // A macro, so that the compiler's front end already drops the code behind it.
-#define HAS(anyOf) ((FEATURES & (anyOf)) != 0u)
+#define HAS(feature) ((FEATURES[(feature) / 32u] >> (feature) % 32u & 1u) != 0u)
 
 layout(std140, binding = BLOCK_SCENE) uniform SceneUniforms {
     SceneBlock sceneUniforms[1];

@@ -1,41 +1,39 @@
 // What the host sets for a kernel, in the subset that C++ and GLSL share.
 
 // A feature says only that code is present. A kernel with more of them than a scene needs renders the same picture.
-const uint FEATURE_MESHES = 1u << 0;
-const uint FEATURE_SPHERES = 1u << 1;
-const uint FEATURE_PLANES = 1u << 2;
-const uint FEATURE_NORMALS = 1u << 3;
-const uint FEATURE_COLORS = 1u << 4;
-const uint FEATURE_ALPHA = 1u << 5;
-const uint FEATURE_CULLING = 1u << 6;
-const uint FEATURE_PHONG = 1u << 7;
-const uint FEATURE_MIRROR = 1u << 8;
-const uint FEATURE_GLASS = 1u << 9;
-const uint FEATURE_ROUGH_REFRACTION = 1u << 10;
-const uint FEATURE_ABSORPTION = 1u << 11;
-const uint FEATURE_PBR = 1u << 12;
-const uint FEATURE_TRANSMISSION = 1u << 13;  // through a thin sheet, glossy or diffuse
-const uint FEATURE_CLEARCOAT = 1u << 14;
-const uint FEATURE_SHEEN = 1u << 15;
-const uint FEATURE_ANISOTROPY = 1u << 16;
-const uint FEATURE_IRIDESCENCE = 1u << 17;
-const uint FEATURE_DISPERSION = 1u << 18;
-const uint FEATURE_SKY_IMAGE = 1u << 19;
-const uint FEATURE_SUNS = 1u << 20;
-const uint FEATURE_PLANE_LIGHTS = 1u << 21;
-const uint FEATURE_TRIANGLE_LIGHTS = 1u << 22;
-const uint FEATURE_SPHERE_LIGHTS = 1u << 23;
-const uint FEATURE_POINT_LIGHTS = 1u << 24;
-const uint FEATURE_VARYING_LIGHTS = 1u << 25;  // emitters with a texture, colours or holes
-const uint FEATURE_MANY_SHADOW_RAYS = 1u << 26;
-const uint FEATURE_UNIFORM_SAMPLING = 1u << 27;
-const uint FEATURE_WIDE_FILTER = 1u << 28;
-const uint FEATURE_GUIDING = 1u << 29;
-const uint FEATURE_LENS = 1u << 30;
-const uint FEATURE_BOUNCE_LAYERS = 1u << 31;
-
-const uint FEATURES_LOCAL_LIGHTS = FEATURE_TRIANGLE_LIGHTS | FEATURE_SPHERE_LIGHTS | FEATURE_POINT_LIGHTS;
-const uint FEATURES_DISTANT_LIGHTS = FEATURE_SKY_IMAGE | FEATURE_SUNS | FEATURE_PLANE_LIGHTS;
+const uint FEATURE_MESHES = 0u;
+const uint FEATURE_SPHERES = 1u;
+const uint FEATURE_PLANES = 2u;
+const uint FEATURE_NORMALS = 3u;
+const uint FEATURE_COLORS = 4u;
+const uint FEATURE_ALPHA = 5u;
+const uint FEATURE_CULLING = 6u;
+const uint FEATURE_PHONG = 7u;
+const uint FEATURE_MIRROR = 8u;
+const uint FEATURE_GLASS = 9u;
+const uint FEATURE_ROUGH_REFRACTION = 10u;
+const uint FEATURE_ABSORPTION = 11u;
+const uint FEATURE_PBR = 12u;
+const uint FEATURE_TRANSMISSION = 13u;  // through a thin sheet, glossy or diffuse
+const uint FEATURE_CLEARCOAT = 14u;
+const uint FEATURE_SHEEN = 15u;
+const uint FEATURE_ANISOTROPY = 16u;
+const uint FEATURE_IRIDESCENCE = 17u;
+const uint FEATURE_DISPERSION = 18u;
+const uint FEATURE_SKY_IMAGE = 19u;
+const uint FEATURE_SUNS = 20u;
+const uint FEATURE_PLANE_LIGHTS = 21u;
+const uint FEATURE_TRIANGLE_LIGHTS = 22u;
+const uint FEATURE_SPHERE_LIGHTS = 23u;
+const uint FEATURE_POINT_LIGHTS = 24u;
+const uint FEATURE_VARYING_LIGHTS = 25u;  // emitters with a texture, colours or holes
+const uint FEATURE_MANY_SHADOW_RAYS = 26u;
+const uint FEATURE_UNIFORM_SAMPLING = 27u;
+const uint FEATURE_WIDE_FILTER = 28u;
+const uint FEATURE_GUIDING = 29u;
+const uint FEATURE_LENS = 30u;
+const uint FEATURE_BOUNCE_LAYERS = 31u;
+const uint FEATURE_COUNT = 32u;
 
 // Binding points, as macros because GLSL 4.30 wants literals there. It promises a compute shader 16 textures.
 #define UNIT_NODES 0

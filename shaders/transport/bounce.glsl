@@ -125,7 +125,7 @@ vec3 scatterAt(inout Path path, Surface s, vec3 view, inout Query query, inout u
     path.previous = Receiver(s.position + s.clearance * s.normal, bsdf.transmits ? vec3(0.0) : s.shading[2]);
     query.salt = hash(drawNoise(path));
     Guide guide = guideAt(s.position, s.shading[2]);
-    bool hasLights = HAS(FEATURES_LOCAL_LIGHTS | FEATURES_DISTANT_LIGHTS);
+    bool hasLights = HAS_LOCAL_LIGHTS || HAS_DISTANT_LIGHTS;
     if (hasLights && samplingOf(path) == SAMPLING_MIS && !bsdf.isDelta)
         rays += sampleDirectLight(path, s, bsdf, guide, query);
 

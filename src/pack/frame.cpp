@@ -36,11 +36,13 @@ gpu::FrameBlock packFrame(const Scene& scene) {
     };
 }
 
-uint featuresOf(const gpu::FrameBlock& frame) {
-    return (frame.aperture > 0 ? gpu::FEATURE_LENS : 0) | (frame.wideFilter != 0 ? gpu::FEATURE_WIDE_FILTER : 0) |
-           (frame.lightSamples > 1 ? gpu::FEATURE_MANY_SHADOW_RAYS : 0) |
-           (glm::any(glm::equal(frame.sampling, uvec2(gpu::SAMPLING_UNIFORM))) ? gpu::FEATURE_UNIFORM_SAMPLING : 0) |
-           (frame.bounceLayers != 0 ? gpu::FEATURE_BOUNCE_LAYERS : 0);
+Features featuresOf(const gpu::FrameBlock& frame) {
+    return Features()
+        .add(gpu::FEATURE_LENS, frame.aperture > 0)
+        .add(gpu::FEATURE_WIDE_FILTER, frame.wideFilter != 0)
+        .add(gpu::FEATURE_MANY_SHADOW_RAYS, frame.lightSamples > 1)
+        .add(gpu::FEATURE_UNIFORM_SAMPLING, glm::any(glm::equal(frame.sampling, uvec2(gpu::SAMPLING_UNIFORM))))
+        .add(gpu::FEATURE_BOUNCE_LAYERS, frame.bounceLayers != 0);
 }
 
 }  // namespace lucida

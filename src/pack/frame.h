@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/gpu.h"
+#include "pack/features.h"
 #include "scene/scene.h"
 
 namespace lucida {
@@ -9,6 +9,6 @@ namespace lucida {
 gpu::FrameBlock packFrame(const Scene& scene);
 
 // The kernel features that those take.
-uint featuresOf(const gpu::FrameBlock& frame);
+Features featuresOf(const gpu::FrameBlock& frame);
 
 }  // namespace lucida

@@ -97,7 +97,7 @@ private:
         const bool hasHoles = (material.flags & (gpu::MATERIAL_MASK | gpu::MATERIAL_BLEND)) != 0;
         const bool varies = hasHoles || (material.slots & gpu::SLOT_EMISSION) != 0 || placementOf(instance).colors;
         const vec3 emission = (material.flags & gpu::MATERIAL_UNLIT) != 0 ? vec3(0) : material.emission;
-        if (varies && emission != vec3(0)) packed_.features |= gpu::FEATURE_VARYING_LIGHTS;
+        if (varies && emission != vec3(0)) packed_.features.add(gpu::FEATURE_VARYING_LIGHTS);
         return {.kind = kind,
                 .instance = instance,
                 .primitive = static_cast<uint>(top_.at.primitives) + instance,
@@ -110,7 +110,7 @@ private:
         if (!(irradiance > 0)) return gpu::NONE;
         light.share = irradiance;
         packed_.distantIrradiance += irradiance;
-        packed_.features |= feature;
+        packed_.features.add(feature);
         packed_.lights.push_back(light);
         return static_cast<uint>(packed_.lights.size() - 1);
     }
@@ -119,7 +119,7 @@ private:
         if (!(emitter.intensity > 0)) return gpu::NONE;
         emitter.light = static_cast<uint>(packed_.lights.size());
         emitters_.push_back(emitter);
-        packed_.features |= feature;
+        packed_.features.add(feature);
         packed_.lights.push_back(light);
         return emitter.light;
     }

@@ -12,7 +12,7 @@ struct PackedLights {
     uint distantCount = 0;
     float distantIrradiance = 0;
     float skyShare = 0;
-    uint features = 0;
+    Features features;
 };
 
 // `materials` are the layout's, packed. `skyIrradiance` is that of the sky's sampled part.

@@ -78,13 +78,16 @@ gpu::TextureMap pack(const Texture& texture, const ImageLibrary::Entry& stored) 
     };
 }
 
-uint pbrFeatures(const gpu::Material& m) {
+Features pbrFeatures(const gpu::Material& m) {
     const bool isSolid = (m.flags & gpu::MATERIAL_SOLID) != 0;
-    return gpu::FEATURE_PBR | bitIf(isSolid && m.transmission > 0, gpu::FEATURE_ROUGH_REFRACTION) |
-           bitIf((!isSolid && m.transmission > 0) || m.diffuseTransmission > 0, gpu::FEATURE_TRANSMISSION) |
-           bitIf(m.clearcoat > 0, gpu::FEATURE_CLEARCOAT) | bitIf(m.sheenColor != vec3(0), gpu::FEATURE_SHEEN) |
-           bitIf(m.anisotropy > 0, gpu::FEATURE_ANISOTROPY) | bitIf(m.iridescence > 0, gpu::FEATURE_IRIDESCENCE) |
-           bitIf(m.dispersion > 0, gpu::FEATURE_DISPERSION);
+    return Features{gpu::FEATURE_PBR}
+        .add(gpu::FEATURE_ROUGH_REFRACTION, isSolid && m.transmission > 0)
+        .add(gpu::FEATURE_TRANSMISSION, (!isSolid && m.transmission > 0) || m.diffuseTransmission > 0)
+        .add(gpu::FEATURE_CLEARCOAT, m.clearcoat > 0)
+        .add(gpu::FEATURE_SHEEN, m.sheenColor != vec3(0))
+        .add(gpu::FEATURE_ANISOTROPY, m.anisotropy > 0)
+        .add(gpu::FEATURE_IRIDESCENCE, m.iridescence > 0)
+        .add(gpu::FEATURE_DISPERSION, m.dispersion > 0);
 }
 
 }  // namespace
@@ -102,18 +105,15 @@ PackedMaterials packMaterials(const std::vector<Material>& materials, const Imag
     return packed;
 }
 
-uint featuresOf(const gpu::Material& m) {
-    const uint common = bitIf((m.flags & (gpu::MATERIAL_MASK | gpu::MATERIAL_BLEND)) != 0, gpu::FEATURE_ALPHA) |
-                        bitIf((m.flags & gpu::MATERIAL_CULLED) != 0, gpu::FEATURE_CULLING) |
-                        bitIf(m.absorption != vec3(0), gpu::FEATURE_ABSORPTION);
-    switch (m.type) {
-        case gpu::MATERIAL_PHONG: return common | gpu::FEATURE_PHONG;
-        case gpu::MATERIAL_MIRROR: return common | gpu::FEATURE_MIRROR;
-        case gpu::MATERIAL_GLASS:
-            return common | gpu::FEATURE_GLASS | bitIf(m.roughness > 0, gpu::FEATURE_ROUGH_REFRACTION);
-        case gpu::MATERIAL_PBR: return common | pbrFeatures(m);
-        default: return common;
-    }
+Features featuresOf(const gpu::Material& m) {
+    return (m.type == gpu::MATERIAL_PBR ? pbrFeatures(m) : Features())
+        .add(gpu::FEATURE_ALPHA, (m.flags & (gpu::MATERIAL_MASK | gpu::MATERIAL_BLEND)) != 0)
+        .add(gpu::FEATURE_CULLING, (m.flags & gpu::MATERIAL_CULLED) != 0)
+        .add(gpu::FEATURE_ABSORPTION, m.absorption != vec3(0))
+        .add(gpu::FEATURE_PHONG, m.type == gpu::MATERIAL_PHONG)
+        .add(gpu::FEATURE_MIRROR, m.type == gpu::MATERIAL_MIRROR)
+        .add(gpu::FEATURE_GLASS, m.type == gpu::MATERIAL_GLASS)
+        .add(gpu::FEATURE_ROUGH_REFRACTION, m.type == gpu::MATERIAL_GLASS && m.roughness > 0);
 }
 
 }  // namespace lucida

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/gpu.h"
+#include "pack/features.h"
 #include "pack/images.h"
 
 namespace lucida {
@@ -13,6 +13,6 @@ struct PackedMaterials {
 PackedMaterials packMaterials(const std::vector<Material>& materials, const ImageLibrary& images);
 
 // The kernel features that rendering it takes.
-uint featuresOf(const gpu::Material& material);
+Features featuresOf(const gpu::Material& material);
 
 }  // namespace lucida

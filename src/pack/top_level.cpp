@@ -29,7 +29,7 @@ void addTriangle(TopLevel& top, const Placement& triangle) {
         corners = static_cast<uint>(top.at.corners + records.corners.size());
         records.corners.push_back({uvec3(0, 1, 2) + static_cast<uint>(top.at.vertices + records.vertices.size())});
         for (const Color& color : *triangle.colors) records.vertices.push_back({.color = packHalves({color, 1})});
-        top.features |= gpu::FEATURE_COLORS;
+        top.features.add(gpu::FEATURE_COLORS);
     }
     records.primitives.push_back(packTriangle(triangle.vertices, 0, 0, corners));
 }
@@ -50,11 +50,12 @@ void addInstance(TopLevel& top, const Placement& placement, const MeshLibrary& m
     if (placement.kind == Kind::Mesh) {
         instance.shape = gpu::SHAPE_MESH;
         instance.root = static_cast<uint>(meshes.of(*placement.mesh).at.nodes);
-        top.features |= gpu::FEATURE_MESHES | (placement.mesh->normals.empty() ? 0 : gpu::FEATURE_NORMALS) |
-                        (placement.mesh->colors.empty() ? 0 : gpu::FEATURE_COLORS);
+        top.features.add(gpu::FEATURE_MESHES)
+            .add(gpu::FEATURE_NORMALS, !placement.mesh->normals.empty())
+            .add(gpu::FEATURE_COLORS, !placement.mesh->colors.empty());
     } else {
         instance.shape = placement.kind == Kind::Sphere ? gpu::SHAPE_SPHERE : gpu::SHAPE_PLANE;
-        top.features |= placement.kind == Kind::Sphere ? gpu::FEATURE_SPHERES : gpu::FEATURE_PLANES;
+        top.features.add(placement.kind == Kind::Sphere ? gpu::FEATURE_SPHERES : gpu::FEATURE_PLANES);
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pack/features.h"
 #include "pack/mesh.h"
 #include "scene/layout.h"
 
@@ -13,7 +14,7 @@ struct TopLevel {
     std::vector<uint> placementOf;  // for each instance
     uint firstPlane = 0;
     int depth = 0;  // of the deepest way down both levels
-    uint features = 0;
+    Features features;
 };
 
 TopLevel packTopLevel(const std::vector<Placement>& placements, const MeshLibrary& meshes);

@@ -92,7 +92,8 @@ void DeviceScene::uploadLights(float skyIrradiance) {
 
 // Only materials that some surface has count.
 void DeviceScene::findNeeds() {
-    needs_ = {top_.features | lightFeatures_ | (block_.skyHasImage != 0 ? gpu::FEATURE_SKY_IMAGE : 0), 0, top_.depth};
+    needs_ = {top_.features, 0, top_.depth};
+    needs_.features.add(lightFeatures_).add(gpu::FEATURE_SKY_IMAGE, block_.skyHasImage != 0);
     const auto need = [&](uint material) {
         needs_.include({featuresOf(packedMaterials_[material]), packedMaterials_[material].slots});
     };
@@ -109,8 +110,9 @@ void DeviceScene::findNeeds() {
 }
 
 void DeviceScene::computeAlbedos() {
-    const bool needsAll = (needs_.features & (gpu::FEATURE_ROUGH_REFRACTION | gpu::FEATURE_ANISOTROPY)) != 0;
-    const int layers = needsAll ? gpu::ALBEDO_LAYERS : (needs_.features & gpu::FEATURE_PBR) != 0 ? 1 : 0;
+    const bool needsAll =
+        needs_.features.has(gpu::FEATURE_ROUGH_REFRACTION) || needs_.features.has(gpu::FEATURE_ANISOTROPY);
+    const int layers = needsAll ? gpu::ALBEDO_LAYERS : needs_.features.has(gpu::FEATURE_PBR) ? 1 : 0;
     if (layers <= albedoLayers_) return;
     albedos_.bindImage(0, GL_WRITE_ONLY);
     gl::Program(KernelOptions().prologue(device_) + gl::include("passes/albedo.comp"))

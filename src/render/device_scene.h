@@ -43,7 +43,7 @@ private:
     TopLevel top_;
     std::vector<gpu::Material> packedMaterials_;
     float skyIrradiance_ = 0;
-    uint lightFeatures_ = 0;
+    Features lightFeatures_;
     gpu::SceneBlock block_{};
     KernelOptions needs_;
     Rebuilds rebuilds_;

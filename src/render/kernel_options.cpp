@@ -1,11 +1,11 @@
 #include "render/kernel_options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lucida {
 
 void KernelOptions::include(const KernelOptions& other) {
-    features |= other.features;
+    features.add(other.features);
     slots |= other.slots;
     treeDepth = std::max(treeDepth, other.treeDepth);
 }
@@ -14,10 +14,14 @@ std::string KernelOptions::prologue(const gl::Device& device) const {
     constexpr std::string_view ballot =
         "#extension GL_ARB_shader_ballot : require\n#extension GL_ARB_gpu_shader_int64 : require\n#define BALLOT\n";
     const int stackSize = std::max(16, treeDepth / 8 * 8 + 8);  // in steps, so that scenes share kernels
+    std::array<uint, (gpu::FEATURE_COUNT + 31) / 32> words{};
+    for (uint i = 0; i < gpu::FEATURE_COUNT; ++i) words[i / 32] |= features.has(i) ? 1U << i % 32 : 0;
     return fmt::format(
-        "{}#define FEATURES {:#x}u\n#define SLOTS {:#x}u\n#define STACK_SIZE {}\n#define GROUP_SIZE {}\n"
+        "{}const uint FEATURES[] = uint[]({:#x}u);\n#define SLOTS {:#x}u\n#define STACK_SIZE {}\n#define GROUP_SIZE "
+        "{}\n"
         "#define GROUP_ROWS {}\n",  // GLSL 4.30 takes only literals in a layout
-        device.hasBallot ? ballot : "", features, slots, stackSize, groupSize(device), groupSize(device) / 8);
+        device.hasBallot ? ballot : "", fmt::join(words, "u, "), slots, stackSize, groupSize(device),
+        groupSize(device) / 8);
 }
 
 }  // namespace lucida

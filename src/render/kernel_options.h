@@ -2,15 +2,15 @@
 
 #include <string>
 
-#include "core/vectors.h"
 #include "gl/device.h"
+#include "pack/features.h"
 
 namespace lucida {
 
 // What a kernel is specialised for.
 struct KernelOptions {
-    uint features = 0;  // gpu::FEATURE_*
-    uint slots = 0;     // gpu::SLOT_*
+    Features features;
+    uint slots = 0;  // gpu::SLOT_*
     int treeDepth = 0;
 
     void include(const KernelOptions& other);

@@ -13,7 +13,7 @@ void Kernels::include(const KernelOptions& needs) {
 const gl::Program& Kernels::get(std::string_view pass, bool guided) {
     if (const auto found = programs_.find({pass, guided}); found != programs_.end()) return found->second;
     KernelOptions options = options_;
-    if (guided) options.features |= gpu::FEATURE_GUIDING;
+    options.features.add(gpu::FEATURE_GUIDING, guided);
     return programs_.try_emplace({pass, guided}, options.prologue(device_) + gl::include(pass)).first->second;
 }
 

@@ -20,7 +20,7 @@ vec4 test(uint i) {
     return vec4(wi == NO_DIRECTION || s.pdf == 0.0 ? vec3(0.0) : s.value / s.pdf, 0.0);
 })";
 
-const KernelOptions everything{.features = ~0U};
+const KernelOptions everything{.features = Features::all()};
 
 struct Case {
     std::string name;

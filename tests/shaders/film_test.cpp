@@ -24,7 +24,7 @@ TEST_F(FilmShader, TheMeanStaysRightAfterMillionsOfSamples) {
 }
 
 TEST_F(FilmShader, UniformBlocksLieAsTheHostThinks) {
-    const gl::Program program(KernelOptions{.features = ~0U}.prologue(gl::currentDevice()) +
+    const gl::Program program(KernelOptions{.features = Features::all()}.prologue(gl::currentDevice()) +
                               R"(#include "shared/bindings.glsl"
         layout(local_size_x = 1) in;
         layout(std430) buffer Copy { SceneBlock a; FrameBlock b; };

@@ -49,7 +49,7 @@ protected:
 
     static void expectAgreement(const Scene& scene) {
         const BoundScene bound(scene);
-        const ChiSquare chiSquare(lightCode, {.features = ~0U & ~gpu::FEATURE_ALPHA});
+        const ChiSquare chiSquare(lightCode, {.features = Features::all().remove(gpu::FEATURE_ALPHA)});
         EXPECT_TRUE(chiSquare.agrees({vec4(0)}));
         EXPECT_TRUE(chiSquare.agrees({vec4(0, 0.6F, 0.8F, 0)}));
     }

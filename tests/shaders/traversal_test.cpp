@@ -125,7 +125,7 @@ TEST_F(Traversal, ARayNeverHitsTheConvexSurfaceThatItLeaves) {
         Surface s = surfaceAt(ray, hit);
         vec3 away = s.shading * sampleCone(random3(i + 199999u).xy, 0.999);
         return vec4(1, trace(Ray(rayOrigin(s, away), away), 0.0).hit.instance != NONE, s.clearance / inputs[0].w, 0); })",
-                          {gpu::FEATURE_MESHES | gpu::FEATURE_SPHERES | gpu::FEATURE_PLANES});
+                          {{gpu::FEATURE_MESHES, gpu::FEATURE_SPHERES, gpu::FEATURE_PLANES}});
     const std::array<Object, 4> shapes{objectOf(sphereMesh(8)),
                                        {.shape = Shape::Sphere},
                                        {.shape = Shape::Plane},

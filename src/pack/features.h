@@ -1,0 +1,41 @@
+#pragma once
+
+#include <bitset>
+#include <initializer_list>
+
+#include "core/gpu.h"
+
+namespace lucida {
+
+// A set of gpu::FEATURE_*.
+class Features {
+public:
+    Features() = default;
+    Features(std::initializer_list<uint> features) {
+        for (const uint feature : features) add(feature);
+    }
+    static Features all() {
+        Features features;
+        features.bits_.set();
+        return features;
+    }
+
+    Features& add(uint feature, bool isNeeded = true) {
+        if (isNeeded) bits_.set(feature);
+        return *this;
+    }
+    Features& add(const Features& others) {
+        bits_ |= others.bits_;
+        return *this;
+    }
+    Features& remove(uint feature) {
+        bits_.reset(feature);
+        return *this;
+    }
+    bool has(uint feature) const { return bits_.test(feature); }
+
+private:
+    std::bitset<gpu::FEATURE_COUNT> bits_;
+};
+
+}  // namespace lucida
