@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "io/files.h"
+#include "core/files.h"
 #include "scene/scene.h"
 
 namespace lucida {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/files.h"
 #include "core/image.h"
-#include "io/files.h"
 
 namespace lucida {
 

@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include "core/error.h"
-#include "io/files.h"
+#include "core/files.h"
 
 namespace lucida {
 namespace {

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "core/error.h"
+#include "core/files.h"
 #include "core/image.h"
-#include "io/files.h"
 
 namespace lucida {
 

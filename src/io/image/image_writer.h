@@ -3,8 +3,8 @@
 #include <iosfwd>
 #include <memory>
 
+#include "core/files.h"
 #include "core/image.h"
-#include "io/files.h"
 
 namespace lucida {
 

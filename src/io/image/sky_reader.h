@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/error.h"
+#include "core/files.h"
 #include "core/image.h"
-#include "io/files.h"
 
 namespace lucida {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/error.h"
-#include "io/files.h"
+#include "core/files.h"
 #include "scene/model.h"
 
 namespace lucida {

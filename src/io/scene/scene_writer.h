@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/files.h"
+#include "core/files.h"
 #include "scene/scene.h"
 
 namespace lucida {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "io/files.h"
+#include "core/files.h"
 #include "io/json.h"
 
 namespace lucida::gltf {

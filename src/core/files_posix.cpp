@@ -1,7 +1,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "io/files.h"
+#include "core/files.h"
 
 namespace lucida {
 
