@@ -29,7 +29,7 @@ constexpr uint raysPerGroup = gpu::PATCH_PIXELS;
 
 // Each pixel's path, bouncing diffusely.
 const std::string recordCode = R"(
-#include "transport/path.glsl"
+#include "transport/state.glsl"
 layout(local_size_x = GROUP_SIZE) in;
 layout(std430, binding = 0) writeonly buffer Rays { vec4 rays[]; };
 void main() {
@@ -49,9 +49,9 @@ void main() {
     }
 })";
 
-// As in passes/trace.comp, a lane that has finished takes the group's next ray.
+// As in schedule/single.comp, a lane that has finished takes the group's next ray.
 const std::string traceCode = R"(
-#include "transport/path.glsl"
+#include "transport/state.glsl"
 layout(local_size_x = GROUP_SIZE) in;
 layout(binding = 15) uniform usamplerBuffer rays;
 layout(std430, binding = 0) writeonly buffer Distances { float distances[]; };

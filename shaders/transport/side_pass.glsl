@@ -1,5 +1,5 @@
 // What the passes beside the path tracer share: an invocation for each pixel of some rows.
-#include "transport/bounce.glsl"
+#include "transport/shade.glsl"
 #include "transport/film.glsl"
 
 layout(local_size_x = 8, local_size_y = GROUP_ROWS) in;

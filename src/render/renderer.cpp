@@ -10,7 +10,7 @@ namespace {
 
 constexpr double longestDispatch = 0.1;  // seconds; drivers reset a GPU after about 2
 constexpr uint mostGroups = 65535;       // all that OpenGL promises
-constexpr std::string_view tracePass = "passes/trace.comp";
+constexpr std::string_view tracePass = "schedule/single.comp";
 constexpr std::array bounceLayers{Layer::Emission, Layer::Direct, Layer::SecondBounce};
 
 auto restartingPart(const Request& request) {
@@ -205,7 +205,7 @@ bool Renderer::tracePatches(double seconds) {
 
 void Renderer::finishInSteps(uint firstPatch, uint count) {
     constexpr uint patchesAtOnce = 16;
-    const gl::Program& kernel = kernels_.get("passes/resume.comp", guide_.isActive());
+    const gl::Program& kernel = kernels_.get("schedule/resume.comp", guide_.isActive());
     gl::Buffer suspended;
     suspended.allocate(kernel.storageBlockSize("SuspendedBuffer") * gpu::PATCH_PIXELS * patchesAtOnce);
     suspended.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_SUSPENDED);

@@ -5,7 +5,7 @@ namespace {
 
 // What sampleLights draws, against the density that a traced ray is told. Hidden samples count as failed.
 const std::string lightCode = R"(
-#include "transport/path.glsl"
+#include "transport/state.glsl"
 Receiver receiver() { return Receiver(vec3(0.0), inputs[0].xyz); }
 Traversal trace(Query query) {
     Traversal t;

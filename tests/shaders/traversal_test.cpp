@@ -8,7 +8,7 @@ using glm::dvec3;
 using Traversal = GpuTest;
 
 const std::string traceCode = R"(
-#include "transport/path.glsl"
+#include "transport/state.glsl"
 Traversal trace(Ray ray, float shadowReach) {
     Traversal t;
     beginTraversal(t, Query(ray, shadowReach, ray, FAR, false, 0u));

@@ -1,6 +1,6 @@
 // Adds one sample to each pixel of a patch. A lane whose path has ended takes the patch's next pixel, so lanes stay
 // busy however long their paths are (Novak, Havran and Dachsbacher 2010).
-#include "transport/bounce.glsl"
+#include "transport/shade.glsl"
 #include "transport/film.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;

@@ -1,6 +1,6 @@
 // One bounce of a path: takes the results of two rays, and asks for the next two.
 #include "bsdf/bsdf.glsl"
-#include "transport/path.glsl"
+#include "transport/state.glsl"
 
 // Beer's law over the segment that ends here. Meeting a solid from behind shows that the ray was inside it.
 void absorb(inout Path path, Surface s, float distance) {

@@ -1,6 +1,6 @@
 // Takes the samples that trace.comp left out when the driver cut its loops short. Each dispatch does a bounded
 // amount of work on each path and keeps the path in a buffer; the host repeats it until none is unfinished.
-#include "transport/bounce.glsl"
+#include "transport/shade.glsl"
 #include "transport/film.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
