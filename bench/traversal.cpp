@@ -29,29 +29,29 @@ constexpr uint raysPerGroup = gpu::PATCH_PIXELS;
 
 // Each pixel's path, bouncing diffusely.
 const std::string recordCode = R"(
-#include "transport/state.glsl"
+#include "geometry/surface.glsl"
+#include "geometry/traversal.glsl"
+#include "transport/intersect.glsl"
+#include "transport/start.glsl"
 layout(local_size_x = GROUP_SIZE) in;
 layout(std430, binding = 0) writeonly buffer Rays { vec4 rays[]; };
 void main() {
     uint i = gl_GlobalInvocationID.x;
-    Path path;
-    Query query = startPath(path, uvec2(i % frame.size.x, i / frame.size.x));
+    Path path = start(uvec2(i % frame.size.x, i / frame.size.x), 0u);
     for (; path.bounces < BOUNCES; ++path.bounces) {
-        Traversal t;
-        beginTraversal(t, query);
-        finishTraversal(t);
-        if (t.hit.instance == NONE) break;
-        Surface s = surfaceAt(query.ray, t.hit);
+        Hit hit = hitOf(rayQuery(path));
+        if (hit.instance == NONE) break;
+        Surface s = surfaceAt(path.ray, hit);
         vec3 direction = s.shading * sampleCosine(draw(path, FOR_BSDF));
-        query.ray = Ray(rayOrigin(s, direction), direction);
-        rays[2u * (BOUNCES * i + path.bounces)] = vec4(query.ray.origin, 1.0);
+        path.ray = Ray(rayOrigin(s, direction), direction);
+        rays[2u * (BOUNCES * i + path.bounces)] = vec4(path.ray.origin, 1.0);
         rays[2u * (BOUNCES * i + path.bounces) + 1u] = vec4(direction, 0.0);
     }
 })";
 
 // As in schedule/single.comp, a lane that has finished takes the group's next ray.
 const std::string traceCode = R"(
-#include "transport/state.glsl"
+#include "geometry/traversal.glsl"
 layout(local_size_x = GROUP_SIZE) in;
 layout(binding = 15) uniform usamplerBuffer rays;
 layout(std430, binding = 0) writeonly buffer Distances { float distances[]; };
@@ -62,18 +62,19 @@ void main() {
     Traversal t;
     t.done = true;
     int index;
+    Query query = Query(Ray(vec3(0.0), vec3(1.0)), FAR, RAY_BOUNCE, 0u);
     while (true) {
         if (t.done) {
             uint next = atomicAdd(taken, 1u);
             if (next >= PATCH_PIXELS) break;
             index = int(gl_WorkGroupID.x * PATCH_PIXELS + next);
-            Query query = NO_RAYS;
             query.ray = Ray(uintBitsToFloat(texelFetch(rays, 2 * index).xyz), uintBitsToFloat(texelFetch(rays, 2 * index + 1).xyz));
-            query.reach = FAR;
             beginTraversal(t, query);
         }
-        advanceTraversal(t);
-        if (t.done) distances[index] = t.hit.distance;
+        for (int fewest = activeLanes() / 2; !t.done && activeLanes() > fewest;) {
+            if (!advanceInTree(t, query)) t.ray = prepare(changeCourse(t, query));
+        }
+        if (t.done) distances[index] = withPlanes(query, t.hit).distance;
     }
 })";
 

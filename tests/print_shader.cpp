@@ -1,14 +1,45 @@
-// print_shader PASS all|none: prints a pass as a driver gets it, with every feature or none, for glslangValidator.
-#include <iostream>
-
-#include "gl/program.h"
+// print_shader FOLDER: writes each pass as each kind of driver gets it, with every feature and with none, for
+// glslangValidator.
+#include "core/embedded.h"
+#include "core/files.h"
 #include "gl/shader_source.h"
-#include "render/kernel_options.h"
+#include "render/scheduler.h"
 
-int main(int argc, char** argv) {
-    using namespace lucida;
-    if (argc != 3) return 2;
-    const bool all = std::string_view(argv[2]) == "all";
-    const KernelOptions options{.features = all ? Features::all() : Features(), .slots = all ? ~0U : 0};
-    std::cout << gl::assemble(options.prologue({.hasBallot = all}) + gl::include(argv[1]), all ? 450 : 430).text;
+namespace lucida {
+namespace {
+
+std::vector<Kernel> allKernels() {
+    std::vector<Kernel> kernels = Scheduler::kernelsOf({Schedule::Wavefront});
+    for (const auto& [path, code] : embeddedShaders()) {
+        const bool isPass = !path.ends_with(".glsl") && !path.ends_with(".h");
+        if (isPass && path != kernels[0].shader) kernels.push_back({path});
+    }
+    return kernels;
+}
+
+void writeAll(const Path& folder) {
+    // Only llvmpipe caps loops, and ballot is taken only with GLSL 4.50.
+    for (int kind = 0; kind < 24; ++kind) {
+        const bool hasAll = kind % 2 == 1;
+        const int language = kind / 8;
+        const gl::Device device{
+            .takesSoftwareKernels = (kind & 2) != 0, .capsLoops = (kind & 4) != 0, .hasBallot = language == 2};
+        const KernelOptions options{hasAll ? Features::all() : Features(), hasAll ? ~0U : 0};
+        int number = 0;
+        for (const Kernel& kernel : allKernels()) {
+            const std::string name = fmt::format("{}-{}-{}", kind, number++, utf8(Path(kernel.shader).filename()));
+            writeFile(folder / name, gl::assemble(kernel.code(options, device), language == 0 ? 430 : 450).text);
+        }
+    }
+}
+
+}  // namespace
+}  // namespace lucida
+
+int main(int argc, char** argv) try {
+    if (argc == 2) lucida::writeAll(argv[1]);
+    return argc == 2 ? 0 : 2;
+} catch (const std::exception& error) {
+    std::fputs(error.what(), stderr);
+    return 1;
 }

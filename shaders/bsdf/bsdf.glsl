@@ -36,6 +36,11 @@ bool isSharp(Bsdf b) {
     return b.isDelta || (isPbr(b) && min(b.pbr.alpha.y, b.pbr.chances.z > 0.0 ? b.pbr.coatAlpha : 1.0) <= MIN_ALPHA);
 }
 
+// The colour of the surface: roughly the share of the light that it scatters.
+vec3 albedo(Bsdf b) {
+    return b.phong.diffuse + b.phong.specular;
+}
+
 // Roughly how much of the reflection is diffuse.
 float diffuseShare(Bsdf b) {
     return b.isDelta || isGlass(b) ? 0.0 : isPbr(b) ? b.pbr.chances.x : 1.0 - b.phong.specularChance;

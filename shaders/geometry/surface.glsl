@@ -66,7 +66,7 @@ void orientShading(inout Surface s, mat3 tangents, Appearance look, vec3 wo) {
 }
 
 Surface surfaceAt(Ray ray, Hit hit) {
-    Instance instance = loadInstance(instanceTable, hit.instance);
+    Instance instance = instanceAt(hit.instance);
     Primitive primitive = loadPrimitive(primitiveTable, hit.primitive);
     const bool transforms = (HAS(FEATURE_MESHES) || HAS(FEATURE_SPHERES) || HAS(FEATURE_PLANES));
     bool isPlaced = transforms && instance.shape != SHAPE_TRIANGLE;

@@ -22,6 +22,10 @@ struct Hit {
 
 const Hit MISS = Hit(FAR, NONE, 0u, vec2(0.0));
 
+Instance instanceAt(uint index) {
+    return loadInstance(instanceTable, index);
+}
+
 bool isTriangle(Primitive p) {
     return p.b.w < MOST_MESH_MATERIALS;
 }

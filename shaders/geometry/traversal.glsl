@@ -1,26 +1,12 @@
-// Traces a bounce's two rays, the shadow ray and then the next ray of the path, through both levels of the tree.
-// It goes in steps and can be paused, so that lanes that have finished need not wait for the slowest.
-#include "geometry/appearance.glsl"
-#include "geometry/wide_node.glsl"
-#include "math/sequence.glsl"
-
-struct Query {
-    Ray shadow;
-    float shadowReach;  // 0: there is no shadow ray
-    Ray ray;
-    float reach;  // 0: there is no such ray
-    bool fromCamera;
-    uint salt;  // decides at which half-transparent surfaces the rays stop
-};
+// Takes a ray through both levels of the tree. It goes in steps and can be paused, so that lanes that have finished
+// need not wait for the slowest. The caller keeps the query.
+#include "geometry/query.glsl"
+#include "geometry/stack.glsl"
 
 struct Traversal {
-    Query query;
     bool done;
-    bool blocked;  // the shadow ray's result
-    Hit hit;       // the other's
+    Hit hit;  // the nearest so far; without one, its distance is the query's reach
 
-    bool inShadow;
-    float reach;
     PreparedRay ray;  // in the space of the tree at hand
     Group nodes;
     Group primitives;
@@ -32,44 +18,15 @@ struct Traversal {
     int outerDepth;
 };
 
-// The host sizes it by the depth of the scene's trees.
-Group stack[STACK_SIZE];
+// See stepAmongShapes.
+const bool TAKES_WHOLE_NODES = FOR_SOFTWARE != 0 && !HAS(FEATURE_MESHES);
+const bool VISITS_INSTANCES = HAS(FEATURE_MESHES) || (HAS(FEATURE_SPHERES) && !TAKES_WHOLE_NODES);
 
-// Does the ray stop at this surface, or pass through a hole or a culled back?
-bool stopsRay(Query query, bool isCameraRay, uint index, Primitive primitive, vec2 weights, bool isFront) {
-    if (!(HAS(FEATURE_ALPHA) || HAS(FEATURE_CULLING))) return true;
-    Instance instance = loadInstance(instanceTable, index);
-    Material m = appearanceAt(instance, primitive, attributesAt(instance, primitive, weights),
-                              HAS(FEATURE_ALPHA) ? SLOTS_COVERAGE : 0u)
-                     .material;
-    if (HAS(FEATURE_CULLING) && isCameraRay && !isFront && (m.flags & MATERIAL_CULLED) != 0u) return false;
-    return !HAS(FEATURE_ALPHA) ||
-           unitFloat(hash(hash(query.salt, 2u * index + uint(isFront)), primitive.a.w)) < coverageOf(m);
-}
-
-// Planes have no bounds, so they stand outside the tree.
-void testPlanes(inout Traversal t) {
-    for (uint i = scene.firstPlane; i < scene.firstPlane + scene.planeCount; ++i) {
-        Primitive plane = loadPrimitive(primitiveTable, scene.firstInstance + i);
-        bool isFront;
-        float distance = intersectPlane(transformRay(objectFromWorldOf(plane), t.query.shadow), isFront);
-        if (distance > 0.0 && distance < t.query.shadowReach && stopsRay(t.query, false, i, plane, vec2(0.0), isFront))
-            t.blocked = true;
-        distance = intersectPlane(transformRay(objectFromWorldOf(plane), t.query.ray), isFront);
-        if (distance > 0.0 && distance < t.hit.distance &&
-            stopsRay(t.query, t.query.fromCamera, i, plane, vec2(0.0), isFront)) {
-            t.hit = Hit(distance, i, scene.firstInstance + i, vec2(0.0));
-        }
-    }
-}
-
-Ray worldRay(Traversal t) {
-    return t.inShadow ? t.query.shadow : t.query.ray;
-}
-
-void startAtRoot(inout Traversal t) {
-    t.reach = t.inShadow ? t.query.shadowReach : t.hit.distance;
-    t.done = t.reach == 0.0;
+// Leaves t.ray to the caller.
+void returnToRoot(inout Traversal t, float reach) {
+    t.done = false;
+    t.hit = MISS;
+    t.hit.distance = reach;
     t.nodes = rootGroup(scene.root);
     t.primitives = NO_GROUP;
     t.atInstance = false;
@@ -78,14 +35,8 @@ void startAtRoot(inout Traversal t) {
 }
 
 void beginTraversal(inout Traversal t, Query query) {
-    t.query = query;
-    t.blocked = false;
-    t.hit = MISS;
-    t.hit.distance = query.reach;
-    if (HAS(FEATURE_PLANES)) testPlanes(t);
-    t.inShadow = query.shadowReach > 0.0 && !t.blocked;
-    startAtRoot(t);
-    t.ray = prepare(worldRay(t));
+    returnToRoot(t, query.reach);
+    t.ray = prepare(query.ray);
 }
 
 uint nextPrimitive(Traversal t) {
@@ -97,60 +48,65 @@ bool isInMesh(Traversal t) {
 bool isIdle(Traversal t) {
     return !hasNodes(t.nodes) && t.primitives.bits == 0u;
 }
-
-void offerHit(inout Traversal t, Hit hit, Primitive primitive, bool isFront) {
-    if (!(hit.distance > 0.0 && hit.distance < t.reach)) return;
-    if (!stopsRay(t.query, t.query.fromCamera, hit.instance, primitive, hit.weights, isFront)) return;
-    t.reach = hit.distance;
-    t.blocked = t.blocked || t.inShadow;
-    if (!t.inShadow) t.hit = hit;
+bool isAnswered(Traversal t, Query query) {
+    return query.kind == RAY_SHADOW && t.hit.instance != NONE;
 }
 
-void popNodes(inout Traversal t) {
-    if (!hasNodes(t.nodes) && t.depth > t.outerDepth) t.nodes = stack[--t.depth];
+void testTriangle(inout Traversal t, Query query, uint index, Primitive triangle) {
+    vec2 weights;
+    bool isFront;
+    float distance = intersectTriangle(t.ray, cornersOf(triangle), weights, isFront);
+    uint instance = isInMesh(t) ? t.mesh : index - scene.firstInstance;
+    offerHit(t.hit, query, Hit(distance, instance, index, weights), triangle, isFront);
 }
 
-// The common work: one triangle and, if that was the last primitive in hand, one node. Both are fetched first, so
-// that their cache misses overlap; a lane with no use for one fetches entry 0. Returns whether more of it follows.
-bool stepAmongMeshes(inout Traversal t) {
+// The common work: one triangle and, if that was the last primitive in hand, one node. It stops at any other primitive.
+#if !FOR_SOFTWARE
+void stepAmongNodes(inout Traversal t, Query query) {
+    if (t.primitives.bits != 0u) {
+        uint index = nextPrimitive(t);
+        Primitive primitive = loadPrimitive(primitiveTable, index);
+        t.atInstance = VISITS_INSTANCES && !isTriangle(primitive);
+        if (t.atInstance) return;
+        t.primitives.bits &= t.primitives.bits - 1u;
+        testTriangle(t, query, index, primitive);
+    }
+    if (t.primitives.bits != 0u || !hasNodes(t.nodes)) return;
+    uint octant = octantOf(t.ray);
+    BvhNode node = loadBvhNode(nodeTable, takeNearestNode(t.nodes, octant));
+    if (hasNodes(t.nodes)) putOnStack(t.depth++, t.nodes);
+    testNode(node, t.ray, octant, t.hit.distance, t.nodes, t.primitives);
+}
+#else
+// Both are fetched first, so that a CPU overlaps their cache misses; a lane with no use for one fetches entry 0.
+void stepAmongMeshes(inout Traversal t, Query query) {
     uint octant = octantOf(t.ray);
     uint later = t.primitives.bits & (t.primitives.bits - 1u);
     bool hasPrimitive = t.primitives.bits != 0u;
-    bool hasNode = hasNodes(t.nodes) && later == 0u;
     uint index = hasPrimitive ? nextPrimitive(t) : 0u;
+    bool hasNode = hasNodes(t.nodes) && later == 0u;
     Group rest = t.nodes;
     uint child = takeNearestNode(rest, octant);
     Primitive primitive = loadPrimitive(primitiveTable, index);
     BvhNode node = loadBvhNode(nodeTable, hasNode ? child : 0u);
-    if (hasPrimitive && !isTriangle(primitive)) {
-        t.atInstance = true;
-        return false;
-    }
+    t.atInstance = hasPrimitive && !isTriangle(primitive);
+    if (t.atInstance) return;
 
     t.primitives.bits = later;
-    if (hasPrimitive) {
-        vec2 weights;
-        bool isFront;
-        float distance = intersectTriangle(t.ray, cornersOf(primitive), weights, isFront);
-        offerHit(t, Hit(distance, isInMesh(t) ? t.mesh : index - scene.firstInstance, index, weights), primitive,
-                 isFront);
-    }
-    stack[t.depth] = rest;  // always stored and only sometimes kept, which is cheaper than a branch for each lane
+    if (hasPrimitive) testTriangle(t, query, index, primitive);
+    putOnStack(t.depth, rest);  // always stored and only sometimes kept, which is cheaper than a branch for each lane
     t.depth += int(hasNode && hasNodes(rest));
-    if (hasNode) testNode(node, t.ray, octant, t.reach, t.nodes, t.primitives);
-    popNodes(t);
-    return !isIdle(t) && !(t.inShadow && t.blocked);
+    if (hasNode) testNode(node, t.ray, octant, t.hit.distance, t.nodes, t.primitives);
 }
 
 // Without meshes the tree fits in the cache, and a ray meets several primitives for each node. So a step is one node
 // and all that it holds.
-bool stepAmongShapes(inout Traversal t) {
+void stepAmongShapes(inout Traversal t, Query query) {
     uint octant = octantOf(t.ray);
     BvhNode node = loadBvhNode(nodeTable, takeNearestNode(t.nodes, octant));
-    stack[t.depth] = t.nodes;
+    putOnStack(t.depth, t.nodes);
     t.depth += int(hasNodes(t.nodes));
-    testNode(node, t.ray, octant, t.reach, t.nodes, t.primitives);
-    Ray ray = worldRay(t);
+    testNode(node, t.ray, octant, t.hit.distance, t.nodes, t.primitives);
     do {
         bool hasPrimitive = t.primitives.bits != 0u;
         uint index = hasPrimitive ? nextPrimitive(t) : 0u;
@@ -159,32 +115,39 @@ bool stepAmongShapes(inout Traversal t) {
         vec2 weights = vec2(0.0);
         bool isFront;
         float distance = HAS(FEATURE_SPHERES) && !isTriangle(primitive)
-                             ? intersectSphere(transformRay(objectFromWorldOf(primitive), ray), isFront)
+                             ? intersectSphere(transformRay(objectFromWorldOf(primitive), query.ray), isFront)
                              : intersectTriangle(t.ray, cornersOf(primitive), weights, isFront);
-        offerHit(t, Hit(hasPrimitive ? distance : 0.0, index - scene.firstInstance, index, weights), primitive,
-                 isFront);
+        offerHit(t.hit, query, Hit(hasPrimitive ? distance : 0.0, index - scene.firstInstance, index, weights),
+                 primitive, isFront);
     } while (t.primitives.bits != 0u);
-    popNodes(t);
-    return !isIdle(t) && !(t.inShadow && t.blocked);
 }
 
-bool stepInTree(inout Traversal t) {
-    return HAS(FEATURE_MESHES) ? stepAmongMeshes(t) : stepAmongShapes(t);
+void stepAmongNodes(inout Traversal t, Query query) {
+    TAKES_WHOLE_NODES ? stepAmongShapes(t, query) : stepAmongMeshes(t, query);
+}
+#endif
+
+// Returns whether more of the common work follows.
+bool stepInTree(inout Traversal t, Query query) {
+    stepAmongNodes(t, query);
+    if (VISITS_INSTANCES && t.atInstance) return false;
+    if (!hasNodes(t.nodes) && t.depth > t.outerDepth) t.nodes = stackAt(--t.depth);
+    return !isIdle(t) && !isAnswered(t, query);
 }
 
 // Tests a sphere or enters a mesh. Returns the ray to go on with.
-Ray visitInstance(inout Traversal t) {
+Ray visitInstance(inout Traversal t, Query query) {
     uint index = nextPrimitive(t);
     t.primitives.bits &= t.primitives.bits - 1u;
     t.atInstance = false;
     Primitive primitive = loadPrimitive(primitiveTable, index);
-    Instance instance = loadInstance(instanceTable, index - scene.firstInstance);
-    Ray local = transformRay(objectFromWorldOf(primitive), worldRay(t));
-    if (HAS(FEATURE_SPHERES) && instance.shape == SHAPE_SPHERE) {
+    Instance instance = instanceAt(index - scene.firstInstance);
+    Ray local = transformRay(objectFromWorldOf(primitive), query.ray);
+    if (!HAS(FEATURE_MESHES) || (HAS(FEATURE_SPHERES) && instance.shape == SHAPE_SPHERE)) {
         bool isFront;
         float distance = intersectSphere(local, isFront);
-        offerHit(t, Hit(distance, index - scene.firstInstance, index, vec2(0.0)), primitive, isFront);
-        return worldRay(t);
+        offerHit(t.hit, query, Hit(distance, index - scene.firstInstance, index, vec2(0.0)), primitive, isFront);
+        return query.ray;
     }
     t.mesh = index - scene.firstInstance;
     t.outerNodes = t.nodes;
@@ -195,44 +158,28 @@ Ray visitInstance(inout Traversal t) {
     return local;
 }
 
-// The rarer work, where stepInTree has stopped: into or out of an instance, on to the second ray, or the end.
-void changeCourse(inout Traversal t) {
-    Ray ray = worldRay(t);
-    if (HAS(FEATURE_MESHES) && t.atInstance) {
-        ray = visitInstance(t);
+// The rarer work, where stepInTree has stopped: into or out of an instance, or the end. Returns the ray to go on
+// with, for the caller to prepare.
+Ray changeCourse(inout Traversal t, Query query) {
+    Ray ray = query.ray;
+    if (VISITS_INSTANCES && t.atInstance) {
+        ray = visitInstance(t, query);
     } else if (isInMesh(t)) {
         t.mesh = NONE;
         t.nodes = t.outerNodes;
         t.primitives = t.outerPrimitives;
         t.outerDepth = 0;
     }
-    if (t.inShadow && (t.blocked || isIdle(t))) {
-        t.inShadow = false;
-        startAtRoot(t);
-        ray = t.query.ray;
-    }
-    t.done = t.done || isIdle(t);
-    t.ray = prepare(ray);
+    t.done = isIdle(t) || isAnswered(t, query);
+    return ray;
 }
 
-void stepTraversal(inout Traversal t) {
-    if (!stepInTree(t)) changeCourse(t);
-}
-
-void finishTraversal(inout Traversal t) {
-    while (!t.done) stepTraversal(t);
-}
-
-// The ray of a query that has no shadow ray, traced on the spot.
-Hit nearestHit(Query query) {
-    Traversal t;
-    beginTraversal(t, query);
-    finishTraversal(t);
-    return t.hit;
+void stepTraversal(inout Traversal t, Query query) {
+    if (!stepInTree(t, query)) t.ray = prepare(changeCourse(t, query));
 }
 
 int activeLanes() {
-#ifdef BALLOT
+#if HAS_BALLOT
     ivec2 counts = bitCount(unpackUint2x32(ballotARB(true)));
     return counts.x + counts.y;
 #else
@@ -240,17 +187,26 @@ int activeLanes() {
 #endif
 }
 
-// Goes on until this lane is done, or so many others are that they should be given new rays (Aila and Laine 2009).
-// In the same way, lanes wait for a few others before they change course together.
-void advanceTraversal(inout Traversal t) {
-    int fewest = activeLanes() / (HAS(FEATURE_MESHES) ? 2 : 8);
-    while (!t.done) {
-        int lanes = activeLanes();
-        bool goesOn;
-        do {
-            goesOn = stepInTree(t);
-        } while (goesOn && HAS(FEATURE_MESHES) && activeLanes() > lanes * 5 / 8);
-        if (!goesOn) changeCourse(t);
-        if (t.done || activeLanes() <= fewest) break;
+// The common work, until this lane is to change course or enough others are: they do that together.
+// Returns whether more of it follows.
+bool advanceInTree(inout Traversal t, Query query) {
+    int fewest = activeLanes() * 5 / 8;
+    bool goesOn;
+    do {
+        goesOn = stepInTree(t, query);
+    } while (goesOn && !TAKES_WHOLE_NODES && activeLanes() > fewest);
+    return goesOn;
+}
+
+// A query traced on the spot, without the planes.
+Hit hitInTree(Query query) {
+    Traversal t;
+    for (beginTraversal(t, query); !t.done;) {
+        if (!advanceInTree(t, query)) t.ray = prepare(changeCourse(t, query));
     }
+    return t.hit;
+}
+
+Hit hitOf(Query query) {
+    return withPlanes(query, hitInTree(query));
 }

@@ -60,7 +60,7 @@ mat3x4 objectFromWorldOf(Light light) {
 
 LightSample sampleSphere(Light light, vec3 from, vec2 u) {
     mat3x4 objectFromWorld = objectFromWorldOf(light);
-    mat3x4 worldFromObject = worldFromObjectOf(loadInstance(instanceTable, light.instance));
+    mat3x4 worldFromObject = worldFromObjectOf(instanceAt(light.instance));
     vec3 origin = transformPoint(objectFromWorld, from);
     float versine = sphereVersine(origin);
     float side = versine < 2.0 ? 1.0 : -1.0;
@@ -129,7 +129,7 @@ LightSample sampleTriangleLight(Light light, vec3 from, vec2 u, out vec2 weights
 
 // The mean radiance at a point of an emitter that has a texture, vertex colours or holes.
 vec3 varyingEmission(Light light, vec2 weights) {
-    Instance instance = loadInstance(instanceTable, light.instance);
+    Instance instance = instanceAt(light.instance);
     Primitive primitive = loadPrimitive(primitiveTable, light.primitive);
     Material m = appearanceAt(instance, primitive,
                               attributesAt(instance, primitive, light.isMirrored != 0u ? weights.yx : weights),

@@ -96,7 +96,7 @@ Lesson bounceLesson(Guide guide, vec3 local, float pdf, vec3 throughput, uint no
 }
 
 Lesson directLesson(Guide guide, vec3 throughput) {
-    return lessonFor(guideCountIndex(guide.cell) + 1u, float(frame.lightSamples), throughput);
+    return lessonFor(guideCountIndex(guide.cell) + 1u, 1.0, throughput);
 }
 
 void learn(Lesson lesson, vec3 contribution, float u) {

@@ -5,18 +5,14 @@
 void main() {
     uvec2 pixel;
     if (!findOwnPixel(pixel)) return;
-    Query query = NO_RAYS;
-    query.ray = cameraRay(pixel, vec2(0.0), vec2(0.0));
-    query.reach = FAR;
-    query.fromCamera = true;
-    query.salt = zOrder(frame.origin + pixel);
-
+    Query query = Query(cameraRay(pixel, vec2(0.0), vec2(0.0)), FAR, RAY_CAMERA, zOrder(frame.origin + pixel));
     Traversal t;
     float steps = 0.0;
-    for (beginTraversal(t, query); !t.done; ++steps) stepTraversal(t);
+    for (beginTraversal(t, query); !t.done; ++steps) stepTraversal(t, query);
+    t.hit = withPlanes(query, t.hit);
     vec3 found = vec3(0.0, FAR, 0.0);
     if (t.hit.instance != NONE) {
-        found.x = float(loadInstance(instanceTable, t.hit.instance).flags >> INSTANCE_OWNER_SHIFT) + 1.0;
+        found.x = float(instanceAt(t.hit.instance).flags >> INSTANCE_OWNER_SHIFT) + 1.0;
         found.y = t.hit.distance * dot(query.ray.direction, frame.forward);
         found.z = t.hit.primitive < scene.firstInstance ? loadPrimitive(primitiveTable, t.hit.primitive).b.w : 0u;
     }

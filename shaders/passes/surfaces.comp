@@ -13,31 +13,29 @@ vec3 asAlbedo(vec3 radiance) {
 void main() {
     uvec2 pixel;
     if (!findOwnPixel(pixel)) return;
-    Path path;
-    Query query = startPath(path, pixel);
-    vec3 albedo = vec3(0.0);
+    Path path = start(pixel, 0u);
+    vec3 color = vec3(0.0);
     vec4 shape = vec4(0.0);
     for (; path.bounces <= MOST_MIRRORS; ++path.bounces) {
-        Hit hit = nearestHit(query);
+        Hit hit = hitOf(rayQuery(path));
         float shining = path.bounces > 0u || frame.aperture > 0.0 ? 1.0 : 0.0;  // see Darkroom::begin
         if (hit.instance == NONE) {
-            gatherDistant(path, query.ray.direction);
-            albedo = asAlbedo(shining * path.radiance);
+            gatherDistant(path, path.ray.direction);
+            color = asAlbedo(shining * path.radiance);
             break;
         }
-        Surface s = surfaceAt(query.ray, hit);
+        Surface s = surfaceAt(path.ray, hit);
         shape = vec4(s.shading[2], shape.w + hit.distance);
         if (path.bounces == 0u && s.catchesShadows) break;
-        Bsdf bsdf = bsdfAt(s, -query.ray.direction);
-        albedo = path.throughput * asAlbedo(bsdf.phong.diffuse + bsdf.phong.specular + shining * s.material.emission);
+        Bsdf bsdf = bsdfAt(s, -path.ray.direction);
+        color = path.throughput * asAlbedo(albedo(bsdf) + shining * s.material.emission);
 
         vec3 wi = sampleBsdf(bsdf, vec3(draw(path, FOR_BSDF), draw(path, FOR_CHOICES).y));
         Scatter scatter = bsdf.isDelta ? Scatter(SHARP_PDF * deltaWeight(bsdf, wi), SHARP_PDF) : evalBsdf(bsdf, wi);
         if (wi == NO_DIRECTION || scatter.pdf < SHARP_PDF || diffuseShare(bsdf) > 0.4) break;
         path.throughput *= asAlbedo(scatter.value / scatter.pdf);
         vec3 direction = normalize(s.shading * wi);
-        query.ray = Ray(rayOrigin(s, direction), direction);
-        query.fromCamera = false;
+        path.ray = Ray(rayOrigin(s, direction), direction);
     }
-    addToLayers(pixel, albedo, shape);
+    addToLayers(pixel, color, shape);
 }

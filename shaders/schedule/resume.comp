@@ -1,11 +1,13 @@
-// Takes the samples that trace.comp left out when the driver cut its loops short. Each dispatch does a bounded
+// Takes the samples that a schedule left out when the driver cut its loops short. Each dispatch does a bounded
 // amount of work on each path and keeps the path in a buffer; the host repeats it until none is unfinished.
-#include "transport/shade.glsl"
-#include "transport/film.glsl"
+#include "geometry/traversal.glsl"
+#include "schedule/job.glsl"
+#include "transport/stages.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
 
 const int MOST_STEPS = 4096;
+const int STEPS_OF_SHADING = 16;
 
 struct Suspended {
     Path path;
@@ -13,37 +15,51 @@ struct Suspended {
     Group stack[STACK_SIZE];
 };
 
-layout(std430, binding = STORAGE_SUSPENDED) restrict buffer SuspendedBuffer {
+layout(std430, binding = STORAGE_PATHS) restrict buffer PathBuffer {
     Suspended suspended[];
 };
 layout(location = 0) uniform bool starting;
 
+Query queryOf(Path path) {
+    return hasShadow(path) ? shadowQuery(path) : rayQuery(path);
+}
+
+// One ray at a time.
+void runNextStage(inout Path path, inout Traversal traversal, inout Counters tally) {
+    if (hasShadow(path)) {
+        shadow(path, traversal.hit);
+    } else {
+        runStages(path, MISS, traversal.hit);
+    }
+    beginTraversal(traversal, queryOf(path));
+    traversal.done = !hasShadow(path) && path.next != STAGE_INTERSECT;
+    tally.rays += uint(!traversal.done);
+}
+
 void main() {
     uint slot = gl_GlobalInvocationID.x;
     uvec2 pixel;
-    if (!findPixel(patchCorners[frame.firstPatch + slot / PATCH_PIXELS], slot % PATCH_PIXELS, pixel)) return;
-    if (imageLoad(accumulation, ivec2(pixel)).a > float(frame.samplesTaken)) return;
+    if (!findJobPixel(slot, pixel) || countAt(pixel) > float(frame.samplesTaken)) return;
 
-    Path path = suspended[slot].path;
-    Traversal traversal = suspended[slot].traversal;
-    stack = suspended[slot].stack;
     Counters tally = NO_COUNTS;
-    tally.unfinished = 1u;
-    if (starting || traversal.done) {
-        Query query = starting ? startPath(path, pixel) : bounce(path, traversal, tally.rays);
-        // Many shadow rays at one bounce can be too much even here.
-        bool intact = loopsStillRun();
-        if (rayCount(query) == 0u || !intact) {
-            survey(path, tally);
-            accumulate(pixel, intact ? path.radiance : vec3(0.0), float(intact) * path.byBounce, drawNoise(path),
-                       tally);
-            tally.discarded += uint(!intact);
-            tally.unfinished = 0u;
-        }
-        tally.rays += rayCount(query);
-        beginTraversal(traversal, query);
+    Path path = starting ? start(pixel, 0u) : suspended[slot].path;
+    Traversal traversal = suspended[slot].traversal;
+    for (int i = 0; i < STACK_SIZE; ++i) putOnStack(i, suspended[slot].stack[i]);
+    if (starting) beginTraversal(traversal, queryOf(path));
+
+    for (int steps = 0; steps < MOST_STEPS && !isFinished(path); steps += STEPS_OF_SHADING) {
+        for (; steps < MOST_STEPS && !traversal.done; ++steps) stepTraversal(traversal, queryOf(path));
+        if (traversal.done) runNextStage(path, traversal, tally);
     }
-    for (int i = 0; i < MOST_STEPS && !traversal.done; ++i) stepTraversal(traversal);
-    suspended[slot] = Suspended(path, traversal, stack);
+    // Thousands of planes can be too much even here. Such a sample is reported, as one that is not finite.
+    if (!loopsStillRun()) path.radiance = vec3(uintBitsToFloat(0x7f800000u));
+    if (isFinished(path) || !loopsStillRun()) {
+        finish(path, tally);
+    } else {
+        tally.unfinished = 1u;
+        suspended[slot].path = path;
+        suspended[slot].traversal = traversal;
+        for (int i = 0; i < STACK_SIZE; ++i) suspended[slot].stack[i] = stackAt(i);
+    }
     report(tally);
 }

@@ -1,41 +1,84 @@
-// Adds one sample to each pixel of a patch. A lane whose path has ended takes the patch's next pixel, so lanes stay
-// busy however long their paths are (Novak, Havran and Dachsbacher 2010).
-#include "transport/shade.glsl"
-#include "transport/film.glsl"
+// The single kernel: a loop over the stages, with the path in registers. A lane whose path has ended takes the next
+// pixel, so lanes stay busy however long their paths are (Novak, Havran and Dachsbacher 2010).
+#include "geometry/traversal.glsl"
+#include "schedule/job.glsl"
+#include "transport/stages.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
 
+#if FOR_SOFTWARE || CAPS_LOOPS
+// A work group keeps to one patch. Threads would contend for one queue, and a lane's loops must end in time.
 shared uint pixelsTaken;
 
-void main() {
+void openQueue() {
     if (gl_LocalInvocationIndex == 0u) pixelsTaken = 0u;
     memoryBarrierShared();
     barrier();
+}
+bool takePixel(out uvec2 pixel) {
+    return findPixel(patchCorners[frame.firstPatch + gl_WorkGroupID.x], atomicAdd(pixelsTaken, 1u), pixel);
+}
+#else
+void openQueue() {}
+bool takePixel(out uvec2 pixel) {
+    return takeJobPixel(pixel);
+}
+#endif
 
-    uvec2 corner = patchCorners[frame.firstPatch + gl_WorkGroupID.x];
+// The rays that a path has asked for: its shadow ray, and then its own.
+struct Rays {
+    Traversal traversal;
+    bool inShadow;
+    Hit ofShadow;
+};
+
+Query queryOf(Path path, Rays rays) {
+    return rays.inShadow ? shadowQuery(path) : rayQuery(path);
+}
+
+// Goes on until this lane is done, or so many others are that they should be given new rays (Aila and Laine 2009).
+void advance(inout Rays rays, Path path) {
+    int fewest = activeLanes() / (HAS(FEATURE_MESHES) ? 2 : 8);
+    while (!rays.traversal.done) {
+        Query query = queryOf(path, rays);
+        if (!advanceInTree(rays.traversal, query)) {
+            Ray ray = changeCourse(rays.traversal, query);
+            if (rays.traversal.done && rays.inShadow) {
+                rays.inShadow = false;
+                rays.ofShadow = rays.traversal.hit;
+                if (path.next == STAGE_INTERSECT) returnToRoot(rays.traversal, rayQuery(path).reach);
+                ray = path.ray;
+            }
+            rays.traversal.ray = prepare(ray);
+        }
+        if (rays.traversal.done || activeLanes() <= fewest) break;
+    }
+}
+
+void main() {
+    openQueue();
     Counters tally = NO_COUNTS;
     Path path;
-    Traversal traversal;
-    traversal.done = true;
-    Query query = NO_RAYS;
+    path.next = STAGE_START;
+    path.of.pass = frame.passes;
+    Rays rays;
+    rays.traversal.done = true;
     while (true) {
-        if (traversal.done) {
-            if (rayCount(query) == 0u) {
-                uvec2 pixel;
-                if (!findPixel(corner, atomicAdd(pixelsTaken, 1u), pixel)) break;
-                query = startPath(path, pixel);
+        if (rays.traversal.done) {
+            if (path.next == STAGE_START) {
+                uvec2 pixel = path.of.pixel;
+                if (isLastPass(path) && !takePixel(pixel)) break;
+                path = start(pixel, isLastPass(path) ? 0u : path.of.pass + 1u);
             }
-            tally.rays += rayCount(query);
-            beginTraversal(traversal, query);
+            rays.inShadow = hasShadow(path);
+            beginTraversal(rays.traversal, queryOf(path, rays));
+            rays.traversal.done = !hasShadow(path) && path.next != STAGE_INTERSECT;
+            tally.rays += uint(hasShadow(path)) + uint(path.next == STAGE_INTERSECT);
         }
-        advanceTraversal(traversal);
-        query = NO_RAYS;
-        if (traversal.done) {
-            query = bounce(path, traversal, tally.rays);
-            if (rayCount(query) == 0u && loopsStillRun()) {
-                survey(path, tally);
-                accumulate(path.pixel, path.radiance, path.byBounce, drawNoise(path), tally);
-            }
+        advance(rays, path);
+        if (rays.traversal.done) {
+            runStages(path, rays.ofShadow, rays.traversal.hit);
+            if (isFinished(path) && loopsStillRun()) finish(path, tally);
         }
     }
     tally.unfinished = uint(!loopsStillRun());

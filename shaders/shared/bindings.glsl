@@ -12,7 +12,24 @@ layout(std140, binding = BLOCK_FRAME) uniform FrameUniforms {
     FrameBlock frameUniforms[1];
 };
 
+#if FOR_SOFTWARE
 // Inside a loop llvmpipe gathers a uniform lane by lane, so these are read once. Mesa would optimise the copy away
 // if its source were not an array's element.
 SceneBlock scene = sceneUniforms[0];
 FrameBlock frame = frameUniforms[0];
+#else
+#define scene sceneUniforms[0]
+#define frame frameUniforms[0]
+#endif
+
+// Mesa 22 gives all loops of an invocation 65,535 rounds together, and after that silently ends each one early.
+// This loop has more rounds than a compiler would peel off.
+bool loopsStillRun() {
+#if CAPS_LOOPS
+    uint rounds = 0u;
+    while (rounds < frame.three) ++rounds;
+    return rounds == 3u;
+#else
+    return true;
+#endif
+}

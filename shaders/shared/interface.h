@@ -66,11 +66,13 @@ const uint FEATURE_COUNT = 32u;
 #define BLOCK_FRAME 1
 #define STORAGE_COUNTERS 0
 #define STORAGE_PATCHES 1
-#define STORAGE_SUSPENDED 2
+#define STORAGE_PATHS 2
 #define STORAGE_RESULTS 3
+#define STORAGE_QUEUES 4
 
 const uint PATCH_SIDE = 16u;
 const uint PATCH_PIXELS = PATCH_SIDE * PATCH_SIDE;
+const uint MOST_PASSES = 16u;  // of one job
 
 // The table of directional albedos: see bsdf/albedo.glsl.
 const int ALBEDO_SIDE = 32;
@@ -134,26 +136,47 @@ struct FrameBlock {
     uvec2 sampling;   // left and right of the film's middle
     uint lightSamples;
     float indirectClamp;
-    uint sampleIndex;     // in the sequence
-    uint samplesTaken;    // before this pass
+    uint firstSample;     // of this job, in the sequence
+    uint samplesTaken;    // before this job
     float guideDistance;  // the scene's typical distance and radiance, from the survey
     float guideRadiance;
     uint surveying;
     uint training;
     uint guiding;
     uint rehearsing;    // the samples only train the guide
-    uint unused;        // a block's size is a multiple of 16
     uint bounceLayers;  // how many parts of the light are kept apart: 0, 1 or 3
     uint three;         // a 3 that the compiler cannot see
-    uint firstPatch;    // or row
+    uint firstPatch;    // of this job; or its first row
+    uint patches;
+    uint passes;
+    uint unused0;  // a block's size is a multiple of 16
+    uint unused1;
+    uint unused2;
 };
 
 // What a dispatch reports.
 struct Counters {
+    uint taken;  // of the job's pixels, from its queue
     uint rays;
     uint discarded;   // samples that were not finite
     uint unfinished;  // invocations that stopped before their work was done
     uint surveyed;    // paths that found light, with the sums of their logarithms
     int logDistances;
     int logRadiances;
+};
+
+// The queues of schedule/wavefront.comp, in the order of a round. The start has none, and runs once.
+const uint QUEUE_INTERSECT = 0u;
+const uint QUEUE_SHADE = 1u;
+const uint QUEUE_SHADOW = 2u;
+const uint QUEUE_FINISH = 3u;
+const uint QUEUE_START = 4u;
+const uint QUEUE_COUNT = 5u;
+
+// It begins as glDispatchComputeIndirect wants it.
+struct Queue {
+    uint groups;
+    uint groupRows;
+    uint groupLayers;
+    uint count;
 };

@@ -14,7 +14,12 @@ layout(std430, binding = STORAGE_PATCHES) restrict readonly buffer PatchBuffer {
     uvec2 patchCorners[];
 };
 
-const Counters NO_COUNTS = Counters(0u, 0u, 0u, 0u, 0, 0);
+const Counters NO_COUNTS = Counters(0u, 0u, 0u, 0u, 0u, 0, 0);
+
+// How many samples the pixel has.
+float countAt(uvec2 pixel) {
+    return imageLoad(accumulation, ivec2(pixel)).a;
+}
 
 // A patch at the picture's edge has fewer pixels. Returns whether it has this one.
 bool findPixel(uvec2 corner, uint index, out uvec2 pixel) {
@@ -22,14 +27,6 @@ bool findPixel(uvec2 corner, uint index, out uvec2 pixel) {
     uint row = uint((float(index) + 0.5) / float(max(extent.x, 1u)));
     pixel = corner + uvec2(index - row * extent.x, row);
     return index < extent.x * extent.y;
-}
-
-// Mesa 22 gives all loops of an invocation 65,535 rounds together, and after that silently ends each one early.
-// This loop has more rounds than a compiler would peel off.
-bool loopsStillRun() {
-    uint rounds = 0u;
-    while (rounds < frame.three) ++rounds;
-    return rounds == 3u;
 }
 
 // After many samples a step is smaller than the mean's last bit. Rounding at random, in proportion, keeps it in.
@@ -48,24 +45,6 @@ vec4 meanWith(vec4 mean, float count, vec4 value) {
 // A macro, because GLSL 4.30 cannot pass an image's format to a function.
 #define ADD_TO_LAYER(layer, pixel, value, count) \
     imageStore(layer, ivec2(pixel), meanWith(imageLoad(layer, ivec2(pixel)), count, value))
-
-// A sample that is not finite counts as black, and is reported.
-void accumulate(uvec2 pixel, vec3 radiance, mat3 byBounce, uint noise, inout Counters tally) {
-    if (!isFinite(radiance)) {
-        radiance = vec3(0.0);
-        byBounce = mat3(0.0);
-        ++tally.discarded;
-    }
-    vec4 old = imageLoad(accumulation, ivec2(pixel));
-    // A checkpoint from the middle of a pass has some pixels ahead of the others.
-    if (frame.rehearsing != 0u || old.a > float(frame.samplesTaken)) return;
-    imageStore(accumulation, ivec2(pixel), vec4(updatedMean(old.rgb, old.a, radiance, unitFloat(noise)), old.a + 1.0));
-    if (!HAS(FEATURE_BOUNCE_LAYERS) || frame.bounceLayers == 0u) return;
-    ADD_TO_LAYER(firstLayer, pixel, vec4(byBounce[0], 0.0), old.a);
-    if (frame.bounceLayers == 1u) return;
-    ADD_TO_LAYER(secondLayer, pixel, vec4(byBounce[1], 0.0), old.a);
-    ADD_TO_LAYER(thirdLayer, pixel, vec4(byBounce[2], 0.0), old.a);
-}
 
 void report(Counters tally) {
     if (tally.rays > 0u) atomicAdd(counters.rays, tally.rays);

@@ -1,6 +1,6 @@
 // What the passes beside the path tracer share: an invocation for each pixel of some rows.
-#include "transport/shade.glsl"
-#include "transport/film.glsl"
+#include "geometry/traversal.glsl"
+#include "transport/stages.glsl"
 
 layout(local_size_x = 8, local_size_y = GROUP_ROWS) in;
 

@@ -1,26 +1,63 @@
-// A path's state between bounces, the numbers that it draws, and the light that it gathers.
-#include "geometry/traversal.glsl"
+// All that a path carries from one stage to the next, and the numbers that it draws. A stage does one thing to a path
+// and names the next one. It knows no schedule, and traces no ray: it is handed what the ray found.
+#include "geometry/query.glsl"
 #include "light/guide.glsl"
-#include "light/lights.glsl"
-#include "transport/camera.glsl"
+#include "light/tables.glsl"
+
+const uint STAGE_START = 0u;
+const uint STAGE_INTERSECT = 1u;
+const uint STAGE_SHADE = 2u;
+const uint STAGE_FINISH = 3u;
+
+// While a path has one, the shadow stage comes before the next.
+struct Shadow {
+    Ray ray;
+    vec3 light;   // what it adds if all of it gets through
+    float reach;  // 0: there is none
+};
+
+const Shadow NO_SHADOW = Shadow(Ray(vec3(0.0), vec3(1.0)), vec3(0.0), 0.0);
+
+// What the guide is still to be told: see transport/guiding.glsl.
+struct Lessons {
+    Lesson ofRay;     // for the direction that was last sampled
+    Lesson ofShadow;  // for the one before, which the shadow ray still belongs to
+    Lesson ofDirect;  // for the shadow ray itself
+    float depth;      // of the first hit
+};
+
+// Whose sample a path is.
+struct Sample {
+    uvec2 pixel;  // in the region
+    uint place;   // the pixel's on the film, in Z order
+    uint pass;    // among those of this job
+};
 
 struct Path {
-    uvec2 pixel;   // in the region
-    uint place;    // the pixel's on the film, in Z order
-    uint bounces;  // scattering events so far
-    vec3 radiance;
-    mat3 byBounce;  // the parts of it that scattered never, once and twice
+    Sample of;
+    uint next;         // the stage
+    uint bounces;      // scattering events before the ray
+    uint salt;         // of its queries
+    uint lightsDrawn;  // at this hit, where there are several shadow rays
+    Ray ray;
+    Hit hit;
+    Shadow shadow;
     vec3 throughput;
-    vec3 unshadowed;      // what the shadow ray in flight adds if it gets through
-    Receiver previous;    // where the ray in flight was sampled
-    float pdf;            // its density there; 0 if no shadow ray competed with it
-    vec3 absorption;      // of the medium that it is in
-    float wavelength;     // in nanometres; 0 until dispersion has chosen one
-    Lesson lesson;        // for the direction that was last sampled
-    Lesson shadowLesson;  // for the one before, which the shadow ray in flight still belongs to
-    Lesson directLesson;  // for the shadow ray itself
-    float depth;          // of the first hit
+    float pdf;          // of the ray; 0 if no shadow ray competed with it
+    Receiver previous;  // where the ray was sampled
+    vec3 radiance;
+    vec3 absorption;   // of the medium that it is in
+    float wavelength;  // in nanometres; 0 until dispersion has chosen one
+    Lessons lessons;
+    mat3 byBounce;  // the parts of the radiance that scattered never, once and twice
 };
+
+// Can a hit be shaded more than once? Otherwise a path need not keep it while other rays are traced.
+const bool KEEPS_HITS = HAS(FEATURE_MANY_SHADOW_RAYS);
+
+bool hasShadow(Path path) {
+    return path.shadow.reach > 0.0;
+}
 
 // What a pair of dimensions is for, at each bounce.
 const uint FOR_PIXEL = 0u;
@@ -32,61 +69,15 @@ const uint FOR_WAVELENGTH = 5u;
 const uint FOR_NOISE = 6u;
 const uint PURPOSES = 8u;
 
+uint sampleIndexOf(Path path) {
+    return frame.firstSample + path.of.pass;
+}
 uint seedFor(Path path, uint purpose) {
     return hash(frame.seed * 0x2c1b3c6du, path.bounces * PURPOSES + purpose);
 }
 vec2 draw(Path path, uint purpose) {
-    return pixelSample(frame.sampleIndex, path.place, seedFor(path, purpose));
+    return pixelSample(sampleIndexOf(path), path.of.place, seedFor(path, purpose));
 }
 uint drawNoise(Path path) {
-    return hash(hash(seedFor(path, FOR_NOISE), path.place), frame.sampleIndex);
-}
-
-const Query NO_RAYS = Query(Ray(vec3(0.0), vec3(1.0)), 0.0, Ray(vec3(0.0), vec3(1.0)), 0.0, false, 0u);
-
-Query startPath(out Path path, uvec2 pixel) {
-    const vec3 zero = vec3(0.0);
-    path = Path(pixel, zOrder(frame.origin + pixel), 0u, zero, mat3(0.0), vec3(1.0), zero, Receiver(frame.eye, zero),
-                0.0, zero, 0.0, NO_LESSON, NO_LESSON, NO_LESSON, 0.0);
-    Query query = NO_RAYS;
-    query.ray = cameraRay(pixel, samplePixelOffset(draw(path, FOR_PIXEL)), sampleLens(draw(path, FOR_LENS)));
-    query.reach = FAR;
-    query.fromCamera = true;
-    query.salt = drawNoise(path);
-    return query;
-}
-
-uint samplingOf(Path path) {
-    return 2u * (frame.origin.x + path.pixel.x) < frame.filmSize.x ? frame.sampling.x : frame.sampling.y;
-}
-
-// The power heuristic (Veach and Guibas 1995), as a ratio so that sharp lobes do not overflow.
-float misWeight(float pdf, float otherPdf) {
-    return 1.0 / (1.0 + square(min(otherPdf / pdf, 1e18)));
-}
-
-// What light that has scattered `bounces` times adds to the picture.
-vec3 contribution(Path path, vec3 radiance, uint bounces) {
-    if (frame.onlyBounce != NONE && bounces != frame.onlyBounce) return vec3(0.0);
-    vec3 value = path.throughput * radiance;
-    bool capped = frame.indirectClamp > 0.0 && bounces > 1u && maxOf(value) > frame.indirectClamp;
-    return capped ? value * (frame.indirectClamp / maxOf(value)) : value;
-}
-
-void addLight(inout Path path, vec3 value, uint bounces) {
-    path.radiance += value;
-    if (HAS(FEATURE_BOUNCE_LAYERS)) path.byBounce += outerProduct(value, vec3(equal(uvec3(bounces), uvec3(0, 1, 2))));
-}
-
-void gather(inout Path path, Arrival arrival) {
-    float weight = path.pdf > 0.0 ? misWeight(path.pdf, float(frame.lightSamples) * arrival.pdf) : 1.0;
-    addLight(path, contribution(path, arrival.radiance * weight, path.bounces), path.bounces);
-}
-
-void gatherDistant(inout Path path, vec3 direction) {
-    float chance = distantChance(path.previous);
-    bool isHidden = frame.hidesSky != 0u && path.bounces == 0u;
-    gather(path, isHidden ? Arrival(frame.background, 0.0) : skyAlong(direction, chance));
-    for (uint i = 0u; HAS(FEATURE_SUNS) && i < scene.distantCount && !isHidden; ++i)
-        gather(path, sunAlong(i, direction, chance));
+    return hash(hash(seedFor(path, FOR_NOISE), path.of.place), sampleIndexOf(path));
 }

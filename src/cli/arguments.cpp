@@ -180,13 +180,24 @@ Action addRender(CLI::App& command) {
     return [=] { sequence->isSequence() ? sequenceCommand(*options, *sequence) : renderCommand(*options, *sequence); };
 }
 
-Action addInfo(CLI::App& command) {
-    const auto options = std::make_shared<InfoOptions>();
+std::shared_ptr<InfoOptions> addReporting(CLI::App& command) {
+    auto options = std::make_shared<InfoOptions>();
     addFile(command, options->scene);
     addChanges(command, options->scene);
     command.add_option("--device", options->device, "Its place in the list of devices, from 0")->type_name("N");
     command.add_flag("--json", options->json, "Print JSON");
-    return [=] { infoCommand(*options); };
+    return options;
+}
+
+Action addInfo(CLI::App& command) {
+    return [options = addReporting(command)] { infoCommand(*options); };
+}
+
+Action addBench(CLI::App& command) {
+    const auto options = addReporting(command);
+    options->scene.file = defaultScene;
+    addFilmSize(command, options->scene);
+    return [=] { benchCommand(*options); };
 }
 
 Action addRandom(CLI::App& command) {
@@ -263,6 +274,7 @@ ExitStatus runCommandLine(int argc, const char* const* argv) {
     };
     add("render", "Render without a window or a display.", addRender);
     add("info", "Describe the device and, given a file, what that holds.", addInfo);
+    add("bench", "Time each schedule on this device, and use the fastest from now on.", addBench);
     add("random", "Write a random scene.", addRandom);
     add("batch", "Render random scenes, each beside its scene file, and a contact sheet.", addBatch);
     add("merge", "Join partial renders of one scene, weighted by their samples.", addMerge);

@@ -73,5 +73,6 @@ void randomCommand(std::uint32_t seed, const std::vector<std::string>& assignmen
 void batchCommand(const BatchOptions& options);
 void mergeCommand(const std::vector<std::string>& parts, const RenderOptions& options);
 void infoCommand(const InfoOptions& options);
+void benchCommand(const InfoOptions& options);
 
 }  // namespace lucida

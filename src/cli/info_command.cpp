@@ -1,6 +1,5 @@
-#include <nlohmann/json.hpp>
-
 #include "cli/commands.h"
+#include "cli/report.h"
 #include "gl/device.h"
 #include "gl/headless.h"
 #include "io/scene/scene_reader.h"
@@ -8,8 +7,6 @@
 
 namespace lucida {
 namespace {
-
-using Report = nlohmann::ordered_json;
 
 void describeDevice(Report& report, std::optional<int> index) {
     report["devices"] = gl::HeadlessContext::deviceNames();
@@ -52,23 +49,6 @@ void describeScene(Report& report, const SceneOptions& options) {
     report["warnings"] = assets.takeWarnings();
 }
 
-// Names in a model need not be valid UTF-8.
-std::string dump(const Report& value, int indent) {
-    return value.dump(indent, ' ', false, Report::error_handler_t::replace);
-}
-
-void printPlain(const Report& report, int indent) {
-    for (const auto& member : report.items()) {
-        const Report& value = member.value();
-        if (value.is_structured() && value.empty()) continue;
-        const std::string text = value.is_object()   ? ""
-                                 : value.is_string() ? value.get<std::string>()
-                                                     : dump(value, -1);
-        fmt::print("{:{}}{:{}} {}\n", "", indent, member.key() + ":", 24 - indent, text);
-        if (value.is_object()) printPlain(value, indent + 2);
-    }
-}
-
 }  // namespace
 
 void infoCommand(const InfoOptions& options) {
@@ -80,11 +60,7 @@ void infoCommand(const InfoOptions& options) {
     } else {
         describeScene(report, options.scene);
     }
-    if (options.json) {
-        fmt::print("{}\n", dump(report, 2));
-    } else {
-        printPlain(report, 0);
-    }
+    printReport(report, options.json);
 }
 
 }  // namespace lucida

@@ -19,6 +19,7 @@ std::vector<Path> pathsOf(const std::vector<std::string>& names) {
 
 RenderJob::RenderJob(const RenderOptions& options, int pictures, WhenStopped whenStopped)
     : options_(options), pictures_(pictures), whenStopped_(whenStopped), context_(options.device) {
+    printWarnings(context_.warnings());
     if (!options.statsFile.empty()) checkWritable(pathFromUtf8(options.statsFile));
 }
 
@@ -47,6 +48,7 @@ bool RenderJob::shoot(const Scene& scene, const std::vector<Path>& outputs, cons
         bar_.emplace(options_.quiet);
     }
     work(still);
+    if (shot_ == 0) startupSeconds_ += still.progress().preparingSeconds;
     printWarnings(warnings);
 
     const Renderer::Progress progress = still.progress();
@@ -74,6 +76,7 @@ void RenderJob::removeCheckpoint(const std::string& suffix) const {
 std::string RenderJob::stats() const {
     const nlohmann::json stats = {
         {"device", renderer_.device().name},
+        {"schedule", nameOf(renderer_.schedule())},
         {"width", size_.x},
         {"height", size_.y},
         {"pictures", shot_},

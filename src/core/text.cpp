@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <numeric>
 #include <utility>
+
+#include "core/error.h"
 
 namespace lucida {
 namespace {
@@ -64,6 +67,15 @@ std::string alternatives(std::string_view word, std::span<const std::string_view
     const auto listed = known.first(std::min<size_t>(known.size(), 40));
     return fmt::format("did you mean \"{}\"? Allowed: {}{}", nearest, fmt::join(listed, ", "),
                        listed.size() < known.size() ? ", ..." : "");
+}
+
+std::optional<size_t> choiceInEnvironment(const char* variable, const std::vector<std::string_view>& known) {
+    const char* value = std::getenv(variable);
+    const std::string word = lowercase(trimmed(value != nullptr ? value : ""));
+    if (word.empty()) return std::nullopt;
+    const auto found = std::ranges::find(known, word);
+    if (found == known.end()) throw Error("{} is \"{}\"; {}", variable, excerpt(value), alternatives(word, known));
+    return found - known.begin();
 }
 
 }  // namespace lucida

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,6 +19,9 @@ std::string excerpt(std::string_view text);
 
 // The end of a message about an unknown word: the nearest known one, and what is allowed.
 std::string alternatives(std::string_view word, std::span<const std::string_view> known);
+
+// The place among `known` of an environment variable's value, if it is set. Throws for any other value.
+std::optional<size_t> choiceInEnvironment(const char* variable, const std::vector<std::string_view>& known);
 
 template <class Map>
 std::vector<std::string_view> keysOf(const Map& map) {

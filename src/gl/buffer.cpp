@@ -32,6 +32,14 @@ void Buffer::write(size_t offset, std::span<const std::byte> bytes) {
                     bytes.data());
 }
 
+void Buffer::copyFrom(const Buffer& source, size_t bytes, size_t from, size_t to) {
+    if (bytes == 0) return;
+    glBindBuffer(GL_COPY_READ_BUFFER, source.id());
+    glBindBuffer(GL_COPY_WRITE_BUFFER, id());
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(from),
+                        static_cast<GLintptr>(to), static_cast<GLsizeiptr>(bytes));
+}
+
 void Buffer::read(std::span<std::byte> bytes) const {
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
     glBindBuffer(GL_COPY_READ_BUFFER, id());
@@ -55,10 +63,7 @@ void Table::reserve(size_t bytes, size_t kept) {
     Buffer grown;
     grown.allocate(std::min((bytes + slack) / 16 * 16, most));
     checkErrors(fmt::format("making room for the scene's {}", name_));
-    if (kept > 0) {
-        glBindBuffer(GL_COPY_READ_BUFFER, buffer_.id());
-        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, static_cast<GLsizeiptr>(kept));
-    }
+    grown.copyFrom(buffer_, kept);
     buffer_ = std::move(grown);
     bind();
     glTexBuffer(GL_TEXTURE_BUFFER, format_, buffer_.id());

@@ -13,6 +13,7 @@ public:
     void allocate(size_t bytes);  // the contents are undefined
     void clear();
     void write(size_t offset, std::span<const std::byte> bytes);
+    void copyFrom(const Buffer& source, size_t bytes, size_t from = 0, size_t to = 0);
     void read(std::span<std::byte> bytes) const;  // waits for the shaders that write it
     void bind(GLenum target, GLuint index) const { glBindBufferBase(target, index, handle_.id()); }
 

@@ -29,6 +29,7 @@ private:
 using BufferHandle = Handle<glGenBuffers, glDeleteBuffers>;
 using TextureHandle = Handle<glGenTextures, glDeleteTextures>;
 using FramebufferHandle = Handle<glGenFramebuffers, glDeleteFramebuffers>;
+using QueryHandle = Handle<glGenQueries, glDeleteQueries>;
 using VertexArray = Handle<glGenVertexArrays, glDeleteVertexArrays>;
 
 }  // namespace lucida::gl

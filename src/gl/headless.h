@@ -4,7 +4,19 @@
 #include <string>
 #include <vector>
 
+#include "core/error.h"
+
 namespace lucida::gl {
+
+// What EGL tells of a device before it is opened.
+struct DeviceTraits {
+    bool isSoftware = false;
+    bool isCuda = false;           // EGL_NV_device_cuda
+    std::optional<int> cudaIndex;  // among the GPUs that CUDA_VISIBLE_DEVICES leaves
+};
+
+// The devices to try, by their place in the list. Where GPUs are allotted, as by Slurm, the others' are left alone.
+std::vector<int> preferredOrder(const std::vector<DeviceTraits>& devices, bool isAllotted);
 
 // An OpenGL context without a window or a display, current on this thread while it lives.
 class HeadlessContext {
@@ -14,6 +26,9 @@ public:
     HeadlessContext(const HeadlessContext&) = delete;
     HeadlessContext& operator=(const HeadlessContext&) = delete;
     ~HeadlessContext();
+
+    // That it had to fall back on a software driver, and why.
+    const Warnings& warnings() const { return warnings_; }
 
     // For moving it from one thread to another.
     void release() const;
@@ -28,6 +43,7 @@ private:
 
     void* display_ = nullptr;
     void* context_ = nullptr;
+    Warnings warnings_;
 };
 
 }  // namespace lucida::gl

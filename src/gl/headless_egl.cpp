@@ -9,6 +9,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <numeric>
 #include <utility>
 
 namespace lucida::gl {
@@ -19,25 +21,34 @@ Function extension(const char* name) {
     return reinterpret_cast<Function>(eglGetProcAddress(name));
 }
 
+struct Candidate {
+    EGLDisplay display;
+    DeviceTraits traits;
+};
+
+Candidate candidateOf(EGLDeviceEXT device) {
+    const char* listed = extension<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT")(device, EGL_EXTENSIONS);
+    const std::string extensions = listed != nullptr ? listed : "";
+    Candidate candidate{eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr),
+                        {.isSoftware = extensions.find("device_software") != std::string::npos}};
+    candidate.traits.isCuda = extensions.find("EGL_NV_device_cuda") != std::string::npos;
+    EGLAttrib index = -1;
+    if (candidate.traits.isCuda)
+        extension<PFNEGLQUERYDEVICEATTRIBEXTPROC>("eglQueryDeviceAttribEXT")(device, EGL_CUDA_DEVICE_NV, &index);
+    if (index >= 0) candidate.traits.cudaIndex = static_cast<int>(index);
+    return candidate;
+}
+
 // Hardware first. Mesa's surfaceless platform stands in where devices cannot be listed.
-std::vector<EGLDisplay> displays() {
+std::vector<Candidate> candidates() {
     const auto queryDevices = extension<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT");
-    const auto queryString = extension<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
     std::vector<EGLDeviceEXT> devices(64);
     EGLint count = 0;
-    if (queryDevices != nullptr && queryString != nullptr)
-        queryDevices(static_cast<EGLint>(devices.size()), devices.data(), &count);
-    devices.resize(count);
-    std::stable_partition(devices.begin(), devices.end(), [&](EGLDeviceEXT device) {
-        const char* extensions = queryString(device, EGL_EXTENSIONS);
-        return extensions == nullptr || std::string_view(extensions).find("device_software") == std::string_view::npos;
-    });
-
-    std::vector<EGLDisplay> found(devices.size());
-    std::ranges::transform(devices, found.begin(), [](EGLDeviceEXT device) {
-        return eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
-    });
-    if (found.empty()) found.push_back(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr));
+    if (queryDevices != nullptr) queryDevices(static_cast<EGLint>(devices.size()), devices.data(), &count);
+    std::vector<Candidate> found(count);
+    std::transform(devices.begin(), devices.begin() + count, found.begin(), candidateOf);
+    std::ranges::stable_sort(found, {}, [](const Candidate& each) { return each.traits.isSoftware; });
+    if (found.empty()) found.push_back({eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr)});
     return found;
 }
 
@@ -61,21 +72,43 @@ EGLContext createContext(EGLDisplay display) {
 
 }  // namespace
 
+std::vector<int> preferredOrder(const std::vector<DeviceTraits>& devices, bool isAllotted) {
+    std::vector<int> order(devices.size());
+    std::iota(order.begin(), order.end(), 0);
+    // Without CUDA's library, as in some containers, the driver numbers none.
+    if (!isAllotted ||
+        std::ranges::none_of(devices, [](const DeviceTraits& each) { return each.cudaIndex.has_value(); }))
+        return order;
+    std::erase_if(order, [&](int i) { return devices[i].isCuda && !devices[i].cudaIndex; });
+    std::ranges::stable_sort(order, {},
+                             [&](int i) { return devices[i].cudaIndex.value_or(std::numeric_limits<int>::max()); });
+    return order;
+}
+
 HeadlessContext::HeadlessContext(std::optional<int> device) {
-    std::vector<EGLDisplay> candidates = displays();
-    if (device) {
-        if (*device < 0 || *device >= std::ssize(candidates))
-            throw Error("there is no device {}; `lucida info` lists them", *device);
-        candidates = {candidates[*device]};
-    }
-    for (size_t i = 0; context_ == nullptr; ++i) {
+    const std::vector<Candidate> all = candidates();
+    if (device && (*device < 0 || *device >= std::ssize(all)))
+        throw Error("there is no device {}; `lucida info` lists them", *device);
+    std::vector<DeviceTraits> traits(all.size());
+    std::ranges::transform(all, traits.begin(), &Candidate::traits);
+    const std::vector<int> order =
+        device ? std::vector{*device} : preferredOrder(traits, std::getenv("CUDA_VISIBLE_DEVICES") != nullptr);
+
+    std::string problem;
+    for (const int i : order) {
         try {
-            open(candidates[i]);
-        } catch (const Error&) {
+            open(all[i].display);
+        } catch (const Error& error) {
             close();
-            if (i + 1 == candidates.size()) throw;
+            problem = error.what();
+            continue;
         }
+        if (all.size() > 1 && !traits[i].isSoftware) problem = "the GPU's own driver did not load";
+        if (!device && !problem.empty() && currentDevice().isSoftware)
+            warnings_.push_back(fmt::format("rendering in software, which is slow, because {}", problem));
+        return;
     }
+    throw Error("{}", problem);
 }
 
 HeadlessContext::~HeadlessContext() {
@@ -116,7 +149,7 @@ void HeadlessContext::makeCurrent() const {
 }
 
 std::vector<std::string> HeadlessContext::deviceNames() {
-    std::vector<std::string> names(displays().size());
+    std::vector<std::string> names(candidates().size());
     for (int i = 0; i < std::ssize(names); ++i) {
         try {
             const HeadlessContext context(i);

@@ -6,10 +6,16 @@
 #include <string>
 #include <utility>
 
+#include "core/error.h"
 #include "core/vectors.h"
 
 namespace lucida::gl {
 
+class RefusedShader : public Error {
+    using Error::Error;
+};
+
+// Its binary is cached for the next run.
 class Program {
 public:
     // A stage and its code, which may #include the built-in shaders.
@@ -24,6 +30,8 @@ public:
     void use() const { glUseProgram(id_); }
     // What it writes is visible to whatever comes next.
     void dispatch(GLuint groupsX, GLuint groupsY = 1, GLuint groupsZ = 1) const;
+    // As many groups as three numbers in a buffer say.
+    void dispatchIndirect(GLuint buffer, size_t offset) const;
     // For work groups of 8 x 8.
     void dispatchOver(ivec2 pixels) const { dispatch((pixels.x + 7) / 8, (pixels.y + 7) / 8); }
     // The size of a storage block, counting one element of an array that has no size.

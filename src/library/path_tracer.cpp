@@ -67,6 +67,7 @@ std::vector<std::string> PathTracer::setScene(const SceneDescription& scene) {
         try {
             if (!pipeline) pipeline.emplace();
             pipeline->renderer.update(next, warnings, denoises ? withDenoising({}) : Request());
+            pipeline->renderer.prepare();
             pipeline->scene = next;
         } catch (const Error&) {
             pipeline.reset();
@@ -78,8 +79,11 @@ std::vector<std::string> PathTracer::setScene(const SceneDescription& scene) {
 
 void PathTracer::render(int samples) {
     state_->use([&](Pipeline& pipeline) {
-        for (int done = 0; done < samples && !pipeline.renderer.isFinished();)
-            done += pipeline.renderer.sample(1) ? 1 : 0;
+        Renderer& renderer = pipeline.renderer;
+        const int goal = renderer.progress().samples + std::min(samples, limits::samples);
+        while (renderer.progress().samples < goal && !renderer.isFinished())
+            renderer.sample(1, goal - renderer.progress().samples);
+        renderer.settle();
     });
 }
 

@@ -86,7 +86,10 @@ bool Still::hasEnough() const {
 }
 
 void Still::sample(double seconds) {
-    if (!isStopped_ && !hasEnough()) renderer_.sample(seconds);
+    const int goal = tile_ > 0 && options_.seconds && scene_.render.noise == 0
+                         ? finished_.samples
+                         : options_.samples.value_or(limits::samples);
+    if (!isStopped_ && !hasEnough()) renderer_.sample(seconds, goal - renderer_.progress().samples);
     if (isStopped_ || hasEnough()) stage_ = Stage::CatchingUp;
     const bool isDue = stage_ != Stage::Sampling || sinceCheckpoint_.seconds() > options_.checkpointSeconds;
     if (isDue) suspend();
@@ -94,6 +97,7 @@ void Still::sample(double seconds) {
 
 void Still::suspend() {
     if (options_.checkpoint.empty()) return;
+    renderer_.settle();
     saveCheckpoint(checkpointOfTile(options_.checkpoint, tile_), renderer_, identity_, request_);
     sinceCheckpoint_ = {};
 }
@@ -164,8 +168,12 @@ void Still::nextTile() {
 Renderer::Progress Still::progress() const {
     if (stage_ == Stage::Written) return finished_;
     const Renderer::Progress& now = renderer_.progress();
-    return {tile_ == 0 ? now.samples : finished_.samples, finished_.seconds + now.seconds, finished_.rays + now.rays,
-            finished_.discarded + now.discarded};
+    return {tile_ == 0 ? now.samples : finished_.samples,
+            finished_.seconds + now.seconds,
+            finished_.rays + now.rays,
+            finished_.discarded + now.discarded,
+            finished_.resumed + now.resumed,
+            finished_.preparingSeconds + now.preparingSeconds};
 }
 
 double Still::fraction() const {

@@ -34,6 +34,8 @@ public:
     }
     bool has(uint feature) const { return bits_.test(feature); }
 
+    bool operator==(const Features&) const = default;
+
 private:
     std::bitset<gpu::FEATURE_COUNT> bits_;
 };

@@ -26,7 +26,6 @@ void DeviceScene::update(const Scene& scene, Warnings& warnings) {
     const float skyIrradiance = sky_.irradiance() * scene.sky.emission;
     if (contentChanged || skyIrradiance != skyIrradiance_) uploadLights(skyIrradiance);
     findNeeds();
-    computeAlbedos();
     uniforms_.store(block_);
     gl::checkErrors("uploading the scene");
 }
@@ -109,15 +108,18 @@ void DeviceScene::findNeeds() {
     }
 }
 
-void DeviceScene::computeAlbedos() {
+int DeviceScene::albedoLayersNeeded() const {
     const bool needsAll =
         needs_.features.has(gpu::FEATURE_ROUGH_REFRACTION) || needs_.features.has(gpu::FEATURE_ANISOTROPY);
-    const int layers = needsAll ? gpu::ALBEDO_LAYERS : needs_.features.has(gpu::FEATURE_PBR) ? 1 : 0;
-    if (layers <= albedoLayers_) return;
+    return needsAll ? gpu::ALBEDO_LAYERS : needs_.features.has(gpu::FEATURE_PBR) ? 1 : 0;
+}
+
+void DeviceScene::prepare() {
+    if (isPrepared()) return;
+    albedoLayers_ = albedoLayersNeeded();
     albedos_.bindImage(0, GL_WRITE_ONLY);
     gl::Program(KernelOptions().prologue(device_) + gl::include("passes/albedo.comp"))
-        .dispatch(gpu::ALBEDO_SIDE / 8, gpu::ALBEDO_SIDE / 8, layers);
-    albedoLayers_ = layers;
+        .dispatch(gpu::ALBEDO_SIDE / 8, gpu::ALBEDO_SIDE / 8, albedoLayers_);
 }
 
 void DeviceScene::bind() const {

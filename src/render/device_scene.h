@@ -22,6 +22,9 @@ public:
     // Redoes the stages whose inputs differ from the last call's. After an error, discard the object.
     void update(const Scene& scene, Warnings& warnings);
     void learnFrom(const MeshLibrary& trees) { meshes_.learnFrom(trees); }
+    // Computes the tables that need a kernel of their own.
+    bool isPrepared() const { return albedoLayersNeeded() <= albedoLayers_; }
+    void prepare();
     void bind() const;
 
     const KernelOptions& needs() const { return needs_; }
@@ -33,7 +36,7 @@ private:
     void uploadMaterials(Warnings& warnings);
     void uploadLights(float skyIrradiance);
     void findNeeds();
-    void computeAlbedos();
+    int albedoLayersNeeded() const;
 
     gl::Device device_;
     std::optional<Scene> source_;

@@ -1,8 +1,12 @@
 #include "render/kernels.h"
 
-#include "core/gpu.h"
-
 namespace lucida {
+
+std::string Kernel::code(KernelOptions options, const gl::Device& device) const {
+    options.features.add(gpu::FEATURE_GUIDING, isGuided);
+    return fmt::format("{}// {}, queue {}\n#define QUEUE {}u\n{}", options.prologue(device), shader, queue, queue,
+                       gl::include(shader));
+}
 
 void Kernels::include(const KernelOptions& needs) {
     const std::string before = options_.prologue(device_);
@@ -10,11 +14,14 @@ void Kernels::include(const KernelOptions& needs) {
     if (options_.prologue(device_) != before) programs_.clear();
 }
 
-const gl::Program& Kernels::get(std::string_view pass, bool guided) {
-    if (const auto found = programs_.find({pass, guided}); found != programs_.end()) return found->second;
-    KernelOptions options = options_;
-    options.features.add(gpu::FEATURE_GUIDING, guided);
-    return programs_.try_emplace({pass, guided}, options.prologue(device_) + gl::include(pass)).first->second;
+const gl::Program& Kernels::get(const Kernel& kernel) {
+    if (const auto found = programs_.find(kernel); found != programs_.end()) return found->second;
+    try {
+        return programs_.try_emplace(kernel, kernel.code(options_, device_)).first->second;
+    } catch (const gl::RefusedShader&) {
+        if (!std::exchange(device_.hasBallot, false)) throw;
+        return get(kernel);
+    }
 }
 
 }  // namespace lucida

@@ -7,21 +7,33 @@
 
 namespace lucida {
 
-// The passes that trace rays, specialised for the scenes so far and compiled at first use. Features are only ever
-// added, so that dragging a parameter through zero compiles once.
+// One of the programs that trace rays.
+struct Kernel {
+    std::string_view shader;
+    bool isGuided = false;  // most scenes give guiding up early, and then should not pay for its code
+    uint queue = 0;         // of schedule/wavefront.comp
+
+    std::string code(KernelOptions options, const gl::Device& device) const;
+    auto operator<=>(const Kernel&) const = default;
+};
+
+// The kernels, specialised for the scenes so far and compiled at first use. Features are only ever added, so that
+// dragging a parameter through zero compiles once.
 class Kernels {
 public:
     explicit Kernels(gl::Device device) : device_(std::move(device)) {}
 
     void include(const KernelOptions& needs);
-    bool has(std::string_view pass, bool guided) const { return programs_.contains({pass, guided}); }
-    // Most scenes give guiding up early, and then should not pay for its code.
-    const gl::Program& get(std::string_view pass, bool guided);
+    bool has(const Kernel& kernel) const { return programs_.contains(kernel); }
+    // If the driver refuses it, this tries again without the optional extensions.
+    const gl::Program& get(const Kernel& kernel);
+
+    const gl::Device& device() const { return device_; }
 
 private:
     gl::Device device_;
     KernelOptions options_;
-    std::map<std::pair<std::string_view, bool>, gl::Program> programs_;
+    std::map<Kernel, gl::Program> programs_;
 };
 
 }  // namespace lucida

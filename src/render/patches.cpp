@@ -39,10 +39,13 @@ void Patches::bind() const {
     buffer_.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_PATCHES);
 }
 
+int Patches::nextLook(int samples) {
+    const int step = std::max(static_cast<int>(std::bit_floor(static_cast<uint>(samples))) / 2, 1);
+    return (samples / step + 1) * step;
+}
+
 void Patches::retireConverged(int samples) {
-    const bool isDue =
-        samples >= firstLook && samples >> std::countr_zero(static_cast<uint>(samples)) <= 3;  // 16, 24, 32, 48...
-    if (noise_ == 0 || !isDue) return;
+    if (noise_ == 0 || samples < firstLook || samples != nextLook(samples - 1)) return;
     const bool isFirstLook = !earlier_;
     estimateErrors();
     if (isFirstLook) return;

@@ -7,7 +7,7 @@ namespace {
 constexpr uint surveyEnd = 24;
 constexpr uint firstLesson = 128;
 constexpr uint verdictFrom = 256;
-constexpr uint lastLesson = 2048;
+constexpr uint fewestLessons = 2048;  // and at least a whole pass, so that no part of a large picture is left out
 
 // Guiding repays its time where light comes from a few bright places, and sooner where paths are long, as indoors.
 // Under an open sky it only spoils the stratification.
@@ -15,15 +15,17 @@ constexpr double leastProminence = 0.04;  // times the bounces of a path
 
 }  // namespace
 
-PathGuide::PathGuide(const gl::Device& device)
-    : builder_(KernelOptions().prologue(device) + gl::include("passes/guide.comp")) {
+void PathGuide::prepare() {
+    if (isPrepared()) return;
+    builder_.emplace(KernelOptions().prologue(device_) + gl::include("passes/guide.comp"));
     sums_.reserve(sizeof(uint) * gpu::GUIDE_CELLS * (gpu::GUIDE_BINS + 2));
     table_.reserve(sizeof(vec4) * gpu::GUIDE_CELLS * gpu::GUIDE_TEXELS);
     sums_.clear();
     rebuild();  // a driver may compile only at first use
 }
 
-void PathGuide::restart(bool wanted) {
+void PathGuide::restart(bool wanted, uint patchesOfPicture) {
+    lastLesson_ = std::max(fewestLessons, patchesOfPicture);
     isActive_ = wanted;
     patches_ = 0;
     nextChange_ = surveyEnd;
@@ -31,14 +33,14 @@ void PathGuide::restart(bool wanted) {
 }
 
 bool PathGuide::isLearning() const {
-    return isActive_ && patches_ < lastLesson;
+    return isActive_ && patches_ < lastLesson_;
 }
 
 uint PathGuide::patchesUntilChange() const {
     return isLearning() ? nextChange_ - patches_ : std::numeric_limits<uint>::max();
 }
 
-void PathGuide::prepare(gpu::FrameBlock& frame) const {
+void PathGuide::bind(gpu::FrameBlock& frame) const {
     const auto geometricMean = [&](std::int64_t sum) {
         return static_cast<float>(std::exp2(static_cast<double>(sum) / gpu::SURVEY_UNIT /
                                             static_cast<double>(std::max<std::int64_t>(surveyed_, 1))));
@@ -60,10 +62,10 @@ void PathGuide::note(const gpu::Counters& counters) {
 
 void PathGuide::advance(uint patches) {
     if (!isLearning() || (patches_ += patches) < nextChange_) return;
-    nextChange_ = std::max(2 * patches_, firstLesson);
+    nextChange_ = std::clamp(2 * patches_, firstLesson, lastLesson_);
     if (patches_ == surveyEnd) return sums_.clear();
     const auto visits = glm::dvec2(rebuild());
-    const double paths = (patches_ - surveyEnd) * gpu::PATCH_PIXELS;
+    const double paths = static_cast<double>(patches_ - surveyEnd) * gpu::PATCH_PIXELS;
     isActive_ = patches_ < verdictFrom || visits.y > leastProminence * paths;
 }
 
@@ -74,7 +76,7 @@ uvec2 PathGuide::rebuild() {
     verdict.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_RESULTS);
     sums_.bindImage(IMAGE_GUIDE_SUMS);
     table_.bindImage(IMAGE_GUIDE_TABLE);
-    builder_.dispatch(gpu::GUIDE_CELLS / gpu::GUIDE_CELLS_PER_LANE / 8);
+    builder_->dispatch(gpu::GUIDE_CELLS / gpu::GUIDE_CELLS_PER_LANE / 8);
     return verdict.load<uvec2>();
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/gpu.h"
 #include "gl/buffer.h"
 #include "gl/program.h"
@@ -12,28 +14,32 @@ namespace lucida {
 // number of patches and by integer sums, so a render can be repeated exactly.
 class PathGuide {
 public:
-    explicit PathGuide(const gl::Device& device);
+    explicit PathGuide(gl::Device device) : device_(std::move(device)) {}
 
-    void restart(bool wanted);
+    void restart(bool wanted, uint patchesOfPicture);
+    bool isPrepared() const { return builder_ || !isActive_; }
+    void prepare();
     // Whether the next patches need the kernel with FEATURE_GUIDING.
     bool isActive() const { return isActive_; }
     bool isLearning() const;
     // How many patches may be rendered before `advance` must be called.
     uint patchesUntilChange() const;
     // Sets the frame's members for the next patches, and binds the tables.
-    void prepare(gpu::FrameBlock& frame) const;
+    void bind(gpu::FrameBlock& frame) const;
     void note(const gpu::Counters& counters);
     void advance(uint patches);
 
 private:
     uvec2 rebuild();
 
-    gl::Program builder_;
+    gl::Device device_;
+    std::optional<gl::Program> builder_;
     gl::Table sums_{"guiding sums", UNIT_GUIDE, GL_R32UI};
     gl::Table table_{"guiding tables", UNIT_GUIDE};
     bool isActive_ = false;
     uint patches_ = 0;
     uint nextChange_ = 0;
+    uint lastLesson_ = 0;
     std::int64_t surveyed_ = 0;
     std::int64_t logDistances_ = 0;
     std::int64_t logRadiances_ = 0;

@@ -8,9 +8,7 @@
 namespace lucida {
 namespace {
 
-constexpr double longestDispatch = 0.1;  // seconds; drivers reset a GPU after about 2
-constexpr uint mostGroups = 65535;       // all that OpenGL promises
-constexpr std::string_view tracePass = "schedule/single.comp";
+constexpr int fewestPixelsToTime = 1 << 18;  // a smaller picture does not fill a GPU
 constexpr std::array bounceLayers{Layer::Emission, Layer::Direct, Layer::SecondBounce};
 
 auto restartingPart(const Request& request) {
@@ -24,24 +22,33 @@ bool needsMatte(const Scene& scene) {
            std::ranges::any_of(scene.objects, [](const Object& o) { return o.shadowCatcher && !o.hidden; });
 }
 
-Renderer::Renderer(gl::Device device)
-    : device_(std::move(device)), deviceScene_(device_), guide_(device_), kernels_(device_) {}
+Renderer::Renderer(gl::Device device, std::optional<Schedule> schedule)
+    : device_(std::move(device)),
+      schedule_(schedule ? schedule : knownSchedule(device_)),
+      deviceScene_(device_),
+      guide_(device_),
+      kernels_(device_),
+      pace_(device_.isSoftware ? 4 : 256) {}
 
 bool Renderer::update(const Scene& scene, Warnings& warnings, const Request& request) {
     Scene traced = tracedPart(scene);
     const bool restarts = scene_ != traced || restartingPart(request) != restartingPart(request_);
     request_ = request;
     if (restarts) {
-        // A camera move leaves the cost of a patch about as it was; anything else may not.
         if (scene_) scene_->camera = traced.camera;
-        if (scene_ != traced) secondsPerPatch_ = std::max(secondsPerPatch_, longestDispatch / 256);
+        if (scene_ != traced) pace_.expectAnotherScene();
         restart(traced, warnings);
+        pace_.expectAnotherView((std::min(frame_.maxBounces, 16U) + 1) * (frame_.lightSamples + 1));
         scene_ = std::move(traced);
     }
     sidePasses_[Identity].mostSamples = request.identifies ? 1 : 0;
     sidePasses_[Surfaces].mostSamples = request.surfaceSamples;
     sidePasses_[Matte].mostSamples = needsMatte(scene) ? limits::samples : 0;
-    prepareKernels();
+    for (const SidePass& pass : sidePasses_) {
+        if (!isWanted(pass)) continue;
+        layers_.need(pass.first);
+        layers_.need(pass.last);
+    }
     return restarts;
 }
 
@@ -65,37 +72,96 @@ void Renderer::restart(const Scene& scene, Warnings& warnings) {
     }
     layers_.restart(region.size);
     layers_.need(Layer::Light);
-    if (request_.tracksNoise) layers_.need(Layer::Older);
+    for (const Layer layer : {Layer::Older, Layer::Newer}) {
+        if (request_.tracksNoise) layers_.need(layer);
+    }
     for (size_t i = 0; i < frame_.bounceLayers; ++i) layers_.need(bounceLayers[i]);
     for (SidePass& pass : sidePasses_) pass.samples = pass.nextRow = 0;
     patches_.restart(frame_.size, scene.render.noise);
     guide_.restart(scene.render.guiding && scene.render.sampling == Sampling::Mis && !scene.render.compare &&
-                   frame_.maxBounces > 0);
+                       frame_.maxBounces > 0,
+                   patches_.count());
     nextPatch_ = 0;
     passesSeen_ = 0;
+    ++restarts_;
+    hostSeconds_ = deviceSeconds_ = 0;
     progress_ = {};
 }
 
-// A driver may compile only at first use, so each new kernel gets a dispatch that does no work.
-void Renderer::prepareKernels() {
-    for (const bool guided : {false, guide_.isActive()}) {
-        if (kernels_.has(tracePass, guided)) continue;
-        bindBounceLayers();
-        dispatch(kernels_.get(tracePass, guided), patches_.count(), {1, 1});
-    }
-    if (request_.tracksNoise && !remember_) remember(infinity);
-    for (const SidePass& pass : sidePasses_) {
-        if (pass.mostSamples == 0) continue;
-        layers_.need(pass.first);
-        layers_.need(pass.last);
-        if (!kernels_.has(pass.shader, false)) traceRows(pass, layers_.size().y, 1);
-    }
+bool Renderer::isWanted(const SidePass& pass) const {
+    return pass.mostSamples > 0 || (request_.picks && pass.first == Layer::Identity);
 }
 
-// The unused ones too: llvmpipe compiles a kernel anew for each pattern of bound images.
-void Renderer::bindBounceLayers() const {
-    for (size_t i = 0; i < bounceLayers.size(); ++i)
-        layers_[i < frame_.bounceLayers ? bounceLayers[i] : Layer::Light].bindImage(IMAGE_FIRST + i, GL_READ_WRITE);
+bool Renderer::isToChooseSchedule() const {
+    return !schedule_ && std::int64_t{patches_.count()} * gpu::PATCH_PIXELS >= fewestPixelsToTime;
+}
+
+bool Renderer::isPrepared() const {
+    const auto isCompiled = [&](const SidePass& pass) { return !isWanted(pass) || kernels_.has({pass.shader}); };
+    return deviceScene_.isPrepared() && guide_.isPrepared() && !isToChooseSchedule() && scheduler_.isPrepared(plan()) &&
+           (remember_ || !request_.tracksNoise) && std::ranges::all_of(sidePasses_, isCompiled);
+}
+
+// A driver may compile only at first use, so each new kernel gets a dispatch that does no work.
+void Renderer::prepare() {
+    if (isPrepared()) return;
+    const Stopwatch stopwatch;
+    deviceScene_.prepare();
+    guide_.prepare();
+    if (isToChooseSchedule()) chooseSchedule();
+    warmUp(plan());
+    if (request_.tracksNoise && !remember_) remember(infinity);
+    for (const SidePass& pass : sidePasses_) {
+        if (isWanted(pass) && !kernels_.has({pass.shader})) traceRows(pass, layers_.size().y, 1);
+    }
+    settle();
+    progress_.preparingSeconds += stopwatch.seconds();
+}
+
+void Renderer::warmUp(Scheduler::Plan plan) {
+    if (scheduler_.isPrepared(plan)) return;
+    describeJob(patches_.count(), 0, 1);
+    dispatch([&] { scheduler_.run(plan, 0); });
+}
+
+// Where the choice cannot be kept, every run would pay for it again.
+void Renderer::chooseSchedule() {
+    constexpr double trialSeconds = 0.4;
+    schedule_ = Schedule::Single;
+    if (!rememberSchedule(device_, *schedule_)) return;
+    if (measure(Schedule::Wavefront, trialSeconds) > measure(Schedule::Single, trialSeconds))
+        schedule_ = Schedule::Wavefront;
+    rememberSchedule(device_, *schedule_);
+}
+
+// The later half counts: by then jobs have their full size, and a GPU its full clock.
+double Renderer::measure(Schedule schedule, double seconds) {
+    deviceScene_.prepare();
+    warmUp({schedule});
+    settle();
+    Pace pace = pace_;
+    const Stopwatch stopwatch;
+    glm::dvec2 timed(0);  // samples and seconds
+    for (uint first = 0, pass = 0; stopwatch.seconds() < seconds || timed.y == 0;) {
+        const double work = pace.affordable(seconds / 4);
+        const uint patches = std::min(patches_.count() - first, static_cast<uint>(work));
+        const uint passes = device_.takesSoftwareKernels
+                                ? 1
+                                : std::clamp(static_cast<uint>(work / patches_.count()), 1U, gpu::MOST_PASSES);
+        frame_.rehearsing = 1;
+        frame_.firstSample = pass;
+        describeJob(first, patches, passes);
+        const Stopwatch job;
+        std::uint64_t rays = 0;
+        dispatch([&] { scheduler_.run({schedule}, patches); },
+                 [&](const Meter::Reading& reading) { rays = reading.counters.rays; });
+        meter_.read();
+        pace.note(job.seconds(), patches * passes, rays, true);
+        if (stopwatch.seconds() > seconds / 2) timed += glm::dvec2(patches * passes * gpu::PATCH_PIXELS, job.seconds());
+        first = (first + patches) % patches_.count();
+        pass += passes;
+    }
+    return timed.x / timed.y;
 }
 
 void Renderer::restore(const LayerPixels& saved, const Progress& progress) {
@@ -106,49 +172,60 @@ void Renderer::restore(const LayerPixels& saved, const Progress& progress) {
     }
     patches_.retireBehind(saved.at(Layer::Light), progress.samples);
     progress_ = progress;
+    hostSeconds_ = deviceSeconds_ = progress.seconds;
 }
 
-gpu::Counters Renderer::dispatch(const gl::Program& kernel, uint first, uvec2 groups) {
+void Renderer::dispatch(const std::function<void()>& work, const Meter::Reader& reader) {
     deviceScene_.bind();
     accumulation().bindImage(IMAGE_ACCUMULATION, GL_READ_WRITE);
     patches_.bind();
-    guide_.prepare(frame_);
-    frame_.firstPatch = first;
+    guide_.bind(frame_);
     frameUniforms_.store(frame_);
     frameUniforms_.bind(GL_UNIFORM_BUFFER, BLOCK_FRAME);
-    counters_.store(gpu::Counters{});
-    counters_.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_COUNTERS);
-    kernel.dispatch(groups.x, groups.y);
-    const auto counters = counters_.load<gpu::Counters>();
-    gl::checkErrors("rendering");
-    guide_.note(counters);
-    progress_.rays += counters.rays;
-    progress_.discarded += counters.discarded;
-    return counters;
+    meter_.measure(work, reader);
+    // A software driver has done the work by now; and what a driver has cut short must be made up before the next.
+    meter_.read(device_.takesSoftwareKernels || device_.capsLoops ? 0 : 1);
 }
 
-double Renderer::affordablePatches(double seconds) const {
-    // Fewer would leave processors idle, which is better only than a dispatch that takes too long.
-    const double fewest = std::clamp(4 * longestDispatch / secondsPerPatch_, 1.0, device_.isSoftware ? 4.0 : 256.0);
-    return std::clamp<double>(std::min(seconds, longestDispatch) / secondsPerPatch_, fewest, mostGroups);
+Meter::Reader Renderer::progressReader(double work) {
+    return [this, work, picture = restarts_](const Meter::Reading& reading) {
+        const gpu::Counters& counters = reading.counters;
+        if (work > 0) pace_.note(reading.seconds, work, counters.rays, picture == restarts_);
+        if (picture != restarts_) return;
+        guide_.note(counters);
+        wasCutShort_ = counters.unfinished > 0;
+        progress_.rays += counters.rays;
+        progress_.discarded += counters.discarded;
+        deviceSeconds_ += reading.seconds;
+        progress_.seconds = std::max(hostSeconds_, deviceSeconds_);
+    };
 }
 
-bool Renderer::sample(double seconds) {
+void Renderer::settle() {
+    meter_.read();
+}
+
+bool Renderer::sample(double seconds, int mostPasses) {
     if (isFinished()) return false;
+    prepare();
     const Stopwatch total;
-    bool passEnded = false;
+    int passes = 0;
     if (advanceSidePasses(progress_.samples + 1, seconds)) {
         do {
-            passEnded = tracePatches(seconds - total.seconds());
-        } while (!passEnded && total.seconds() + affordablePatches(0) * secondsPerPatch_ < seconds);
+            passes = tracePatches(seconds - total.seconds(), mostPasses);
+        } while (passes == 0 && total.seconds() + pace_.secondsFor(pace_.affordable(0)) < seconds && isPrepared());
     }
-    if (passEnded) endPass();
-    progress_.seconds += total.seconds();
-    return passEnded;
+    if (passes > 0) endPasses(passes);
+    hostSeconds_ += total.seconds();
+    progress_.seconds = std::max(hostSeconds_, deviceSeconds_);
+    return passes > 0;
 }
 
 bool Renderer::catchUp(double seconds) {
-    return advanceSidePasses(std::max(progress_.samples, 1), seconds);
+    prepare();
+    const bool hasCaughtUp = advanceSidePasses(std::max(progress_.samples, 1), seconds);
+    settle();
+    return hasCaughtUp;
 }
 
 bool Renderer::advanceSidePasses(int samples, double seconds) {
@@ -159,7 +236,7 @@ bool Renderer::advanceSidePasses(int samples, double seconds) {
     for (SidePass& pass : sidePasses_) {
         while (pass.samples < std::min(samples, pass.mostSamples)) {
             if (!std::exchange(isFirst, false) && total.seconds() >= seconds) return false;
-            const double rows = affordablePatches(seconds - total.seconds()) * gpu::PATCH_PIXELS / size.x;
+            const double rows = pace_.affordable(seconds - total.seconds()) * gpu::PATCH_PIXELS / size.x;
             const int count = std::min(static_cast<int>(rows / rowsAtOnce + 1) * rowsAtOnce, size.y - pass.nextRow);
             traceRows(pass, pass.nextRow, count);
             pass.nextRow = (pass.nextRow + count) % size.y;
@@ -173,53 +250,70 @@ void Renderer::traceRows(const SidePass& pass, int first, int count) {
     layers_.need(pass.first).bindImage(IMAGE_FIRST, GL_READ_WRITE);
     layers_.need(pass.last).bindImage(IMAGE_SECOND, GL_READ_WRITE);
     frame_.samplesTaken = pass.samples;
-    frame_.sampleIndex = request_.firstSample + pass.samples;
-    const uvec2 group(8, groupSize(device_) / 8);
-    dispatch(kernels_.get(pass.shader, false), first, (uvec2(frame_.size.x, count) + group - 1U) / group);
+    frame_.firstSample = request_.firstSample + pass.samples;
+    frame_.firstPatch = first;
+    const uvec2 groups = (uvec2(frame_.size.x, count) + groupShape(device_) - 1U) / groupShape(device_);
+    const gl::Program& kernel = kernels_.get({pass.shader});
+    dispatch([&] { kernel.dispatch(groups.x, groups.y); },
+             [this](const Meter::Reading& reading) { progress_.discarded += reading.counters.discarded; });
+}
+
+void Renderer::describeJob(uint firstPatch, uint patches, uint passes) {
+    frame_.firstPatch = firstPatch;
+    frame_.patches = patches;
+    frame_.passes = passes;
+    // The unused ones too: llvmpipe compiles a kernel anew for each pattern of bound images.
+    for (size_t i = 0; i < bounceLayers.size(); ++i)
+        layers_[i < frame_.bounceLayers ? bounceLayers[i] : Layer::Light].bindImage(IMAGE_FIRST + i, GL_READ_WRITE);
+}
+
+// A job ends where something is done between passes.
+uint Renderer::passesOfNextJob(double work, int mostPasses) const {
+    if (device_.takesSoftwareKernels || nextPatch_ > 0 || guide_.isLearning()) return 1;
+    const int untilLook = Patches::nextLook(progress_.samples) - progress_.samples;
+    return std::clamp<uint>(std::min({static_cast<int>(work / patches_.count()), mostPasses, untilLook}), 1,
+                            gpu::MOST_PASSES);
 }
 
 // A render that starts later in the sequence first goes through the samples that the guide learns from, and throws
-// their light away. So it guides exactly as a render from the start does. Returns whether the pass is complete.
-bool Renderer::tracePatches(double seconds) {
+// their light away. So it guides exactly as a render from the start does. Returns how many passes it has completed.
+int Renderer::tracePatches(double seconds, int mostPasses) {
     const int sample = request_.firstSample + progress_.samples;
     const bool rehearses = guide_.isLearning() && passesSeen_ < sample;
     frame_.rehearsing = rehearses ? 1 : 0;
     frame_.samplesTaken = progress_.samples;
-    frame_.sampleIndex = rehearses ? passesSeen_ : sample;
-    bindBounceLayers();
+    frame_.firstSample = rehearses ? passesSeen_ : sample;
 
-    const uint count = std::min(
-        {patches_.count() - nextPatch_, guide_.patchesUntilChange(), static_cast<uint>(affordablePatches(seconds))});
-    const Stopwatch stopwatch;
-    if (dispatch(kernels_.get(tracePass, guide_.isActive()), nextPatch_, {count, 1}).unfinished > 0 && !rehearses)
-        finishInSteps(nextPatch_, count);
-    // Quick to believe that patches are dear, slower to believe that they are cheap: these may have been sky.
-    secondsPerPatch_ = std::max(stopwatch.seconds() / count, secondsPerPatch_ / 2);
-    guide_.advance(count);
-    nextPatch_ += count;
-    if (nextPatch_ < patches_.count() && (!rehearses || guide_.isLearning())) return false;
+    const double work = pace_.affordable(seconds);
+    const uint patches =
+        std::min({patches_.count() - nextPatch_, guide_.patchesUntilChange(), static_cast<uint>(work)});
+    const uint passes = passesOfNextJob(work, mostPasses);
+    describeJob(nextPatch_, patches, passes);
+    dispatch([&] { scheduler_.run(plan(), patches); }, progressReader(patches * passes));
+    if (wasCutShort_ && !rehearses) finishInSteps(nextPatch_, patches, passes);
+    if (patches == guide_.patchesUntilChange()) settle();
+    guide_.advance(patches);
+    nextPatch_ += patches;
+    if (nextPatch_ < patches_.count() && (!rehearses || guide_.isLearning())) return 0;
     nextPatch_ = 0;
     ++passesSeen_;
-    return !rehearses;
+    return rehearses ? 0 : static_cast<int>(passes);
 }
 
-void Renderer::finishInSteps(uint firstPatch, uint count) {
-    constexpr uint patchesAtOnce = 16;
-    const gl::Program& kernel = kernels_.get("schedule/resume.comp", guide_.isActive());
-    gl::Buffer suspended;
-    suspended.allocate(kernel.storageBlockSize("SuspendedBuffer") * gpu::PATCH_PIXELS * patchesAtOnce);
-    suspended.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_SUSPENDED);
-    for (uint done = 0; done < count; done += patchesAtOnce) {
-        const uint groups = std::min(patchesAtOnce, count - done) * gpu::PATCH_PIXELS / groupSize(device_);
-        glProgramUniform1i(kernel.id(), 0, GL_TRUE);
-        while (dispatch(kernel, firstPatch + done, {groups, 1}).unfinished > 0)
-            glProgramUniform1i(kernel.id(), 0, GL_FALSE);
+void Renderer::finishInSteps(uint firstPatch, uint patches, uint passes) {
+    for (uint pass = 0; pass < passes; ++pass, ++frame_.firstSample, ++frame_.samplesTaken) {
+        for (uint done = 0; done < patches; done += Scheduler::mostResumed) {
+            describeJob(firstPatch + done, std::min(Scheduler::mostResumed, patches - done), 1);
+            for (bool isStarting = true; isStarting || wasCutShort_; isStarting = false)
+                dispatch([&] { scheduler_.resume(guide_.isActive(), frame_.patches, isStarting); }, progressReader());
+        }
     }
-    progress_.resumed += count;
+    progress_.resumed += patches;
 }
 
-void Renderer::endPass() {
-    patches_.retireConverged(++progress_.samples);
+void Renderer::endPasses(int count) {
+    progress_.samples += count;
+    patches_.retireConverged(progress_.samples);
     if (request_.tracksNoise && std::has_single_bit(static_cast<uint>(progress_.samples)))
         remember(static_cast<float>(progress_.samples));
 }
@@ -227,7 +321,7 @@ void Renderer::endPass() {
 void Renderer::remember(float samples) {
     if (!remember_) remember_.emplace(gl::include("passes/remember.comp"));
     accumulation().bindImage(0, GL_READ_ONLY);
-    layers_.need(Layer::Newer).bindImage(1, GL_READ_WRITE);
+    layers_[Layer::Newer].bindImage(1, GL_READ_WRITE);
     layers_[Layer::Older].bindImage(2, GL_WRITE_ONLY);
     glProgramUniform1f(remember_->id(), 0, samples);
     remember_->dispatchOver(layers_.size());
@@ -235,6 +329,7 @@ void Renderer::remember(float samples) {
 
 std::optional<Pick> Renderer::pick(vec2 position) {
     if (!scene_) return std::nullopt;
+    prepare();
     const ivec2 pixel = glm::clamp(ivec2(position * vec2(layers_.size())), ivec2(0), layers_.size() - 1);
     traceRows(sidePasses_[Identity], pixel.y, 1);
     const vec4 found = layers_[Layer::Identity].readPixel(pixel);

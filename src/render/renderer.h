@@ -2,10 +2,12 @@
 
 #include "core/input_limits.h"
 #include "render/device_scene.h"
-#include "render/kernels.h"
 #include "render/layers.h"
+#include "render/meter.h"
+#include "render/pace.h"
 #include "render/patches.h"
 #include "render/path_guide.h"
+#include "render/scheduler.h"
 
 namespace lucida {
 
@@ -19,6 +21,7 @@ struct Request {
     // These catch up.
     int surfaceSamples = 0;   // the most that Layer::Albedo and Layer::Normal take
     bool identifies = false;  // Layer::Identity
+    bool picks = false;       // `prepare` covers `pick` too
 };
 
 // Whether the renderer keeps Layer::Backdrop and Layer::Matte.
@@ -41,9 +44,11 @@ public:
         std::uint64_t rays = 0;
         std::uint64_t discarded = 0;  // samples that were not finite, or that the driver cut short
         std::uint64_t resumed = 0;    // patches that the driver cut short and that were finished in steps
+        double preparingSeconds = 0;  // which are no part of `seconds`
     };
 
-    explicit Renderer(gl::Device device = gl::currentDevice());
+    // Without a schedule it takes the one that is known for the device, or else times both on its first large picture.
+    explicit Renderer(gl::Device device = gl::currentDevice(), std::optional<Schedule> schedule = std::nullopt);
 
     // The one place that restarts accumulation: it does if the scene's tracedPart has changed, and returns whether
     // it did. After an error, discard the renderer.
@@ -53,8 +58,18 @@ public:
     // Goes on from the layers and the progress of an earlier render of the same scene and request.
     void restore(const LayerPixels& saved, const Progress& progress);
 
-    // Works on the current pass for about `seconds` at most. Returns whether that finished it.
-    bool sample(double seconds);
+    // Compiles what the next samples need, which can take seconds. Sampling does so by itself; a caller with a window
+    // to serve asks first, and has it done on another thread.
+    bool isPrepared() const;
+    void prepare();
+
+    // Works on the current pass for about `seconds` at most. Returns whether that finished it. A GPU that has the time
+    // takes up to `mostPasses` in one job, and may still be at work on return.
+    bool sample(double seconds, int mostPasses = 1);
+    // Waits for the device, so that the progress counts all that it has done.
+    void settle();
+    // Samples a second. The picture stays as it is.
+    double measure(Schedule schedule, double seconds);
     // Brings the other layers up to the light's samples, in the same way. Returns whether they are.
     bool catchUp(double seconds);
 
@@ -69,6 +84,7 @@ public:
     const Layers& layers() const { return layers_; }
     const gl::Texture& accumulation() const { return layers_[Layer::Light]; }
     Image image() const { return accumulation().read<vec3>(); }
+    Schedule schedule() const { return schedule_.value_or(Schedule::Single); }
     const gl::Device& device() const { return device_; }
     const DeviceScene& deviceScene() const { return deviceScene_; }
 
@@ -85,36 +101,48 @@ private:
     enum { Identity, Surfaces, Matte };
 
     void restart(const Scene& scene, Warnings& warnings);
-    void prepareKernels();
-    void bindBounceLayers() const;
-    gpu::Counters dispatch(const gl::Program& kernel, uint first, uvec2 groups);
-    double affordablePatches(double seconds) const;
+    Scheduler::Plan plan() const { return {schedule(), guide_.isActive()}; }
+    bool isToChooseSchedule() const;
+    void chooseSchedule();
+    bool isWanted(const SidePass& pass) const;
+    void warmUp(Scheduler::Plan plan);
+    void dispatch(const std::function<void()>& work, const Meter::Reader& reader = {});
+    Meter::Reader progressReader(double work = 0);  // with no work, the pace learns nothing
     bool advanceSidePasses(int samples, double seconds);
     void traceRows(const SidePass& pass, int first, int count);
-    bool tracePatches(double seconds);
-    void finishInSteps(uint firstPatch, uint count);
-    void endPass();
+    void describeJob(uint firstPatch, uint patches, uint passes);
+    uint passesOfNextJob(double work, int mostPasses) const;
+    int tracePatches(double seconds, int mostPasses);
+    void finishInSteps(uint firstPatch, uint patches, uint passes);
+    void endPasses(int count);
     void remember(float samples);  // the pixels that have so many
 
     gl::Device device_;
+    std::optional<Schedule> schedule_;
     std::optional<Scene> scene_;
     Request request_;
     DeviceScene deviceScene_;
     PathGuide guide_;
     Kernels kernels_;
+    Scheduler scheduler_{kernels_};
     std::optional<gl::Program> remember_;
 
     gpu::FrameBlock frame_{};
     gl::Buffer frameUniforms_;
-    gl::Buffer counters_;
     Layers layers_;
     std::array<SidePass, 3> sidePasses_{{{"passes/identity.comp", Layer::Identity, Layer::Identity},
                                          {"passes/surfaces.comp", Layer::Albedo, Layer::Normal},
                                          {"passes/matte.comp", Layer::Backdrop, Layer::Matte}}};
     Patches patches_;
     uint nextPatch_ = 0;
-    int passesSeen_ = 0;              // by the guide
-    double secondsPerPatch_ = 0.002;  // a guess that errs on the safe side until it has been measured
+    int passesSeen_ = 0;  // by the guide
+    Meter meter_;
+    Pace pace_;
+    int restarts_ = 0;          // tells late figures of an earlier picture
+    bool wasCutShort_ = false;  // the job that was read last
+    double hostSeconds_ =
+        0;  // neither is all: a GPU works on while the host draws, and idles while the host prepares a job
+    double deviceSeconds_ = 0;
     Progress progress_;
 };
 

@@ -122,20 +122,11 @@ TEST_F(Accumulation, DependsOnTheSeedAndNotOnHowDispatchesAreCut) {
     apply();
     int calls = 0;
     for (; renderer.progress().samples < 3; ++calls) renderer.sample(0);
-    EXPECT_GE(calls, renderer.device().isSoftware ? 6 : 3);
+    EXPECT_GE(calls, renderer.device().takesSoftwareKernels ? 6 : 3);
     for (const vec4 pixel : renderer.accumulation().read<vec4>().pixels) ASSERT_EQ(pixel.a, 3);
     EXPECT_EQ(renderer.image(), render(scene, 3));
     scene.render.seed = 1;
     EXPECT_NE(renderer.image(), render(scene, 3));
-}
-
-TEST_F(Accumulation, IsTheSameWithoutTheBallotExtensionAndWithAGpusWorkGroups) {
-    gl::Device plain = gl::currentDevice();
-    plain.hasBallot = plain.isSoftware = false;
-    Renderer other(plain);
-    other.update(scene, warnings);
-    accumulate(other, 2);
-    EXPECT_LT(relativeError(other.image(), renderer.image()), 1e-6);
 }
 
 TEST_F(Accumulation, ReportsSamplesThatAreNotFinite) {
@@ -157,11 +148,20 @@ TEST_F(LongPaths, SurviveADriversCapOnLoops) {
         veils.positions.insert(veils.positions.end(), {{-9, -9, z}, {9, -9, z}, {0, 9, z}});
         veils.triangles.push_back(3 * i + uvec3(0, 1, 2));
     }
-    Scene scene = sceneOf(headOn(R"("sky": {"color": 2}, "materials": {"clear": {"alpha_mode": "mask", "alpha": 0}},
+    Scene scene = sceneOf(headOn(
+        R"("sky": {"color": 2}, "render": {"guiding": false}, "materials": {"clear": {"alpha_mode": "mask", "alpha": 0}},
         "objects": [{"shape": "plane", "point": [0, 0, -1], "normal": [0, 0, 1]}])"));
     scene.film.width = scene.film.height = 4;
     scene.objects.push_back(objectOf(veils, "clear"));
-    for (const vec3 pixel : render(scene, 2).pixels) ASSERT_TRUE(near(pixel, vec3(1.6F), 1e-4F));
+    for (const Variant& variant : allVariants) {
+        Renderer renderer(variant.device(), variant.schedule);
+        Warnings warnings;
+        renderer.update(scene, warnings);
+        accumulate(renderer, 2);
+        const Image image = renderer.image();
+        for (const vec3 pixel : image.pixels) ASSERT_TRUE(near(pixel, vec3(1.6F), 1e-4F));
+        EXPECT_EQ(renderer.progress().resumed, renderer.device().capsLoops ? 2 : 0);
+    }
 }
 
 using Presentation = GpuTest;

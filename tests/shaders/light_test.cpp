@@ -5,26 +5,17 @@ namespace {
 
 // What sampleLights draws, against the density that a traced ray is told. Hidden samples count as failed.
 const std::string lightCode = R"(
-#include "transport/state.glsl"
+#include "geometry/traversal.glsl"
+#include "light/lights.glsl"
 Receiver receiver() { return Receiver(vec3(0.0), inputs[0].xyz); }
-Traversal trace(Query query) {
-    Traversal t;
-    beginTraversal(t, query);
-    finishTraversal(t);
-    return t;
-}
 vec3 drawn(vec3 u) {
     LightSample s = sampleLights(receiver(), u.xy, floatBitsToUint(u.z));
-    Query query = NO_RAYS;
-    query.shadow = Ray(vec3(0.0), s.isDistant ? s.direction : s.end);
-    query.shadowReach = s.isDistant ? FAR : 1.0;
-    return s.pdf == 0.0 || trace(query).blocked ? vec3(0.0) : s.direction;
+    Query query = Query(Ray(vec3(0.0), s.isDistant ? s.direction : s.end), s.isDistant ? FAR : 1.0, RAY_SHADOW, 0u);
+    return s.pdf == 0.0 || hitOf(query).instance != NONE ? vec3(0.0) : s.direction;
 }
 float density(vec3 w) {
-    Query query = NO_RAYS;
-    query.ray = Ray(vec3(0.0), w);
-    query.reach = FAR;
-    Hit hit = trace(query).hit;
+    Query query = Query(Ray(vec3(0.0), w), FAR, RAY_BOUNCE, 0u);
+    Hit hit = hitOf(query);
     if (hit.instance != NONE) return emissionAt(surfaceAt(query.ray, hit), hit, w, receiver()).pdf;
     float chance = distantChance(receiver());
     float sum = min(skyAlong(w, chance).pdf, 30.0);  // it is infinite at the poles, which no quadrature can follow

@@ -8,20 +8,17 @@ using glm::dvec3;
 using Traversal = GpuTest;
 
 const std::string traceCode = R"(
-#include "transport/state.glsl"
-Traversal trace(Ray ray, float shadowReach) {
-    Traversal t;
-    beginTraversal(t, Query(ray, shadowReach, ray, FAR, false, 0u));
-    while (!t.done) advanceTraversal(t);
-    return t;
-}
+#include "geometry/surface.glsl"
+#include "geometry/traversal.glsl"
+#include "math/warps.glsl"
+Hit trace(Ray ray) { return hitOf(Query(ray, FAR, RAY_BOUNCE, 0u)); }
 )";
 
 // Two inputs for each ray: its origin and the shadow ray's reach, then its direction.
 const std::string nearestCode = traceCode + R"(
 vec4 test(uint i) {
-    Traversal t = trace(Ray(inputs[2u * i].xyz, inputs[2u * i + 1u].xyz), inputs[2u * i].w);
-    return vec4(t.hit.distance, t.blocked, 0, 0);
+    Ray ray = Ray(inputs[2u * i].xyz, inputs[2u * i + 1u].xyz);
+    return vec4(trace(ray).distance, hitOf(Query(ray, inputs[2u * i].w, RAY_SHADOW, 0u)).instance != NONE, 0, 0);
 })";
 
 double triangleDistance(dvec3 origin, dvec3 direction, const Triple& corners) {
@@ -120,11 +117,11 @@ TEST_F(Traversal, ARayNeverHitsTheConvexSurfaceThatItLeaves) {
     const Snippet bounces(traceCode + R"(vec4 test(uint i) {
         vec3 from = sampleCone(random3(i).xy, 2.0);
         Ray ray = Ray(inputs[0].xyz + 20.0 * inputs[0].w * from, normalize(-from + 0.02 * (random3(i + 99999u) - 0.5)));
-        Hit hit = trace(ray, 0.0).hit;
+        Hit hit = trace(ray);
         if (hit.instance == NONE) return vec4(0);
         Surface s = surfaceAt(ray, hit);
         vec3 away = s.shading * sampleCone(random3(i + 199999u).xy, 0.999);
-        return vec4(1, trace(Ray(rayOrigin(s, away), away), 0.0).hit.instance != NONE, s.clearance / inputs[0].w, 0); })",
+        return vec4(1, trace(Ray(rayOrigin(s, away), away)).instance != NONE, s.clearance / inputs[0].w, 0); })",
                           {{gpu::FEATURE_MESHES, gpu::FEATURE_SPHERES, gpu::FEATURE_PLANES}});
     const std::array<Object, 4> shapes{objectOf(sphereMesh(8)),
                                        {.shape = Shape::Sphere},

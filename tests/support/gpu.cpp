@@ -37,6 +37,7 @@ vec4 test(uint i) {
 BoundScene::BoundScene(const Scene& scene) {
     Warnings warnings;
     scene_.update(scene, warnings);
+    scene_.prepare();
     scene_.bind();
     frame_.store(packFrame(scene));
     frame_.bind(GL_UNIFORM_BUFFER, BLOCK_FRAME);
@@ -105,12 +106,19 @@ testing::AssertionResult ChiSquare::agrees(const std::vector<vec4>& inputs) cons
     return testing::AssertionFailure() << "chi-square is " << statistic << " over " << cells << " cells";
 }
 
-void accumulate(Renderer& renderer, int samples) {
-    while (renderer.progress().samples < samples) renderer.sample(1);
+gl::Device Variant::device() const {
+    gl::Device device = gl::currentDevice();
+    device.takesSoftwareKernels = takesSoftwareKernels.value_or(device.takesSoftwareKernels);
+    return device;
 }
 
-Image render(const Scene& scene, int samples) {
-    Renderer renderer;
+void accumulate(Renderer& renderer, int samples) {
+    while (renderer.progress().samples < samples) renderer.sample(1, samples - renderer.progress().samples);
+    renderer.settle();
+}
+
+Image render(const Scene& scene, int samples, const Variant& variant) {
+    Renderer renderer(variant.device(), variant.schedule);
     Warnings warnings;
     renderer.update(scene, warnings);
     accumulate(renderer, samples);

@@ -45,8 +45,18 @@ private:
     Snippet integrals_;
 };
 
+// A kind of kernel and a schedule; by default the device's own, or those of the environment.
+struct Variant {
+    std::optional<bool> takesSoftwareKernels;
+    std::optional<Schedule> schedule;
+
+    gl::Device device() const;
+};
+inline const std::array<Variant, 4> allVariants{
+    {{true, Schedule::Single}, {true, Schedule::Wavefront}, {false, Schedule::Single}, {false, Schedule::Wavefront}}};
+
 void accumulate(Renderer& renderer, int samples);
-Image render(const Scene& scene, int samples);
+Image render(const Scene& scene, int samples, const Variant& variant = {});
 vec3 meanOf(const Image& image);
 // The mean of the middle of a quarter of the picture; (0, 0) is the top left one.
 vec3 quarterOf(const Image& image, int column, int row);

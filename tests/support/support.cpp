@@ -27,6 +27,15 @@ std::string Folder::write(std::string_view name, std::string_view bytes) const {
     return utf8(file);
 }
 
+Variable::Variable(const char* name, const std::string& value) : name_(name) {
+    if (const char* before = std::getenv(name)) before_ = before;
+    setenv(name, value.c_str(), 1);
+}
+
+Variable::~Variable() {
+    before_ ? setenv(name_, before_->c_str(), 1) : unsetenv(name_);
+}
+
 Scene sceneOf(std::string_view members, const Path& folder) {
     Assets assets;
     return parseScene(fmt::format(R"({{"version": 1, {}}})", members), folder, assets);
@@ -100,6 +109,7 @@ Path programFolder() {
 
 int main(int argc, char** argv) {
     lucida::test::testProgram = std::filesystem::absolute(argv[0]);
+    setenv("LUCIDA_SCHEDULE", "single", 0);  // or a large picture would time both, and its choice be remembered
     testing::InitGoogleTest(&argc, argv);
     return RUN_ALL_TESTS();
 }

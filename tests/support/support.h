@@ -24,6 +24,34 @@ private:
     Path path_;
 };
 
+// An environment variable, while this lives.
+class Variable {
+public:
+    Variable(const char* name, const std::string& value);
+    Variable(const Variable&) = delete;
+    Variable& operator=(const Variable&) = delete;
+    ~Variable();
+
+private:
+    const char* name_;
+    std::optional<std::string> before_;
+};
+
+// One of OpenGL's functions, replaced while this lives.
+template <class Function>
+class Replacement {
+public:
+    Replacement(Function& function, std::type_identity_t<Function> other)
+        : function_(function), own_(std::exchange(function, other)) {}
+    Replacement(const Replacement&) = delete;
+    Replacement& operator=(const Replacement&) = delete;
+    ~Replacement() { function_ = own_; }
+
+private:
+    Function& function_;
+    Function own_;
+};
+
 // The members of a scene's top object, after its version.
 Scene sceneOf(std::string_view members, const Path& folder = ".");
 

@@ -1,0 +1,107 @@
+// The wavefront: one stage a dispatch, with the paths in a buffer and a queue of them before each stage
+// (Laine, Karras and Aila 2013). The host defines QUEUE, the one that this kernel works off.
+#include "geometry/traversal.glsl"
+#include "schedule/job.glsl"
+#include "transport/stages.glsl"
+
+layout(local_size_x = GROUP_SIZE) in;
+
+layout(std430, binding = STORAGE_PATHS) restrict buffer PathBuffer {
+    Path paths[];
+};
+layout(std430, binding = STORAGE_QUEUES) restrict buffer QueueBuffer {
+    Queue queues[QUEUE_COUNT];
+    uint queued[];  // the slots in each
+};
+layout(location = 0) uniform uint slots;
+
+void push(uint queue, uint slot) {
+    uint place = atomicAdd(queues[queue].count, 1u);
+    if (place % uint(GROUP_SIZE) == 0u) atomicAdd(queues[queue].groups, 1u);
+    queued[queue * slots + place] = slot;
+}
+
+// A stage cannot fill the queue that it is working off, so a path that stays with it goes round by the shadows'.
+void passOn(Path path, uint slot) {
+    uint queue = path.next == STAGE_INTERSECT ? QUEUE_INTERSECT : path.next == STAGE_SHADE ? QUEUE_SHADE : QUEUE_FINISH;
+    push(hasShadow(path) || queue == QUEUE ? QUEUE_SHADOW : queue, slot);
+}
+
+// Each kernel stores only what its stage may have changed; of its loads, the compiler keeps only what that reads.
+void storeCourse(uint slot, Path path) {
+    paths[slot].next = path.next;
+    paths[slot].bounces = path.bounces;
+    paths[slot].salt = path.salt;
+    paths[slot].lightsDrawn = path.lightsDrawn;
+    paths[slot].ray = path.ray;
+    paths[slot].shadow = path.shadow;
+    paths[slot].throughput = path.throughput;
+    paths[slot].pdf = path.pdf;
+    paths[slot].previous = path.previous;
+    if (HAS(FEATURE_ABSORPTION)) paths[slot].absorption = path.absorption;
+    if (HAS(FEATURE_DISPERSION)) paths[slot].wavelength = path.wavelength;
+    if (HAS(FEATURE_GUIDING)) paths[slot].lessons = path.lessons;
+}
+
+// The path without its light so far, which only the finish needs.
+Path loadWithoutLight(uint slot) {
+    Path path = paths[slot];
+    if (QUEUE != QUEUE_SHADOW) path.shadow = NO_SHADOW;
+    path.radiance = vec3(0.0);
+    path.byBounce = mat3(0.0);
+    return path;
+}
+
+void storeAddedLight(uint slot, Path path) {
+    if (path.radiance == vec3(0.0)) return;
+    paths[slot].radiance += path.radiance;
+    if (HAS(FEATURE_BOUNCE_LAYERS)) paths[slot].byBounce += path.byBounce;
+}
+
+// Gives the slot the next sample of its pixel or the first of a new one, while there are any.
+void restart(uint slot, uvec2 pixel, uint pass) {
+    if (pass == 0u && !takeJobPixel(pixel)) return;
+    Path path = start(pixel, pass);
+    paths[slot].of = path.of;
+    paths[slot].radiance = path.radiance;
+    if (HAS(FEATURE_BOUNCE_LAYERS)) paths[slot].byBounce = path.byBounce;
+    storeCourse(slot, path);
+    passOn(path, slot);
+}
+
+void runStage(uint slot, inout Counters tally) {
+    Path path = QUEUE == QUEUE_FINISH ? paths[slot] : loadWithoutLight(slot);
+    if (QUEUE == QUEUE_FINISH) {
+        finish(path, tally);
+        restart(slot, path.of.pixel, isLastPass(path) ? 0u : path.of.pass + 1u);
+        return;
+    }
+    if (QUEUE == QUEUE_INTERSECT) {
+        intersect(path, hitInTree(rayQuery(path)));
+        paths[slot].hit = path.hit;
+    } else if (QUEUE == QUEUE_SHADE) {
+        shade(path);
+        storeCourse(slot, path);
+    }
+    if (QUEUE == QUEUE_SHADOW && hasShadow(path)) {
+        Hit inTree = hitInTree(shadowQuery(path));
+        path = loadWithoutLight(slot);  // anew, so that it takes no registers during the traversal
+        shadow(path, inTree);
+        ++tally.rays;
+    }
+    tally.rays += uint(QUEUE == QUEUE_INTERSECT);
+    storeAddedLight(slot, path);
+    tally.unfinished = uint(!loopsStillRun());
+    if (loopsStillRun()) passOn(path, slot);
+}
+
+void main() {
+    uint place = gl_GlobalInvocationID.x;
+    Counters tally = NO_COUNTS;
+    if (QUEUE == QUEUE_START) {
+        if (place < slots) restart(place, uvec2(0u), 0u);
+    } else if (place < queues[QUEUE].count) {
+        runStage(queued[QUEUE * slots + place], tally);
+    }
+    report(tally);
+}

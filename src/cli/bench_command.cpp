@@ -1,0 +1,41 @@
+#include "cli/commands.h"
+#include "cli/report.h"
+#include "cli/terminal.h"
+#include "gl/headless.h"
+#include "io/scene/scene_reader.h"
+#include "render/renderer.h"
+
+namespace lucida {
+
+void benchCommand(const InfoOptions& options) {
+    constexpr double seconds = 3;
+    const gl::HeadlessContext context(options.device);
+    printWarnings(context.warnings());
+    Assets assets;
+    const Scene scene = loadScene(options.scene.file, options.scene.assignments, assets);
+    Warnings warnings = assets.takeWarnings();
+    Renderer renderer;
+    renderer.update(scene, warnings);
+    printWarnings(warnings);
+
+    const gl::Device& device = renderer.device();
+    Report report{{"lucida", LUCIDA_VERSION},   {"device", device.name},
+                  {"opengl", device.version},   {"kernels", device.takesSoftwareKernels ? "software" : "hardware"},
+                  {"ballot", device.hasBallot}, {"scene", options.scene.file},
+                  {"width", scene.film.width},  {"height", scene.film.height}};
+    const auto rounded = [](double value) { return std::round(1000 * value) / 1000; };
+    std::map<double, Schedule> byRate;
+    for (const Schedule schedule : schedules) {
+        const double rate = renderer.measure(schedule, seconds);
+        byRate[rate] = schedule;
+        report["schedules"][std::string(nameOf(schedule))] = {
+            {"million_samples_a_second", rounded(rate / 1e6)},
+            {"milliseconds_a_pass", rounded(1e3 * scene.film.width * scene.film.height / rate)}};
+    }
+    const Schedule fastest = byRate.rbegin()->second;
+    report["fastest"] = nameOf(fastest);
+    report["remembered"] = rememberSchedule(device, fastest);
+    printReport(report, options.json);
+}
+
+}  // namespace lucida

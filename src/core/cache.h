@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/files.h"
+
+// What is kept between runs only to save time, in lucida/ below $XDG_CACHE_HOME or ~/.cache. A failure to read or
+// write it is no error.
+namespace lucida::cache {
+
+// `kind` is a folder's name, and `key` any text that says all that the entry depends on.
+std::optional<std::string> read(std::string_view kind, std::string_view key);
+// Returns whether it is stored. The oldest of a kind make room.
+bool write(std::string_view kind, std::string_view key, std::string_view bytes);
+
+}  // namespace lucida::cache

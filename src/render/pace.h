@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+namespace lucida {
+
+// How much work a job may hold. Work is counted in patches times passes.
+class Pace {
+public:
+    static constexpr double longestJob = 0.1;  // seconds; Intel's driver resets a GPU after 0.64
+
+    // `fullDevice` is the work that keeps all of the device's processors busy.
+    explicit Pace(double fullDevice) : fullDevice_(fullDevice) {}
+
+    // What was measured may have been empty sky, and now each path may take `mostRays`.
+    void expectAnotherView(double mostRays);
+    void expectAnotherScene();
+    // A late figure from before the last change is not `isCurrent`, and tells only what a ray costs.
+    void note(double seconds, double work, std::uint64_t rays, bool isCurrent);
+
+    double affordable(double seconds) const;
+    double secondsFor(double work) const { return work * secondsPerPatch_; }
+
+private:
+    double fullDevice_;
+    double secondsPerPatch_ = 0.002;  // a guess that errs on the safe side until it has been measured
+    double secondsPerRay_ = 0;
+};
+
+}  // namespace lucida

@@ -1,0 +1,33 @@
+#include "render/schedule.h"
+
+#include "core/cache.h"
+#include "core/text.h"
+
+namespace lucida {
+namespace {
+
+std::string scheduleKey(const gl::Device& device) {
+    return fmt::format("{}, {}, {}", device.name, device.version, device.takesSoftwareKernels);
+}
+
+}  // namespace
+
+std::string_view nameOf(Schedule schedule) {
+    return schedule == Schedule::Single ? "single" : "wavefront";
+}
+
+std::optional<Schedule> knownSchedule(const gl::Device& device) {
+    if (const auto forced = choiceInEnvironment("LUCIDA_SCHEDULE", {nameOf(schedules[0]), nameOf(schedules[1])}))
+        return schedules[*forced];
+    const std::optional<std::string> remembered = cache::read("schedules", scheduleKey(device));
+    for (const Schedule schedule : schedules) {
+        if (remembered == nameOf(schedule)) return schedule;
+    }
+    return std::nullopt;
+}
+
+bool rememberSchedule(const gl::Device& device, Schedule schedule) {
+    return cache::write("schedules", scheduleKey(device), nameOf(schedule));
+}
+
+}  // namespace lucida

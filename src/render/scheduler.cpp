@@ -1,0 +1,95 @@
+#include "render/scheduler.h"
+
+namespace lucida {
+namespace {
+
+constexpr uint mostSlots = 1 << 19;  // of the wavefront; twice the lanes of the largest GPUs
+constexpr int roundsAtOnce = 4;
+constexpr std::string_view wavefront = "schedule/wavefront.comp";
+
+using Queues = std::array<gpu::Queue, gpu::QUEUE_COUNT>;
+
+uint groupsOfSingle(const gl::Device& device, uint patches) {
+    constexpr uint mostResident = 8192;  // further groups would only find the queue empty
+    const bool hasOneQueue = !device.takesSoftwareKernels && !device.capsLoops;
+    return std::max(hasOneQueue ? std::min(patches * gpu::PATCH_PIXELS / groupSize(device), mostResident) : patches,
+                    1U);
+}
+
+// Only those that touch the guide have a guided form.
+Kernel stageKernel(uint queue, bool isGuided) {
+    return {wavefront, isGuided && queue != gpu::QUEUE_INTERSECT, queue};
+}
+
+}  // namespace
+
+std::vector<Kernel> Scheduler::kernelsOf(Plan plan) {
+    if (plan.schedule == Schedule::Single) return {{"schedule/single.comp", plan.isGuided}};
+    std::vector<Kernel> kernels(gpu::QUEUE_COUNT);
+    for (uint queue = 0; queue < gpu::QUEUE_COUNT; ++queue) kernels[queue] = stageKernel(queue, plan.isGuided);
+    return kernels;
+}
+
+bool Scheduler::isPrepared(Plan plan) const {
+    return std::ranges::all_of(kernelsOf(plan), [&](const Kernel& kernel) { return kernels_.has(kernel); });
+}
+
+void Scheduler::run(Plan plan, uint patches) {
+    if (plan.schedule == Schedule::Wavefront) return runWavefront(plan, patches);
+    kernels_.get(kernelsOf(plan)[0]).dispatch(groupsOfSingle(kernels_.device(), patches));
+}
+
+void Scheduler::bindPaths(const gl::Program& kernel, size_t count) {
+    const size_t bytes = kernel.storageBlockSize("PathBuffer") * count;
+    if (paths_.size() < bytes) paths_.allocate(bytes);
+    paths_.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_PATHS);
+}
+
+// How many rounds it takes is known only on the device. The host looks at the queues as they were some rounds ago,
+// so the device never waits for it, and the few rounds too many dispatch no groups.
+void Scheduler::runWavefront(Plan plan, uint patches) {
+    const gl::Device& device = kernels_.device();
+    const auto kernelFor = [&](uint queue) -> const gl::Program& {
+        return kernels_.get(stageKernel(queue, plan.isGuided));
+    };
+    const gl::Program& start = kernelFor(gpu::QUEUE_START);
+    const auto slots = static_cast<uint>(std::clamp<size_t>(
+        std::min(patches * gpu::PATCH_PIXELS, mostSlots), 1,
+        std::min<size_t>(device.storageBytes / start.storageBlockSize("PathBuffer"), 65535 * groupSize(device))));
+    bindPaths(start, slots);
+    const size_t queueBytes = sizeof(Queues) + sizeof(uint) * gpu::QUEUE_COUNT * slots;
+    if (queues_.size() < queueBytes) queues_.allocate(queueBytes);
+    queues_.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_QUEUES);
+    if (emptyQueues_.size() == 0) {
+        Queues empty{};
+        empty.fill({0, 1, 1, 0});
+        for (gl::Buffer* buffer : {&emptyQueues_, &lateQueues_.front(), &lateQueues_.back()}) buffer->store(empty);
+    }
+    queues_.copyFrom(emptyQueues_, sizeof(Queues));
+
+    for (uint queue = 0; queue < gpu::QUEUE_COUNT; ++queue) {
+        glProgramUniform1ui(kernelFor(queue).id(), 0, slots);
+        if (patches == 0) kernelFor(queue).dispatch(1);
+    }
+    start.dispatch((slots + groupSize(device) - 1) / groupSize(device));
+    for (bool isFirst = true;; isFirst = false) {
+        for (uint i = 0; i < roundsAtOnce * gpu::QUEUE_START; ++i) {
+            const uint queue = i % gpu::QUEUE_START;
+            kernelFor(queue).dispatchIndirect(queues_.id(), queue * sizeof(gpu::Queue));
+            queues_.copyFrom(emptyQueues_, sizeof(gpu::Queue), 0, queue * sizeof(gpu::Queue));
+        }
+        std::swap(lateQueues_[0], lateQueues_[1]);
+        lateQueues_[0].copyFrom(queues_, sizeof(Queues));
+        const auto isEmpty = [](const gpu::Queue& queue) { return queue.count == 0; };
+        if (!isFirst && std::ranges::all_of(lateQueues_[1].load<Queues>(), isEmpty)) return;
+    }
+}
+
+void Scheduler::resume(bool isGuided, uint patches, bool isStarting) {
+    const gl::Program& kernel = kernels_.get({"schedule/resume.comp", isGuided});
+    bindPaths(kernel, mostResumed * gpu::PATCH_PIXELS);
+    glProgramUniform1i(kernel.id(), 0, isStarting ? GL_TRUE : GL_FALSE);
+    kernel.dispatch(patches * gpu::PATCH_PIXELS / groupSize(kernels_.device()));
+}
+
+}  // namespace lucida

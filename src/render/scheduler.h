@@ -1,0 +1,40 @@
+#pragma once
+
+#include "gl/buffer.h"
+#include "render/kernels.h"
+#include "render/schedule.h"
+
+namespace lucida {
+
+// The host's side of shaders/schedule/: it issues the dispatches of a job. The caller binds the scene, the film and
+// the frame's block, which says what the job is.
+class Scheduler {
+public:
+    struct Plan {
+        Schedule schedule = Schedule::Single;
+        bool isGuided = false;
+    };
+
+    explicit Scheduler(Kernels& kernels) : kernels_(kernels) {}
+
+    static std::vector<Kernel> kernelsOf(Plan plan);
+    bool isPrepared(Plan plan) const;
+    // Returns once all of the job has been issued. With no patches, it only makes the driver compile the kernels.
+    void run(Plan plan, uint patches);
+
+    // One bounded step of schedule/resume.comp, on at most so many patches.
+    static constexpr uint mostResumed = 16;
+    void resume(bool isGuided, uint patches, bool isStarting);
+
+private:
+    void runWavefront(Plan plan, uint patches);
+    void bindPaths(const gl::Program& kernel, size_t count);
+
+    Kernels& kernels_;
+    gl::Buffer paths_;
+    gl::Buffer queues_;
+    gl::Buffer emptyQueues_;
+    std::array<gl::Buffer, 2> lateQueues_;
+};
+
+}  // namespace lucida

@@ -1,0 +1,69 @@
+#include "support/gpu.h"
+
+namespace lucida::test {
+namespace {
+
+// What other people's drivers do, played by this one with some of its functions replaced.
+class Drivers : public GpuTest {
+protected:
+    Folder folder;
+    Variable cache{"XDG_CACHE_HOME", utf8(folder.path())};
+    Scene scene = sceneOf(
+        headOn(R"("sky": {"color": 1}, "objects": [{"shape": "plane", "point": [0, 0, 0], "normal": [0, 0, 1]}])"));
+};
+
+TEST_F(Drivers, OneThatRefusesBallotGetsAKernelWithout) {
+    static const auto own = glShaderSource;
+    static int refusals = 0;
+    const Replacement refusing(
+        glShaderSource, [](GLuint shader, GLsizei count, const GLchar* const* text, const GLint* length) {
+            const char* nonsense = "?";
+            const bool refuses = std::string_view(*text).find("#if HAS_BALLOT") != std::string::npos &&
+                                 std::string_view(*text).find("HAS_BALLOT 1") != std::string::npos;
+            refusals += refuses ? 1 : 0;
+            own(shader, count, refuses ? &nonsense : text, length);
+        });
+    EXPECT_TRUE(near(meanOf(render(scene, 1)), vec3(0.8F)));
+    EXPECT_EQ(refusals, gl::currentDevice().hasBallot ? 1 : 0);
+}
+
+TEST_F(Drivers, AContextBeforeVersion45HasNoBallot) {
+    static const auto own = glGetInteger64v;
+    const Replacement older(glGetInteger64v, [](GLenum name, GLint64* value) {
+        own(name, value);
+        if (name == GL_MINOR_VERSION) *value = 3;
+    });
+    EXPECT_FALSE(gl::currentDevice().hasBallot);
+    EXPECT_TRUE(near(meanOf(render(scene, 1)), vec3(0.8F)));
+}
+
+TEST_F(Drivers, ProgramsAreCompiledOnceAndAgainIfTheirCacheIsDamaged) {
+    GLint formats = 0;
+    glGetIntegerv(GL_NUM_PROGRAM_BINARY_FORMATS, &formats);
+    if (formats == 0) GTEST_SKIP() << "this driver gives no binaries";
+    static const auto own = glCompileShader;
+    static int compiled = 0;
+    const Replacement counting(glCompileShader, [](GLuint shader) {
+        ++compiled;
+        own(shader);
+    });
+    const Image first = render(scene, 1);
+    const int needed = std::exchange(compiled, 0);
+    EXPECT_EQ(needed, 2);  // the guide's and the guided kernel
+    EXPECT_EQ(render(scene, 1), first);
+    EXPECT_EQ(compiled, 0);
+    for (const auto& entry : std::filesystem::directory_iterator(folder.path() / "lucida/programs"))
+        std::filesystem::resize_file(entry, entry.file_size() / 2);
+    EXPECT_EQ(render(scene, 1), first);
+    EXPECT_EQ(compiled, needed);
+}
+
+TEST(Devices, OnlyTheGpusThatAreAllottedAreTried) {
+    const std::vector<gl::DeviceTraits> node{{false, true}, {false, true, 1}, {false, true, 0}, {true}};
+    EXPECT_EQ(gl::preferredOrder(node, true), (std::vector{2, 1, 3}));
+    EXPECT_EQ(gl::preferredOrder(node, false), (std::vector{0, 1, 2, 3}));
+    EXPECT_EQ(gl::preferredOrder({{false, true}, {true}}, true), (std::vector{0, 1}));
+}
+
+}  // namespace
+}  // namespace lucida::test
