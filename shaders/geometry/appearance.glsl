@@ -45,54 +45,65 @@ const uint SLOTS_COVERAGE = SLOT_COLOR | SLOT_OPACITY;
 const uint SLOTS_SRGB = SLOT_COLOR | SLOT_EMISSION | SLOT_SPECULAR_COLOR | SLOT_SPECULAR_GLOSSINESS |
                         SLOT_DIFFUSE_TRANSMISSION_COLOR | SLOT_SHEEN_COLOR;
 
-// `slot` has been masked with a constant, which lets the compiler drop the other cases.
-void applyMap(inout Appearance look, uint slot, vec4 texel) {
-    Material m = look.material;
-    vec3 vector = 2.0 * texel.rgb - 1.0;
-    if ((slot & SLOT_COLOR) != 0u) m.color *= texel.rgb, m.alpha *= texel.a;
-    if ((slot & SLOT_OPACITY) != 0u) m.alpha *= texel.r;
-    if ((slot & SLOT_EMISSION) != 0u) m.emission *= texel.rgb;
-    if ((slot & SLOT_NORMAL) != 0u) look.bump = vec3(vector.xy * m.normalScale, vector.z);
-    if ((slot & SLOT_ROUGHNESS) != 0u) m.roughness *= texel.g;
-    if ((slot & SLOT_METALLIC) != 0u) m.metallic *= texel.b;
-    if ((slot & SLOT_SPECULAR) != 0u) m.specular *= texel.a;
-    if ((slot & (SLOT_SPECULAR_COLOR | SLOT_SPECULAR_GLOSSINESS)) != 0u) m.specularColor *= texel.rgb;
-    if ((slot & SLOT_SPECULAR_GLOSSINESS) != 0u) m.roughness = 1.0 - (1.0 - m.roughness) * texel.a;
-    if ((slot & SLOT_TRANSMISSION) != 0u) m.transmission *= texel.r;
-    if ((slot & SLOT_DIFFUSE_TRANSMISSION) != 0u) m.diffuseTransmission *= texel.a;
-    if ((slot & SLOT_DIFFUSE_TRANSMISSION_COLOR) != 0u) m.diffuseTransmissionColor *= texel.rgb;
-    if ((slot & SLOT_CLEARCOAT) != 0u) m.clearcoat *= texel.r;
-    if ((slot & SLOT_CLEARCOAT_ROUGHNESS) != 0u) m.clearcoatRoughness *= texel.g;
-    if ((slot & SLOT_CLEARCOAT_NORMAL) != 0u) look.coatBump = vec3(vector.xy * m.clearcoatNormalScale, vector.z);
-    if ((slot & SLOT_SHEEN_COLOR) != 0u) m.sheenColor *= texel.rgb;
-    if ((slot & SLOT_SHEEN_ROUGHNESS) != 0u) m.sheenRoughness *= texel.a;
-    if ((slot & SLOT_ANISOTROPY) != 0u) {
-        vec2 turn = m.anisotropyDirection;
-        m.anisotropyDirection = mat2(turn, -turn.y, turn.x) * vector.xy;
-        m.anisotropy *= texel.b;
+// Only light may be brighter than 1.
+vec4 texelOf(Material m, uint slot, vec4 uvs) {
+    vec4 texel = sampleMap(m.firstMap + uint(bitCount(m.slots & (slot - 1u))), uvs, (slot & SLOTS_SRGB) != 0u);
+    return HAS(FEATURE_HALF_TEXTURES) && slot != SLOT_EMISSION ? min(texel, 1.0) : texel;
+}
+
+// If the material has a map in the slot, does what follows with its `texel`. Slots that no material has leave no code.
+#define WITH_MAP(slot, statements)                                 \
+    if ((SLOTS & slot) != 0u && (wanted & m.slots & slot) != 0u) { \
+        vec4 texel = texelOf(m, slot, uvs);                        \
+        statements;                                                \
     }
-    if ((slot & SLOT_IRIDESCENCE) != 0u) m.iridescence *= texel.r;
-    if ((slot & SLOT_IRIDESCENCE_THICKNESS) != 0u) {
-        m.iridescenceThickness = mix(m.iridescenceThicknessMin, m.iridescenceThickness, texel.g);
-    }
-    look.material = m;
+
+vec3 unpackNormal(vec4 texel, float scale) {
+    return (2.0 * texel.rgb - 1.0) * vec3(scale, scale, 1.0);
+}
+
+vec2 turnedBy(vec2 turn, vec2 v) {
+    return mat2(turn, -turn.y, turn.x) * v;
+}
+
+// `wanted` is a constant.
+Appearance withMaps(Material m, vec4 uvs, uint wanted) {
+    vec3 bump = vec3(0.0, 0.0, 1.0);
+    vec3 coatBump = bump;
+    bool sharesMap = (m.flags & MATERIAL_METALLIC_IN_ROUGHNESS) != 0u;
+    WITH_MAP(SLOT_COLOR, m.color *= texel.rgb; m.alpha *= texel.a)
+    WITH_MAP(SLOT_OPACITY, m.alpha *= texel.r)
+    WITH_MAP(SLOT_EMISSION, m.emission *= texel.rgb)
+    WITH_MAP(SLOT_NORMAL, bump = unpackNormal(texel, m.normalScale))
+    WITH_MAP(SLOT_ROUGHNESS, m.roughness *= texel.g; m.metallic *= sharesMap ? texel.b : 1.0)
+    WITH_MAP(SLOT_METALLIC, m.metallic *= texel.b)
+    WITH_MAP(SLOT_SPECULAR, m.specular *= texel.a)
+    WITH_MAP(SLOT_SPECULAR_COLOR, m.specularColor *= texel.rgb)
+    WITH_MAP(SLOT_SPECULAR_GLOSSINESS, m.specularColor *= texel.rgb; m.roughness = 1.0 - (1.0 - m.roughness) * texel.a)
+    WITH_MAP(SLOT_TRANSMISSION, m.transmission *= texel.r)
+    WITH_MAP(SLOT_DIFFUSE_TRANSMISSION, m.diffuseTransmission *= texel.a)
+    WITH_MAP(SLOT_DIFFUSE_TRANSMISSION_COLOR, m.diffuseTransmissionColor *= texel.rgb)
+    WITH_MAP(SLOT_CLEARCOAT, m.clearcoat *= texel.r)
+    WITH_MAP(SLOT_CLEARCOAT_ROUGHNESS, m.clearcoatRoughness *= texel.g)
+    WITH_MAP(SLOT_CLEARCOAT_NORMAL, coatBump = unpackNormal(texel, m.clearcoatNormalScale))
+    WITH_MAP(SLOT_SHEEN_COLOR, m.sheenColor *= texel.rgb)
+    WITH_MAP(SLOT_SHEEN_ROUGHNESS, m.sheenRoughness *= texel.a)
+    WITH_MAP(SLOT_ANISOTROPY, m.anisotropyDirection = turnedBy(m.anisotropyDirection, 2.0 * texel.xy - 1.0);
+             m.anisotropy *= texel.b)
+    WITH_MAP(SLOT_IRIDESCENCE, m.iridescence *= texel.r)
+    WITH_MAP(SLOT_IRIDESCENCE_THICKNESS,
+             m.iridescenceThickness = mix(m.iridescenceThicknessMin, m.iridescenceThickness, texel.g))
+    return Appearance(m, bump, coatBump);
 }
 
 // Looks up only the textures of the constant `wanted`.
 Appearance appearanceAt(Instance instance, Primitive primitive, Attributes attributes, uint wanted) {
-    Material m = loadMaterial(materialTable, materialIndex(instance, primitive));
+    Material m = materialAt(materialIndex(instance, primitive));
     m.color *= attributes.color.rgb;
     m.alpha *= attributes.color.a;
     if (m.type == MATERIAL_PHONG) m.specularColor *= attributes.color.rgb;
     if (instance.shape == SHAPE_TRIANGLE) m.emission *= attributes.color.rgb;
-
-    Appearance look = Appearance(m, vec3(0.0, 0.0, 1.0), vec3(0.0, 0.0, 1.0));
-    wanted &= SLOTS;
-    for (uint left = m.slots & wanted; left != 0u; left &= left - 1u) {
-        uint slot = left & -left & wanted;
-        uint map = m.firstMap + uint(bitCount(m.slots & (slot - 1u)));
-        applyMap(look, slot, sampleMap(map, attributes.uvs, (slot & SLOTS_SRGB) != 0u));
-    }
+    Appearance look = withMaps(m, attributes.uvs, wanted);
     if (HAS(FEATURE_PBR) && (m.flags & MATERIAL_UNLIT) != 0u) look.material.emission = look.material.color;
     return look;
 }

@@ -3,10 +3,9 @@
 
 layout(binding = UNIT_NODES) uniform usamplerBuffer nodeTable;
 layout(binding = UNIT_PRIMITIVES) uniform usamplerBuffer primitiveTable;
-layout(binding = UNIT_INSTANCES) uniform usamplerBuffer instanceTable;
 layout(binding = UNIT_CORNERS) uniform usamplerBuffer cornerTable;
 layout(binding = UNIT_VERTICES) uniform usamplerBuffer vertexTable;
-layout(binding = UNIT_MATERIALS) uniform usamplerBuffer materialTable;
+layout(binding = UNIT_OBJECTS) uniform usamplerBuffer objectTable;  // instances, materials and texture maps
 
 struct Ray {
     vec3 origin;
@@ -23,7 +22,10 @@ struct Hit {
 const Hit MISS = Hit(FAR, NONE, 0u, vec2(0.0));
 
 Instance instanceAt(uint index) {
-    return loadInstance(instanceTable, index);
+    return loadInstance(objectTable, index);
+}
+Material materialAt(uint index) {
+    return loadMaterial(objectTable, scene.firstMaterial + index);
 }
 
 bool isTriangle(Primitive p) {

@@ -33,10 +33,10 @@ struct Arrival {
 };
 
 uint lightAt(Hit hit) {
-    uint first = texelFetch(lightLookup, int(hit.instance)).x;
+    uint first = lightLookup(hit.instance);
     if (first == NONE) return NONE;
     bool inMesh = HAS(FEATURE_MESHES) && hit.primitive < scene.firstInstance;
-    return texelFetch(lightLookup, int(first + (inMesh ? loadPrimitive(primitiveTable, hit.primitive).a.w : 0u))).x;
+    return lightLookup(first + (inMesh ? loadPrimitive(primitiveTable, hit.primitive).a.w : 0u));
 }
 
 // `receiver` is where the ray came from.

@@ -3,9 +3,14 @@
 #include "shared/bindings.glsl"
 
 layout(binding = UNIT_LIGHTS) uniform usamplerBuffer lightTable;
-layout(binding = UNIT_CLUSTERS) uniform usamplerBuffer clusterTable;
+
 // For each instance, where its entries begin or NONE; then, for each of its triangles, a light or NONE.
-layout(binding = UNIT_LIGHT_LOOKUP) uniform usamplerBuffer lightLookup;
+uint lightLookup(uint index) {
+    index += scene.firstLookup;
+    uvec4 four = texelFetch(lightTable, int(index >> 2));
+    uvec2 two = (index & 2u) != 0u ? four.zw : four.xy;
+    return (index & 1u) != 0u ? two.y : two.x;
+}
 
 const bool HAS_LOCAL_LIGHTS = HAS(FEATURE_TRIANGLE_LIGHTS) || HAS(FEATURE_SPHERE_LIGHTS) || HAS(FEATURE_POINT_LIGHTS);
 const bool HAS_DISTANT_LIGHTS = HAS(FEATURE_SKY_IMAGE) || HAS(FEATURE_SUNS) || HAS(FEATURE_PLANE_LIGHTS);

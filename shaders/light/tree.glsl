@@ -21,7 +21,7 @@ float importanceOf(LightCluster cluster, Receiver receiver) {
 vec4 childChances(uint node, Receiver receiver, out uvec4 children, out float total) {
     vec4 importance;
     for (uint i = 0u; i < 4u; ++i) {
-        LightCluster cluster = loadLightCluster(clusterTable, 4u * node + i);
+        LightCluster cluster = loadLightCluster(lightTable, scene.firstCluster + 4u * node + i);
         importance[i] = min(importanceOf(cluster, receiver), FAR);
         children[i] = cluster.child;
     }

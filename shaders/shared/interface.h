@@ -33,26 +33,24 @@ const uint FEATURE_WIDE_FILTER = 28u;
 const uint FEATURE_GUIDING = 29u;
 const uint FEATURE_LENS = 30u;
 const uint FEATURE_BOUNCE_LAYERS = 31u;
-const uint FEATURE_COUNT = 32u;
+const uint FEATURE_SHORT_TEXTURES = 32u;
+const uint FEATURE_HALF_TEXTURES = 33u;
+const uint FEATURE_COUNT = 34u;
 
 // Binding points, as macros because GLSL 4.30 wants literals there. It promises a compute shader 16 textures.
 #define UNIT_NODES 0
 #define UNIT_PRIMITIVES 1
-#define UNIT_INSTANCES 2
-#define UNIT_CORNERS 3
-#define UNIT_VERTICES 4
-#define UNIT_MATERIALS 5
-#define UNIT_MAPS 6
-#define UNIT_PIXELS 7
-#define UNIT_LIGHTS 8
-#define UNIT_CLUSTERS 9
-#define UNIT_LIGHT_LOOKUP 10
-#define UNIT_SKY 11
-#define UNIT_SKY_DENSITY 12
-#define UNIT_SKY_STEPS 13
-#define UNIT_ALBEDO 14
-#define UNIT_GUIDE 15
-#define UNIT_INPUT 11  // in develop/, where the layers have the first units
+#define UNIT_CORNERS 2
+#define UNIT_VERTICES 3
+#define UNIT_OBJECTS 4
+#define UNIT_LIGHTS 5
+#define UNIT_SKY 6
+#define UNIT_SKY_DENSITY 7
+#define UNIT_SKY_STEPS 8
+#define UNIT_ALBEDO 9
+#define UNIT_GUIDE 10
+#define UNIT_ATLASES 11  // to 14
+#define UNIT_INPUT 11    // in develop/, where the layers have the first units
 #define UNIT_SECOND_INPUT 12
 #define UNIT_SPARED 13
 
@@ -107,6 +105,10 @@ struct SceneBlock {
     uint skyHasImage;
     vec2 skyTurn;  // cosine and sine
     uvec2 skyCells;
+    uint firstMaterial;  // these two follow the instances in their table
+    uint firstMap;
+    uint firstCluster;  // and these the lights
+    uint firstLookup;
     uint distantCount;  // the first lights are the distant ones
     uint hasLocalLights;
     float distantIrradiance;

@@ -76,6 +76,7 @@ const uint MATERIAL_SOLID = 1u << 5;
 const uint MATERIAL_UNLIT = 1u << 6;
 const uint MATERIAL_SPECULAR_GLOSSINESS = 1u << 7;
 const uint MATERIAL_TRANSMITS = 1u << 8;
+const uint MATERIAL_METALLIC_IN_ROUGHNESS = 1u << 9;  // one map serves both, as in glTF
 
 struct Material {
     vec3 color;
@@ -137,14 +138,21 @@ const uint MAP_CLAMP = 1u << 0;  // shifted left by one for v, as is MAP_MIRROR
 const uint MAP_MIRROR = 1u << 2;
 const uint MAP_NEAREST = 1u << 4;
 const uint MAP_SECOND_UVS = 1u << 5;
+const uint MAP_ATLAS_SHIFT = 6u;
+
+const uint ATLAS_SRGB = 0u;
+const uint ATLAS_BYTES = 1u;
+const uint ATLAS_SHORTS = 2u;
+const uint ATLAS_HALVES = 3u;
+const uint ATLAS_COUNT = 4u;
 
 struct TextureMap {
     vec3 u;  // the image's u and v, each from (u, v, 1) of the mesh
-    uint firstPixel;
+    float page;
     vec3 v;
     uint flags;
-    uvec2 size;
-    uvec2 unused;
+    vec2 size;  // in pixels
+    vec2 corner;
 };
 
 const uint LIGHT_TRIANGLE = 0u;

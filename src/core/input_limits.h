@@ -10,6 +10,7 @@ constexpr std::uint64_t sceneFileBytes = 256ULL << 20;
 constexpr int jsonDepth = 64;
 constexpr std::uint64_t imageSide = 65536;
 constexpr std::uint64_t imagePixels = 1ULL << 29;
+constexpr std::uint64_t textureBytes = 2000ULL << 20;  // decoded; beyond it the largest are halved
 constexpr std::uint64_t modelTriangles = 100'000'000;
 constexpr std::uint64_t modelVertices = 3 * modelTriangles;
 constexpr std::uint64_t concaveCorners = 20'000;  // of one polygon

@@ -54,11 +54,20 @@ public:
     void write(size_t first, const std::vector<T>& values) {
         buffer_.write(first * sizeof(T), std::as_bytes(std::span(values)));
     }
-    // Keeps the elements before `first`.
     template <class T>
-    void assign(const std::vector<T>& values, size_t first = 0) {
-        reserve((first + values.size()) * sizeof(T), first * sizeof(T));
+    void assign(const std::vector<T>& values) {
+        end_ = 0;
+        append(values);
+    }
+    // After what was assigned or appended last, so that several kinds of record can share a texture unit.
+    // Returns the index of the first, counted in its own kind.
+    template <class T>
+    GLuint append(const std::vector<T>& values) {
+        const size_t first = (end_ + sizeof(T) - 1) / sizeof(T);
+        reserve((first + values.size()) * sizeof(T), end_);
         write(first, values);
+        end_ = (first + values.size()) * sizeof(T);
+        return static_cast<GLuint>(first);
     }
 
     void clear() { buffer_.clear(); }
@@ -71,6 +80,7 @@ private:
     std::string_view name_;
     GLuint unit_;
     GLenum format_;
+    size_t end_ = 0;
     Buffer buffer_;
     TextureHandle texture_;
 };

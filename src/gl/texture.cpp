@@ -5,18 +5,24 @@
 
 namespace lucida::gl {
 
-Texture::Texture(GLenum format, int width, int height, int depth)
-    : target_(depth > 1 ? GL_TEXTURE_3D : GL_TEXTURE_2D), format_(format), size_(width, height) {
+Texture::Texture(GLenum target, GLenum format, glm::ivec3 size) : target_(target), format_(format), size_(size) {
     bind(0);
-    if (depth > 1) {
-        glTexStorage3D(target_, 1, format, width, height, depth);
+    if (target == GL_TEXTURE_2D) {
+        glTexStorage2D(target, 1, format, size.x, size.y);
     } else {
-        glTexStorage2D(target_, 1, format, width, height);
+        glTexStorage3D(target, 1, format, size.x, size.y, size.z);
     }
-    checkErrors(fmt::format("making an image of {} x {} pixels", width, height));
+    checkErrors(fmt::format("making an image of {} x {} pixels", size.x, size.y));
     glTexParameteri(target_, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})
         glTexParameteri(target_, axis, GL_CLAMP_TO_EDGE);
+}
+
+void Texture::write(glm::ivec3 corner, ivec2 size, GLenum layout, GLenum type, const void* pixels) {
+    bind(0);
+    if (target_ == GL_TEXTURE_2D)
+        return glTexSubImage2D(target_, 0, corner.x, corner.y, size.x, size.y, layout, type, pixels);
+    glTexSubImage3D(target_, 0, corner.x, corner.y, corner.z, size.x, size.y, 1, layout, type, pixels);
 }
 
 void Texture::bind(GLuint unit) const {

@@ -5,10 +5,11 @@
 
 namespace lucida::gl {
 
-// A 2D or 3D texture of one level, filtered linearly and clamped at its edges.
+// A texture of one level, filtered linearly and clamped at its edges.
 class Texture {
 public:
-    Texture(GLenum format, int width, int height, int depth = 1);
+    Texture(GLenum format, int width, int height) : Texture(GL_TEXTURE_2D, format, glm::ivec3{width, height, 1}) {}
+    Texture(GLenum target, GLenum format, glm::ivec3 size);
 
     void bind(GLuint unit) const;
     void bindImage(GLuint unit, GLenum access) const;
@@ -18,10 +19,8 @@ public:
 
     // Row 0 of the raster is row 0 of the texture.
     template <class Pixel>
-    void write(const Raster<Pixel>& raster) {
-        bind(0);
-        glTexSubImage2D(target_, 0, 0, 0, raster.width, raster.height, layoutOf<Pixel>(), typeOf<Pixel>(),
-                        raster.pixels.data());
+    void write(const Raster<Pixel>& raster, glm::ivec3 corner = glm::ivec3(0)) {
+        write(corner, raster.size(), layoutOf<Pixel>(), typeOf<Pixel>(), raster.pixels.data());
     }
     template <class Pixel>
     Raster<Pixel> read() const {
@@ -38,6 +37,7 @@ public:
     ivec2 size() const { return size_; }
 
 private:
+    void write(glm::ivec3 corner, ivec2 size, GLenum layout, GLenum type, const void* pixels);
     FramebufferHandle bindForReading() const;
 
     template <class Pixel>
@@ -46,7 +46,9 @@ private:
     }
     template <class Pixel>
     static constexpr GLenum typeOf() {
-        return std::is_same_v<Pixel, glm::u8vec4> ? GL_UNSIGNED_BYTE : GL_FLOAT;
+        return std::is_same_v<Pixel, glm::u8vec4>    ? GL_UNSIGNED_BYTE
+               : std::is_same_v<Pixel, glm::u16vec4> ? GL_UNSIGNED_SHORT
+                                                     : GL_FLOAT;
     }
 
     TextureHandle handle_;

@@ -1,54 +1,98 @@
 #include "pack/images.h"
 
+#include "core/parallel.h"
+
 namespace lucida {
 namespace {
 
-ByteImage halved(const ByteImage& image) {
-    ByteImage half((image.width + 1) / 2, (image.height + 1) / 2);
-    for (int y = 0; y < half.height; ++y) {
-        for (int x = 0; x < half.width; ++x) {
-            uvec4 sum(2);
-            for (int i = 0; i < 4; ++i)
-                sum += image.at(std::min(2 * x + i % 2, image.width - 1), std::min(2 * y + i / 2, image.height - 1));
-            half.at(x, y) = sum / 4U;
-        }
-    }
-    return half;
+// Hardware decodes sRGB only from 8 bits, so deeper colours become halves.
+uint atlasFor(const TextureImage& image, bool isColor) {
+    if (std::holds_alternative<ByteImage>(image.raster)) return isColor ? gpu::ATLAS_SRGB : gpu::ATLAS_BYTES;
+    return image.isFloat() || isColor ? gpu::ATLAS_HALVES : gpu::ATLAS_SHORTS;
+}
+
+std::uint64_t bytesOf(const ImageLibrary::Entry& entry) {
+    return entry.image->pixelCount() * (entry.atlas < gpu::ATLAS_SHORTS ? 4 : 8);
+}
+
+ivec2 footprintOf(const ImageLibrary::Entry* entry) {
+    return entry->image->size() + 1;
 }
 
 }  // namespace
 
-bool ImageLibrary::update(const std::vector<Material>& materials, size_t mostPixels, Warnings& warnings) {
-    std::map<const ByteImage*, Entry> entries;
-    size_t total = 0;
+bool ImageLibrary::update(const std::vector<Material>& materials) {
+    Entries entries;
     for (const Material& material : materials) {
         for (const auto& [slot, texture] : material.textures) {
-            if (entries.try_emplace(texture.image.get(), Entry{texture.image, texture.image}).second)
-                total += texture.image->pixels.size();
+            const bool isColor = holdsColors(slot);
+            entries[{texture.image.get(), isColor}] = {texture.image, texture.image, isColor,
+                                                       atlasFor(*texture.image, isColor)};
         }
     }
     if (std::ranges::equal(entries, entries_, [](const auto& a, const auto& b) { return a.first == b.first; }))
         return false;
-
-    if (total > mostPixels) {
-        warnings.push_back(fmt::format("the textures have {} pixels and this device holds {}; the largest were reduced",
-                                       total, mostPixels));
-    }
-    while (total > std::max(mostPixels, entries.size())) {
-        Entry& largest = std::ranges::max_element(entries, {}, [](const auto& entry) {
-                             return entry.second.image->pixels.size();
-                         })->second;
-        total -= largest.image->pixels.size();
-        largest.image = std::make_shared<ByteImage>(halved(*largest.image));
-        total += largest.image->pixels.size();
-    }
-    pixels_ = 0;
-    for (auto& [source, entry] : entries) {
-        entry.firstPixel = pixels_;
-        pixels_ += entry.image->pixels.size();
-    }
     entries_ = std::move(entries);
     return true;
+}
+
+bool ImageLibrary::arrange(Room room) {
+    std::vector<Entry*> all;
+    std::vector<std::uint64_t> bytes;
+    for (auto& [key, entry] : entries_) bytes.push_back(bytesOf(*all.emplace_back(&entry)));
+    const std::vector<int> halvings = planHalvings(bytes, room.bytes);
+    parallelFor(all.size(), [&](size_t i) {
+        Entry& entry = *all[i];
+        for (int done = 0; done < halvings[i] || glm::any(glm::greaterThan(footprintOf(&entry), ivec2(room.side)));
+             ++done)
+            entry.image = std::make_shared<TextureImage>(halved(*entry.image, entry.isColor));
+    });
+    for (uint atlas = 0; atlas < gpu::ATLAS_COUNT; ++atlas) sizes_[atlas] = shelve(atlas, room);
+    return std::ranges::any_of(all, [](const Entry* entry) { return entry->image != entry->source; });
+}
+
+// On shelves, the tallest first. A page is a little larger than the largest image, so that it also holds four of half
+// that size with their borders, and so on down. Returns the size of the atlas.
+glm::ivec3 ImageLibrary::shelve(uint atlas, Room room) {
+    constexpr int slack = 64;
+    std::vector<Entry*> entries;
+    ivec2 page(0);
+    double area = 0;
+    for (auto& [key, entry] : entries_) {
+        if (entry.atlas != atlas) continue;
+        const ivec2 footprint = footprintOf(entries.emplace_back(&entry));
+        page = glm::max(page, footprint);
+        area += static_cast<double>(footprint.x) * footprint.y;
+    }
+    const int leastSide = static_cast<int>(std::sqrt(8 * area / room.pages));
+    page = glm::min(glm::max(page + slack, leastSide), room.side);
+    std::ranges::stable_sort(entries, std::greater(), [](const Entry* entry) { return footprintOf(entry).y; });
+
+    glm::ivec3 next(0);
+    glm::ivec3 size(0);
+    int shelfEnd = 0;
+    for (Entry* entry : entries) {
+        const ivec2 footprint = footprintOf(entry);
+        if (next.x + footprint.x > page.x) next = {0, shelfEnd, next.z};
+        if (next.y + footprint.y > page.y) next = {0, shelfEnd = 0, next.z + 1};
+        entry->corner = next;
+        size = glm::max(size, next + glm::ivec3(footprint, 1));
+        shelfEnd = std::max(shelfEnd, next.y + footprint.y);
+        next.x += footprint.x;
+    }
+    return size;
+}
+
+std::uint64_t ImageLibrary::bytes() const {
+    std::uint64_t total = 0;
+    for (const auto& [key, entry] : entries_) total += bytesOf(entry);
+    return total;
+}
+
+Features ImageLibrary::features() const {
+    return Features()
+        .add(gpu::FEATURE_SHORT_TEXTURES, sizes_[gpu::ATLAS_SHORTS].z > 0)
+        .add(gpu::FEATURE_HALF_TEXTURES, sizes_[gpu::ATLAS_HALVES].z > 0);
 }
 
 }  // namespace lucida

@@ -20,22 +20,20 @@ int wrapped(float coordinate, int size, Wrap wrap) {
 
 // The mean brightness of an emission texture over a triangle, from about one sample a texel.
 float meanBrightness(const Texture& texture, const Mesh& mesh, size_t triangle) {
-    const ByteImage& image = *texture.image;
+    const TextureImage& image = *texture.image;
     const std::vector<vec2>& uvs = mesh.uvs[texture.uvSet];
     mat3 corners;
     for (int i = 0; i < 3; ++i)
         corners[i] = texture.transform * vec3(uvs.empty() ? vec2(0) : uvs[mesh.triangles[triangle][i]], 1);
-    const float texels = std::abs(glm::determinant(corners)) * static_cast<float>(image.pixels.size()) / 2;
+    const float texels = std::abs(glm::determinant(corners)) * static_cast<float>(image.pixelCount()) / 2;
     const int count = texels < 1024 ? static_cast<int>(texels) + 4 : 1024;
     float sum = 0;
     for (int i = 0; i < count; ++i) {
         const float root = std::sqrt((static_cast<float>(i) + 0.5F) / static_cast<float>(count));
         const float along = glm::fract(0.5F + static_cast<float>(i) * std::numbers::phi_v<float>);
         const vec3 uv = corners * vec3(1 - root, root * along, root * (1 - along));
-        const vec3 texel =
-            vec3(image.at(wrapped(uv.x, image.width, texture.wrapU), wrapped(uv.y, image.height, texture.wrapV))) /
-            255.0F;
-        sum += average(texel * texel);  // near enough to sRGB for a weight
+        sum += average(image.linearAt(wrapped(uv.x, image.size().x, texture.wrapU),
+                                      wrapped(uv.y, image.size().y, texture.wrapV), true));
     }
     return sum / static_cast<float>(count);
 }

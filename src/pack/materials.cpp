@@ -70,11 +70,12 @@ gpu::TextureMap pack(const Texture& texture, const ImageLibrary::Entry& stored) 
     const mat3 rows = glm::transpose(texture.transform);
     return {
         .u = rows[0],
-        .firstPixel = static_cast<uint>(stored.firstPixel),
+        .page = static_cast<float>(stored.corner.z),
         .v = rows[1],
         .flags = wrapFlags(texture.wrapU) | wrapFlags(texture.wrapV) << 1 | bitIf(texture.nearest, gpu::MAP_NEAREST) |
-                 bitIf(texture.uvSet == 1, gpu::MAP_SECOND_UVS),
-        .size = {stored.image->width, stored.image->height},
+                 bitIf(texture.uvSet == 1, gpu::MAP_SECOND_UVS) | stored.atlas << gpu::MAP_ATLAS_SHIFT,
+        .size = stored.image->size(),
+        .corner = stored.corner,
     };
 }
 
@@ -98,8 +99,13 @@ PackedMaterials packMaterials(const std::vector<Material>& materials, const Imag
         gpu::Material& record = packed.materials.emplace_back(pack(material));
         record.firstMap = static_cast<uint>(packed.maps.size());
         for (const auto& [slot, texture] : material.textures) {
+            const auto roughness = material.textures.find(Slot::Roughness);
+            if (slot == Slot::Metallic && roughness != material.textures.end() && roughness->second == texture) {
+                record.flags |= gpu::MATERIAL_METALLIC_IN_ROUGHNESS;
+                continue;
+            }
             record.slots |= 1U << static_cast<int>(slot);
-            packed.maps.push_back(pack(texture, images.entries().at(texture.image.get())));
+            packed.maps.push_back(pack(texture, images.of(slot, texture)));
         }
     }
     return packed;

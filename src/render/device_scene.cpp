@@ -43,7 +43,6 @@ void DeviceScene::uploadGeometry() {
     writeTail(primitives_, top_.at.primitives, top_.records.primitives);
     writeTail(corners_, top_.at.corners, top_.records.corners);
     writeTail(vertices_, top_.at.vertices, top_.records.vertices);
-    instances_.assign(top_.instances);
     if (meshesChanged) uploadMeshes();
 
     block_.root = static_cast<uint>(top_.at.nodes);
@@ -64,23 +63,19 @@ void DeviceScene::uploadMeshes() {
 }
 
 void DeviceScene::uploadMaterials(Warnings& warnings) {
-    const size_t mostPixels = std::min<size_t>(4 * device_.tableTexels, 500'000'000);
-    if (images_.update(layout_.materials, mostPixels, warnings)) {
-        ++rebuilds_.images;
-        pixels_.reserve(images_.pixels() * sizeof(glm::u8vec4));
-        for (const auto& [source, entry] : images_.entries()) pixels_.write(entry.firstPixel, entry.image->pixels);
-    }
-    PackedMaterials packed = packMaterials(layout_.materials, images_);
-    materials_.assign(packed.materials);
-    maps_.assign(packed.maps);
+    if (images_.update(layout_.materials, device_, warnings)) ++rebuilds_.images;
+    PackedMaterials packed = packMaterials(layout_.materials, images_.library());
+    objects_.assign(top_.instances);
+    block_.firstMaterial = objects_.append(packed.materials);
+    block_.firstMap = objects_.append(packed.maps);
     packedMaterials_ = std::move(packed.materials);
 }
 
 void DeviceScene::uploadLights(float skyIrradiance) {
     const PackedLights packed = packLights(layout_, packedMaterials_, top_, meshes_, skyIrradiance);
     lights_.assign(packed.lights);
-    clusters_.assign(packed.clusters);
-    lightLookup_.assign(packed.lookup);
+    block_.firstCluster = lights_.append(packed.clusters);
+    block_.firstLookup = lights_.append(packed.lookup);
     block_.distantCount = packed.distantCount;
     block_.hasLocalLights = packed.clusters.empty() ? 0 : 1;
     block_.distantIrradiance = packed.distantIrradiance;
@@ -92,7 +87,9 @@ void DeviceScene::uploadLights(float skyIrradiance) {
 // Only materials that some surface has count.
 void DeviceScene::findNeeds() {
     needs_ = {top_.features, 0, top_.depth};
-    needs_.features.add(lightFeatures_).add(gpu::FEATURE_SKY_IMAGE, block_.skyHasImage != 0);
+    needs_.features.add(lightFeatures_)
+        .add(images_.library().features())
+        .add(gpu::FEATURE_SKY_IMAGE, block_.skyHasImage != 0);
     const auto need = [&](uint material) {
         needs_.include({featuresOf(packedMaterials_[material]), packedMaterials_[material].slots});
     };
@@ -123,9 +120,8 @@ void DeviceScene::prepare() {
 }
 
 void DeviceScene::bind() const {
-    for (const gl::Table* table : {&nodes_, &primitives_, &instances_, &corners_, &vertices_, &materials_, &maps_,
-                                   &pixels_, &lights_, &clusters_, &lightLookup_})
-        table->bind();
+    for (const gl::Table* table : {&nodes_, &primitives_, &corners_, &vertices_, &objects_, &lights_}) table->bind();
+    images_.bind();
     sky_.bind();
     albedos_.bind(UNIT_ALBEDO);
     uniforms_.bind(GL_UNIFORM_BUFFER, BLOCK_SCENE);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pack/images.h"
 #include "pack/top_level.h"
+#include "render/device_images.h"
 #include "render/device_sky.h"
 #include "render/kernel_options.h"
 
@@ -42,7 +42,7 @@ private:
     std::optional<Scene> source_;
     Layout layout_;
     MeshLibrary meshes_;
-    ImageLibrary images_;
+    DeviceImages images_;
     TopLevel top_;
     std::vector<gpu::Material> packedMaterials_;
     float skyIrradiance_ = 0;
@@ -53,17 +53,12 @@ private:
 
     gl::Table nodes_{"tree nodes", UNIT_NODES};
     gl::Table primitives_{"triangles", UNIT_PRIMITIVES};
-    gl::Table instances_{"instances", UNIT_INSTANCES};
     gl::Table corners_{"vertex indices", UNIT_CORNERS};
     gl::Table vertices_{"vertices", UNIT_VERTICES};
-    gl::Table materials_{"materials", UNIT_MATERIALS};
-    gl::Table maps_{"texture maps", UNIT_MAPS};
-    gl::Table pixels_{"textures", UNIT_PIXELS};
+    gl::Table objects_{"instances and materials", UNIT_OBJECTS};
     gl::Table lights_{"lights", UNIT_LIGHTS};
-    gl::Table clusters_{"light clusters", UNIT_CLUSTERS};
-    gl::Table lightLookup_{"emitting meshes", UNIT_LIGHT_LOOKUP, GL_R32UI};
     DeviceSky sky_;
-    gl::Texture albedos_{GL_RGBA32F, gpu::ALBEDO_SIDE, gpu::ALBEDO_SIDE, gpu::ALBEDO_LAYERS};
+    gl::Texture albedos_{GL_TEXTURE_3D, GL_RGBA32F, glm::ivec3(gpu::ALBEDO_SIDE, gpu::ALBEDO_SIDE, gpu::ALBEDO_LAYERS)};
     int albedoLayers_ = 0;  // that are filled
     gl::Buffer uniforms_;
 };

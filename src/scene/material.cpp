@@ -2,6 +2,11 @@
 
 namespace lucida {
 
+bool holdsColors(Slot slot) {
+    return slot == Slot::Color || slot == Slot::Emission || slot == Slot::SpecularColor ||
+           slot == Slot::SpecularGlossiness || slot == Slot::DiffuseTransmissionColor || slot == Slot::SheenColor;
+}
+
 Material defaultMaterial(MaterialType type) {
     switch (type) {
         case MaterialType::Phong: return {.type = type, .color = Color(0.5F), .specularColor = Color(0.5F)};

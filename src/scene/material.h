@@ -3,7 +3,7 @@
 #include <map>
 #include <memory>
 
-#include "core/image.h"
+#include "core/texture_image.h"
 
 namespace lucida {
 
@@ -44,8 +44,11 @@ enum class Slot {
     Count,
 };
 
+// Whether its image holds colours, and not other data.
+bool holdsColors(Slot slot);
+
 struct Texture {
-    std::shared_ptr<const ByteImage> image;
+    std::shared_ptr<const TextureImage> image;
     int uvSet = 0;
     mat3 transform{1};  // image coordinates, v down, from the mesh's
     Wrap wrapU = Wrap::Repeat;

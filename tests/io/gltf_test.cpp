@@ -177,7 +177,7 @@ TEST_F(Gltf, TexturesPreferWebpAndFallBackFromKtx2) {
     const Material m =
         material(R"({"normalTexture": {"index": 0}, "pbrMetallicRoughness": {"baseColorTexture": {"index": 2}},
         "emissiveTexture": {"index": 1, "extensions": {"KHR_texture_transform": {"rotation": 1.5707963, "scale": [2, 1], "offset": [0, 1], "texCoord": 1}}}})");
-    EXPECT_EQ(*m.textures.at(Slot::Normal).image, chart());
+    EXPECT_EQ(*m.textures.at(Slot::Normal).image, TextureImage{chart()});
     EXPECT_TRUE(near(m.textures.at(Slot::Emission).transform * vec3(1, 0, 1), {0, -1, 1}));
     EXPECT_EQ(m.textures.at(Slot::Emission).uvSet, 1);
     EXPECT_FALSE(m.textures.contains(Slot::Color));

@@ -95,7 +95,7 @@ TEST_F(Formats, PlyHasColoursNormalsAndUvs) {
     folder.write("skin.png", encodeImage(chart(), ImageFormat::Png));
     const Model textured = with("property float s\nproperty float t\ncomment TextureFile skin.png\n", "0.5 0.25");
     EXPECT_EQ(meshOf(textured).uvs[0][0], vec2(0.5F, 0.75F));
-    EXPECT_EQ(*textured.materials[0].material.textures.at(Slot::Color).image, chart());
+    EXPECT_EQ(*textured.materials[0].material.textures.at(Slot::Color).image, TextureImage{chart()});
 }
 
 TEST_F(Formats, ADamagedPlyIsRefusedWithThePlace) {
@@ -159,7 +159,7 @@ TEST_F(Formats, TexturesAreFoundAsTheirAuthorsWroteThem) {
     EXPECT_TRUE(near(texture.transform * vec3(0, 1, 1), {0.5F, 0.75F, 1}));
     const Material bumpy = mtl("bump tex/my chart.png -bm 2");
     EXPECT_EQ(bumpy.normalScale, 2);
-    EXPECT_GT(bumpy.textures.at(Slot::Normal).image->at(0, 0).b, 180);  // heights, turned into normals
+    EXPECT_GT(bumpy.textures.at(Slot::Normal).image->at(0, 0).b, 0.7);  // heights, turned into normals
     EXPECT_EQ(mtl("Kd 0.4\nmap_Kd tex/my chart.png").color, vec3(0.4F));
     EXPECT_EQ(mtl("Kd 0.4\nmap_Kd tex/my chart.png", "# Exported from SketchUp\n").color, vec3(1));
     EXPECT_EQ(mtl("map_d tex/my chart.png").alphaMode, AlphaMode::Blend);

@@ -172,6 +172,13 @@ TEST_F(Stills, AResumedRenderThatLearnsIsAsGoodAsOneInAPiece) {
     scene.render = {};
     const double error = relativeError(picture(scene, {.samples = 32}), reference);
     shoot(scene, {.samples = 11, .checkpoint = folder / "c"});
+    Warnings warnings;
+    Renderer fresh;
+    EXPECT_EQ(Still(fresh, darkroom, scene, {.outputs = {folder / "b.exr"}, .checkpoint = folder / "c"}, warnings)
+                  .progress()
+                  .samples,
+              11);
+    EXPECT_EQ(fresh.image(), renderer.image());
     EXPECT_LT(relativeError(picture(scene, {.samples = 32, .checkpoint = folder / "c"}), reference), 1.2 * error);
 }
 
@@ -231,6 +238,15 @@ TEST_F(Stills, RandomScenesAreNeitherBlackNorBlownOut) {
         EXPECT_GT(levels[levels.size() * 9 / 10], 50) << seed;
         EXPECT_LT(levels[levels.size() * 9 / 10], 245) << seed;
     }
+}
+
+TEST_F(Stills, OpenImageDenoiseLeavesNoSeamBetweenTiles) {
+    if (!oidn::isInstalled()) GTEST_SKIP() << "Open Image Denoise is not installed";
+    Scene scene = cornell(600);
+    scene.film.width = 24;
+    scene.still.denoiser = Denoiser::Oidn;
+    const Image inTwo = picture(scene, {.samples = 2, .mostPixels = 24 * 300});
+    EXPECT_LT(relativeError(picture(scene, {.samples = 2, .mostPixels = 24 * 130}), inTwo), 1e-7);
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ protected:
     }
 
     static Texture texture(const ByteImage& image = chart()) {
-        return {.image = std::make_shared<ByteImage>(image), .nearest = true};
+        return {.image = std::make_shared<TextureImage>(TextureImage{image}), .nearest = true};
     }
     static Image shown(const Texture& map) {
         return render(square({.color = Color(1), .textures = {{Slot::Color, map}}}), 4);
@@ -97,18 +97,41 @@ TEST_F(Textures, ATexturedEmitterIsSampledAsALight) {
 }
 
 TEST_F(Textures, AreReducedWithAWarningOnlyWhereTheDeviceIsTooSmall) {
-    const Scene scene = square({.color = Color(1), .textures = {{Slot::Color, texture({600, 600, {255, 0, 0, 255}})}}});
+    ByteImage stripes(600, 600, {255, 0, 0, 255});
+    for (size_t i = 0; i < stripes.pixels.size(); i += 2) stripes.pixels[i].g = 255;
+    const Scene scene = square({.color = Color(1), .textures = {{Slot::Color, texture(stripes)}}});
     gl::Device device = gl::currentDevice();
     Warnings warnings;
     Renderer(device).update(scene, warnings);
     EXPECT_TRUE(warnings.empty());
-    device.tableTexels = 65536;
+    device.textureSide = 256;
     Renderer small(device);
     small.update(scene, warnings);
     ASSERT_EQ(warnings.size(), 1);
     EXPECT_TRUE(contains(warnings[0], {"reduced"}));
     accumulate(small, 1);
-    EXPECT_TRUE(near(meanOf(small.image()), {1, 0, 0}, 1e-3F));
+    EXPECT_TRUE(near(meanOf(small.image()), {1, 0.5F, 0}, 4e-3F));  // halved in linear light
+}
+
+TEST_F(Textures, KeepSixteenBitsAndFloats) {
+    const auto glow = [](const TextureImage& image) {
+        const Texture map{std::make_shared<TextureImage>(image)};
+        return meanOf(
+            render(square({.color = Color(0), .emission = Color(1), .textures = {{Slot::Emission, map}}}), 1));
+    };
+    EXPECT_TRUE(near(glow({Raster<vec4>(3, 2, {40, 0.25F, 0, 1})}), {40, 0.25F, 0}, 1e-3F));
+    EXPECT_NEAR(glow({DeepImage(1, 1, {32768, 0, 0, 65535})}).r, linearFromSrgb(32768 / 65535.0F), 2e-4);
+}
+
+TEST_F(Textures, RepeatWithoutASeamAmongTheirNeighboursInTheAtlas) {
+    Texture map = texture();
+    map.nearest = false;
+    map.transform = mat3(0);  // all at the corner, where the four pixels meet
+    Scene scene = square({.color = Color(1), .textures = {{Slot::Color, map}}});
+    for (int i = 1; i < 40; ++i)
+        scene.materials[fmt::format("{}", i)].textures[Slot::Color] =
+            texture({7 * i, 1 + i % 5 * 40, {255, 255, 255, 255}});
+    EXPECT_TRUE(near(meanOf(render(scene, 1)), vec3(1.2159F / 4), 4e-3F));
 }
 
 }  // namespace

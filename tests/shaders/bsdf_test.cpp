@@ -7,7 +7,7 @@ namespace {
 const std::string bsdfCode = R"(
 #include "bsdf/bsdf.glsl"
 #include "geometry/tables.glsl"
-Bsdf bsdfFor(vec3 wo) { return makeBsdf(loadMaterial(materialTable, 0u), wo, inputs[0].w > 0.0, vec3(0.0, 0.0, 1.0)); }
+Bsdf bsdfFor(vec3 wo) { return makeBsdf(materialAt(0u), wo, inputs[0].w > 0.0, vec3(0.0, 0.0, 1.0)); }
 vec3 drawn(vec3 u) { return sampleBsdf(bsdfFor(inputs[0].xyz), u); }
 float density(vec3 w) { return evalBsdf(bsdfFor(inputs[0].xyz), w).pdf; }
 )";
@@ -123,6 +123,62 @@ TEST_F(Lobes, FresnelTermsMatchKnownValues) {
     EXPECT_TRUE(near(values[1], {1, 1, 0}, 1e-4F));
     EXPECT_LT(values[2].g, 0.003F);  // a quarter-wave coating cancels green
     EXPECT_TRUE(near(values[3], vec3(0.04F), 1e-3F));
+}
+
+// The value, with its cosine, of a black material with these keys, between two directions in the plane of x and z.
+vec3 valueBetween(const std::string& keys, float woDegrees, float wiDegrees) {
+    const BoundScene scene(sceneWith(R"("type": "pbr", "base_color": 0, )" + keys));
+    const auto at = [](float degrees) {
+        return vec4(std::sin(glm::radians(degrees)), 0, std::cos(glm::radians(degrees)), 1);
+    };
+    return Snippet(
+               bsdfCode + "vec4 test(uint i) { return evalBsdf(bsdfFor(inputs[0].xyz), inputs[1].xyz).value.rgbr; }",
+               everything)
+        .run(1, {at(woDegrees), at(wiDegrees)})[0];
+}
+
+TEST_F(Lobes, EachHasItsValueInClosedForm) {
+    // Head on, GGX gives F / (4 pi alphaX alphaY). At these roughnesses multiple scattering adds next to nothing.
+    const auto peak = [](float alphaX, float alphaY) { return 0.04F / (4 * pi * alphaX * alphaY); };
+    EXPECT_NEAR(valueBetween(R"("roughness": 0.3)", 0, 0).r / peak(0.09F, 0.09F), 1, 0.005);
+    EXPECT_NEAR(
+        valueBetween(R"("specular": 0, "clearcoat": 0.5, "clearcoat_roughness": 0.2)", 0, 0).r / peak(0.04F, 0.04F),
+        0.5, 0.003);
+    const std::string brushed = R"("roughness": 0.3, "anisotropy": 0.5)";
+    constexpr float wide = 0.09F + 0.91F * 0.25F;
+    EXPECT_NEAR(valueBetween(brushed, 0, 0).r / peak(wide, 0.09F), 1, 0.01);
+    // With the half vector 10 degrees along x, the wider of the two counts.
+    const float falloff = std::pow(
+        std::pow(std::sin(glm::radians(10.0F)) / wide, 2.0F) + std::pow(std::cos(glm::radians(10.0F)), 2.0F), -2.0F);
+    EXPECT_NEAR(valueBetween(brushed, 0, 20).r / peak(wide, 0.09F), falloff, 0.01);
+    // Charlie of roughness 1 is 3 sin / (2 pi); looking back along the light at 60 degrees, the visibility is 1 / 3.
+    EXPECT_NEAR(valueBetween(R"("specular": 0, "sheen_color": [1, 0.5, 0], "sheen_roughness": 1)", 60, 60).g,
+                0.5 * 3 * std::sin(pi / 3) / (2 * pi) / 3 * 0.5, 1e-4);
+    EXPECT_NEAR(valueBetween(R"("specular": 0, "diffuse_transmission": 0.6)", 0, 120).r, 0.6 * 0.5 / pi, 1e-4);
+    // A film of a quarter wave cancels the reflection of green; one of half a wave leaves it as it is.
+    const std::string film =
+        R"("roughness": 0.3, "iridescence": 1, "iridescence_ior": 1.2247, "iridescence_thickness": )";
+    EXPECT_LT(valueBetween(film + "112", 0, 0).g / peak(0.09F, 0.09F), 0.08);
+    EXPECT_NEAR(valueBetween(film + "222", 0, 0).g / peak(0.09F, 0.09F), 1, 0.1);
+}
+
+TEST_F(Lobes, GlassBendsBySnellsLawAndEachWavelengthByItsAbbeNumber) {
+    const BoundScene scene(sceneWith(R"("type": "glass")"));
+    const auto values = Snippet(R"(#include "transport/stages.glsl"
+        vec4 test(uint i) {
+            Material m = materialAt(0u);
+            if (i < 2u) return sampleBsdf(makeBsdf(m, vec3(0.6, 0, 0.8), i == 0u, vec3(0, 0, 1)), vec3(0.999)).xyzz;
+            Path path = start(uvec2(0), 0u);
+            path.wavelength = vec3(486.13, 587.56, 656.27)[i - 2u];
+            m.dispersion = 20.0 / 40.0;
+            disperse(path, m);
+            return vec4(m.ior); })",
+                                everything)
+                            .run(5);
+    EXPECT_TRUE(near(values[0], {-0.4F, 0, -std::sqrt(0.84F)}));
+    EXPECT_TRUE(near(values[1], {-0.9F, 0, -std::sqrt(0.19F)}));
+    EXPECT_NEAR(values[3].x, 1.5, 1e-4);
+    EXPECT_NEAR((values[3].x - 1) / (values[2].x - values[4].x), 40, 0.05);
 }
 
 }  // namespace

@@ -52,19 +52,12 @@ Raster<Pixel> decodeWithStb(std::string_view bytes, Load load) {
     return rasterOf<Pixel>(pixels.get(), width, height);
 }
 
-template <class Pixel>
-Image linearised(const Raster<Pixel>& encoded) {
-    std::vector<float> linear(std::numeric_limits<typename Pixel::value_type>::max() + 1);
-    for (size_t i = 0; i < linear.size(); ++i)
-        linear[i] = linearFromSrgb(static_cast<float>(i) / static_cast<float>(linear.size() - 1));
-    Image image(encoded.width, encoded.height);
-    std::ranges::transform(encoded.pixels, image.pixels.begin(),
-                           [&](Pixel p) { return vec3(linear[p.r], linear[p.g], linear[p.b]); });
-    return image;
-}
-
 bool isFloatImage(std::string_view bytes) {
     return isExr(bytes) || isRadiance(bytes);
+}
+
+bool isDeepImage(std::string_view bytes) {
+    return stbi_is_16_bit_from_memory(dataOf(bytes), lengthOf(bytes)) != 0;
 }
 
 }  // namespace
@@ -82,21 +75,28 @@ ByteImage decodeByteImage(std::string_view bytes) {
     if (bytes.starts_with("\xABKTX"))
         throw Error("KTX2 images are not read; export the model with PNG, JPEG or WebP textures");
     if (bytes.starts_with("RIFF")) return decodeWebp(bytes);
-    if (!isFloatImage(bytes)) return decodeWithStb<glm::u8vec4>(bytes, stbi_load_from_memory);
-
-    const Image linear = decodeImage(bytes);
-    const auto encode = [](float value) { return value > 0 ? 255 * srgbFromLinear(std::min(value, 1.0F)) + 0.5F : 0; };
-    ByteImage image(linear.width, linear.height);
-    std::ranges::transform(linear.pixels, image.pixels.begin(),
-                           [&](vec3 p) { return glm::u8vec4(encode(p.r), encode(p.g), encode(p.b), 255); });
-    return image;
+    return decodeWithStb<glm::u8vec4>(bytes, stbi_load_from_memory);
 }
 
 Image decodeImage(std::string_view bytes) {
     if (isFloatImage(bytes)) return isExr(bytes) ? decodeExr(bytes) : decodeRadiance(bytes);
-    const bool isDeep = stbi_is_16_bit_from_memory(dataOf(bytes), lengthOf(bytes)) != 0;
-    return isDeep ? linearised(decodeWithStb<glm::u16vec4>(bytes, stbi_load_16_from_memory))
-                  : linearised(decodeByteImage(bytes));
+    const TextureImage encoded = decodeTexture(bytes);
+    Image image(encoded.size().x, encoded.size().y);
+    for (int y = 0; y < image.height; ++y) {
+        for (int x = 0; x < image.width; ++x) image.at(x, y) = encoded.linearAt(x, y, true);
+    }
+    return image;
+}
+
+TextureImage decodeTexture(std::string_view bytes) {
+    if (isDeepImage(bytes)) return {decodeWithStb<glm::u16vec4>(bytes, stbi_load_16_from_memory)};
+    if (!isFloatImage(bytes)) return {decodeByteImage(bytes)};
+    const Image linear = decodeImage(bytes);
+    Raster<vec4> image(linear.width, linear.height);
+    const auto sane = [](float value) { return value > 0 ? std::min(value, 1e30F) : 0; };
+    std::ranges::transform(linear.pixels, image.pixels.begin(),
+                           [&](vec3 p) { return vec4(sane(p.r), sane(p.g), sane(p.b), 1); });
+    return {std::move(image)};
 }
 
 TextureFiles::Shared TextureFiles::load(std::string_view reference) {
@@ -104,7 +104,7 @@ TextureFiles::Shared TextureFiles::load(std::string_view reference) {
     try {
         if (!path) throw Error("it was not found");
         const auto [entry, isNew] = loaded_.try_emplace(path->lexically_normal());
-        if (isNew) entry->second = std::make_shared<ByteImage>(decodeByteImage(readFile(*path)));
+        if (isNew) entry->second = std::make_shared<TextureImage>(decodeTexture(readFile(*path)));
         return entry->second;
     } catch (const Error& error) {
         warnings_.push_back(fmt::format("the texture {} is left out: {}", reference, error.what()));
@@ -114,7 +114,7 @@ TextureFiles::Shared TextureFiles::load(std::string_view reference) {
 
 TextureFiles::Shared TextureFiles::derived(const Shared& source, Filter filter) {
     Shared& result = derived_[filter][source];
-    if (!result) result = std::make_shared<ByteImage>(filter(*source));
+    if (!result) result = std::make_shared<TextureImage>(filter(*source));
     return result;
 }
 

@@ -5,7 +5,7 @@
 
 #include "core/error.h"
 #include "core/files.h"
-#include "core/image.h"
+#include "core/texture_image.h"
 
 namespace lucida {
 
@@ -15,14 +15,17 @@ ByteImage decodeByteImage(std::string_view bytes);
 // Those, taken as sRGB, and Radiance HDR and OpenEXR.
 Image decodeImage(std::string_view bytes);
 
+// Any of them, as deep as the file has it.
+TextureImage decodeTexture(std::string_view bytes);
+
 // Throws past the limits on an image's size.
 void checkImageSize(std::int64_t width, std::int64_t height);
 
 // The images that one model refers to by name, each loaded once.
 class TextureFiles {
 public:
-    using Shared = std::shared_ptr<const ByteImage>;
-    using Filter = ByteImage (*)(const ByteImage&);
+    using Shared = std::shared_ptr<const TextureImage>;
+    using Filter = TextureImage (*)(const TextureImage&);
 
     TextureFiles(Path folder, Warnings& warnings) : folder_(std::move(folder)), warnings_(warnings) {}
 

@@ -52,30 +52,47 @@ TextureStatement readTexture(Words words, TextureFiles& files) {
     return result;
 }
 
+glm::dvec4 meanOf(const TextureImage& image) {
+    glm::dvec4 sum(0);
+    for (int y = 0; y < image.size().y; ++y) {
+        for (int x = 0; x < image.size().x; ++x) sum += image.at(x, y);
+    }
+    return sum / static_cast<double>(image.pixelCount());
+}
+
 // Normals point out of the surface on the whole, which makes their image blue.
-bool holdsNormals(const ByteImage& image) {
-    glm::dvec3 sum(0);
-    for (const glm::u8vec4 pixel : image.pixels) sum += glm::dvec3(pixel);
-    const glm::dvec3 mean = sum / static_cast<double>(image.pixels.size());
+bool holdsNormals(const TextureImage& image) {
+    const glm::dvec4 mean = 255.0 * meanOf(image);
     return mean.b > 180 && mean.b > std::max(mean.r, mean.g) + 25;
 }
 
 // MTL gives heights no unit. From black to white is taken as four texels.
-ByteImage normalsFromHeights(const ByteImage& heights) {
-    const auto height = [&](int x, int y) {
-        return static_cast<float>(
-                   heights.at((x + heights.width) % heights.width, (y + heights.height) % heights.height).g) *
-               (4.0F / 255);
-    };
-    ByteImage normals(heights.width, heights.height);
-    for (int y = 0; y < heights.height; ++y) {
-        for (int x = 0; x < heights.width; ++x) {
+template <class Pixel>
+TextureImage normalsAs(const TextureImage& heights) {
+    constexpr float middle = std::numeric_limits<typename Pixel::value_type>::max() / 2.0F;
+    const ivec2 size = heights.size();
+    const auto height = [&](int x, int y) { return 4 * heights.at((x + size.x) % size.x, (y + size.y) % size.y).g; };
+    Raster<Pixel> normals(size.x, size.y);
+    for (int y = 0; y < size.y; ++y) {
+        for (int x = 0; x < size.x; ++x) {
             const vec3 normal =
-                glm::normalize(vec3(height(x - 1, y) - height(x + 1, y), height(x, y + 1) - height(x, y - 1), 2));
-            normals.at(x, y) = vec4(normal * 127.5F + 128.0F, 255);
+                normalizeOrZero({height(x - 1, y) - height(x + 1, y), height(x, y + 1) - height(x, y - 1), 2});
+            normals.at(x, y) = (vec4(normal, 1) + 1.0F) * middle + 0.5F;
         }
     }
-    return normals;
+    return {std::move(normals)};
+}
+
+TextureImage normalsFromHeights(const TextureImage& heights) {
+    return std::holds_alternative<ByteImage>(heights.raster) ? normalsAs<glm::u8vec4>(heights)
+                                                             : normalsAs<glm::u16vec4>(heights);
+}
+
+TextureImage alphaInRed(const TextureImage& source) {
+    TextureImage image = source;
+    std::visit([](auto& raster) { std::ranges::for_each(raster.pixels, [](auto& pixel) { pixel.r = pixel.a; }); },
+               image.raster);
+    return image;
 }
 
 class Converter {
@@ -144,16 +161,12 @@ private:
         if (!hasMap) return;
 
         auto& image = m_.textures[Slot::Opacity].image;
-        if (std::ranges::all_of(image->pixels, [](glm::u8vec4 p) { return p.a == 255; })) return;
+        if (meanOf(*image).a == 1) return;
         if (m_.textures.contains(Slot::Color) && m_.textures[Slot::Color].image == image) {
             m_.textures.erase(Slot::Opacity);  // the colour's alpha counts already
             return;
         }
-        image = files_.derived(image, [](const ByteImage& source) {
-            ByteImage alphas = source;
-            for (glm::u8vec4& pixel : alphas.pixels) pixel.r = pixel.a;
-            return alphas;
-        });
+        image = files_.derived(image, alphaInRed);
     }
 
     // Exporters put both heights and normals under `bump`.

@@ -54,7 +54,7 @@ Json geometryOf(const Model& model) {
 Json summaryOf(const Model& model) {
     Json summary = geometryOf(model);
     Scene own{.lights = model.lights};
-    std::map<const ByteImage*, uLong> images;
+    std::map<const TextureImage*, uLong> images;
     uLong names = 0;  // in the order that the faces count them
     for (const auto& [name, material] : model.materials) {
         own.materials[name] = material;
@@ -62,7 +62,9 @@ Json summaryOf(const Model& model) {
         Json& textures = summary["textures"].emplace_back(Json::array());
         for (const auto& [slot, t] : material.textures) {
             const auto [image, isNew] = images.try_emplace(t.image.get());
-            if (isNew) image->second = checksum(0, t.image->pixels);
+            if (isNew)
+                image->second =
+                    std::visit([](const auto& raster) { return checksum(0, raster.pixels); }, t.image->raster);
             const double transform = weightedSum(std::vector{t.transform[0], t.transform[1], t.transform[2]});
             textures.push_back({slot, image->second, t.uvSet, transform, t.wrapU, t.wrapV, t.nearest});
         }

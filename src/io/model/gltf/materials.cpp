@@ -47,7 +47,7 @@ void MaterialReader::addTexture(Material& material, Slot slot, const JsonNode& i
     const std::string place =
         entry["bufferView"] ? std::to_string(entry["bufferView"].integer()) : "/" + entry["uri"].stringOr("");
     auto& image = images_[firstEntries_.try_emplace(place, source.integer()).first->second];
-    if (!image) image = std::make_shared<ByteImage>();
+    if (!image) image = std::make_shared<TextureImage>();
 
     const JsonNode transform = info["extensions"]["KHR_texture_transform"];
     const std::uint64_t uvSet = transform["texCoord"].integerOr(info["texCoord"].integerOr(0));
@@ -172,21 +172,21 @@ uint MaterialReader::use(const JsonNode& index, bool hasVertexColors) {
 std::vector<Model::NamedMaterial> MaterialReader::finish() {
     struct Job {
         JsonNode node;
-        ByteImage* image;
+        TextureImage* image;
         std::string_view stored;  // if it lies in a buffer
         std::string problem;
     };
     std::vector<Job> jobs;
     for (const auto& [index, image] : images_) {
-        if (!image->pixels.empty()) continue;
+        if (image->pixelCount() > 0) continue;
         const JsonNode node = document_["images"].item(index);
         jobs.push_back({node, image.get(), node["bufferView"] ? document_.view(node["bufferView"]) : ""});
     }
     parallelFor(jobs.size(), [&](size_t i) {
         Job& job = jobs[i];
         try {
-            *job.image = job.node["bufferView"] ? decodeByteImage(job.stored)
-                                                : decodeByteImage(document_.fetch(job.node["uri"].string()));
+            *job.image = job.node["bufferView"] ? decodeTexture(job.stored)
+                                                : decodeTexture(document_.fetch(job.node["uri"].string()));
         } catch (const Error& error) {
             job.problem = error.what();
         }
@@ -199,7 +199,7 @@ std::vector<Model::NamedMaterial> MaterialReader::finish() {
         warnings_.push_back(fmt::format("the texture {} is left out: {}", name, job.problem));
     }
     for (auto& [name, material] : materials_)
-        std::erase_if(material.textures, [](const auto& entry) { return entry.second.image->pixels.empty(); });
+        std::erase_if(material.textures, [](const auto& entry) { return entry.second.image->pixelCount() == 0; });
     return materials_;
 }
 

@@ -28,8 +28,8 @@ private:
     std::vector<Model::NamedMaterial> materials_;
     std::map<std::string, uint> places_;  // by their path in the document
     std::map<std::string, int> nameCounts_;
-    std::map<std::string, size_t> firstEntries_;           // among the images, by where their bytes are
-    std::map<size_t, std::shared_ptr<ByteImage>> images_;  // empty until `finish`
+    std::map<std::string, size_t> firstEntries_;              // among the images, by where their bytes are
+    std::map<size_t, std::shared_ptr<TextureImage>> images_;  // empty until `finish`
 };
 
 }  // namespace lucida::gltf

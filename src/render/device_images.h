@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "gl/device.h"
+#include "gl/texture.h"
+#include "pack/images.h"
+
+namespace lucida {
+
+// The atlases of the textures on the device.
+class DeviceImages {
+public:
+    // Uploads only if the images are other ones, and returns whether they are.
+    bool update(const std::vector<Material>& materials, const gl::Device& device, Warnings& warnings);
+    void bind() const;
+
+    const ImageLibrary& library() const { return library_; }
+
+private:
+    void upload();
+
+    ImageLibrary library_;
+    std::array<std::optional<gl::Texture>, gpu::ATLAS_COUNT> atlases_;
+};
+
+}  // namespace lucida
