@@ -20,8 +20,16 @@ void DeviceSky::update(const Sky& sky, const gl::Device& device, gpu::SceneBlock
 
 void DeviceSky::upload(const Image& image, const gl::Device& device, Warnings& warnings) {
     const int side = std::min(device.textureSide, 16384);  // twice as wide as high, that is 1.5 GiB
-    const ivec2 size(std::min(image.width, side), std::min(image.height, side / 2));
-    image_ = gl::Texture(GL_RGB32F, size.x, size.y);
+    ivec2 size = glm::min(image.size(), {side, side / 2});
+    for (bool fits = false; !fits;) {
+        try {
+            image_ = gl::Texture(GL_RGB32F, size.x, size.y);
+            fits = true;
+        } catch (const gl::OutOfDeviceMemory&) {  // Intel's driver, for one, refuses more than 1 GiB
+            if (size.x <= 1024) throw;
+            size = (size + 1) / 2;
+        }
+    }
     if (size == ivec2(image.width, image.height)) {
         image_.write(image);
     } else {

@@ -65,5 +65,30 @@ TEST(Devices, OnlyTheGpusThatAreAllottedAreTried) {
     EXPECT_EQ(gl::preferredOrder({{false, true}, {true}}, true), (std::vector{0, 1}));
 }
 
+TEST_F(Drivers, ASkyOrATextureThatCannotBeAllocatedIsHalved) {
+    static const auto own2d = glTexStorage2D;
+    static const auto own3d = glTexStorage3D;
+    static GLenum error = GL_NO_ERROR;
+    const Replacement errors(glGetError, [] { return std::exchange(error, GL_NO_ERROR); });
+    const Replacement flat(glTexStorage2D, [](GLenum target, GLsizei levels, GLenum format, GLsizei x, GLsizei y) {
+        x > 1500 ? void(error = GL_OUT_OF_MEMORY) : own2d(target, levels, format, x, y);
+    });
+    const Replacement layered(glTexStorage3D,
+                              [](GLenum target, GLsizei levels, GLenum format, GLsizei x, GLsizei y, GLsizei z) {
+                                  x > 1500 ? void(error = GL_OUT_OF_MEMORY) : own3d(target, levels, format, x, y, z);
+                              });
+    scene.sky.image = std::make_shared<Image>(4096, 16, vec3(2));
+    const TextureImage red{ByteImage(2048, 256, {255, 0, 0, 255})};
+    scene.materials["m"].textures[Slot::Color] = {std::make_shared<TextureImage>(red)};
+    scene.objects[0].material = "m";
+    Renderer renderer;
+    Warnings warnings;
+    renderer.update(scene, warnings);
+    accumulate(renderer, 1);
+    EXPECT_TRUE(near(meanOf(renderer.image()), {1.6F, 0, 0}, 1e-3F));
+    ASSERT_EQ(warnings.size(), 2);
+    EXPECT_TRUE(contains(warnings[0] + warnings[1], {"textures were reduced", "to 1024 x 4"}));
+}
+
 }  // namespace
 }  // namespace lucida::test
