@@ -58,6 +58,10 @@ void saveCheckpoint(const Path& path, const Renderer& renderer, const std::strin
     files.commit();
 }
 
+std::optional<Region> regionOfCheckpoint(const Path& path) {
+    return within(utf8(path), [&] { return RenderNote::of(readExrHeader(path)).region; });
+}
+
 void resumeCheckpoint(const Path& path, Renderer& renderer, const std::string& identity, const Request& request) {
     within(utf8(path), [&] {
         const ImageHeader header = readExrHeader(path);

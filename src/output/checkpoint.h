@@ -13,6 +13,8 @@ void removeCheckpoints(const Path& path);  // of all tiles
 // `identity` is the scene's, and the request must have a region.
 void saveCheckpoint(const Path& path, const Renderer& renderer, const std::string& identity, const Request& request);
 
+std::optional<Region> regionOfCheckpoint(const Path& path);
+
 // Throws, saying what differs, if it belongs to another render.
 void resumeCheckpoint(const Path& path, Renderer& renderer, const std::string& identity, const Request& request);
 

@@ -8,16 +8,24 @@
 namespace lucida {
 namespace {
 
-constexpr int denoiserReach = 96;  // pixels; so much of its neighbours is rendered with a tile
+constexpr oidn::Tiling builtinTiling{.overlap = 96};
 constexpr int layerSamples = 256;  // for the albedo and the normals of an EXR
 
 // Whole rows of tiles, since files are written by rows. One row of them has at most `mostPixels`.
-std::vector<Region> tilesOf(ivec2 film, int mostPixels, int textureSide) {
+std::vector<Region> tilesOf(ivec2 film, int mostPixels, int textureSide, int margin) {
     if (std::int64_t{film.x} * film.y <= mostPixels && std::max(film.x, film.y) <= textureSide) return {{{0, 0}, film}};
-    const int side = textureSide - 2 * denoiserReach;
+    const int side = textureSide - 2 * margin;
     const ivec2 most(side, std::clamp(mostPixels / film.x, 1, side));
     const ivec2 counts = (film + most - 1) / most;
     return piecesOf(film, (film + counts - 1) / counts);
+}
+
+// So much of its neighbours is rendered with a tile as the denoiser looks at.
+Region regionAround(Region tile, oidn::Tiling tiling, ivec2 film) {
+    const ivec2 origin = glm::max(tile.origin - tiling.overlap, 0) / tiling.alignment * tiling.alignment;
+    const ivec2 end =
+        (tile.origin + tile.size + tiling.overlap + tiling.alignment - 1) / tiling.alignment * tiling.alignment;
+    return {origin, glm::min(end, film) - origin};
 }
 
 }  // namespace
@@ -49,7 +57,13 @@ Still::Still(Renderer& renderer, Darkroom& darkroom, Scene scene, StillOptions o
     if (scene_.still.denoiser != Denoiser::None) request_ = withDenoising(request_);
     const bool isPlain = !request_.tracksNoise && !options_.hasLayers && !needsMatte(scene_);
     const int mostPixels = options_.mostPixels.value_or(isPlain ? 8192 * 4320 : 4096 * 2304);
-    tiles_ = tilesOf(scene_.film.size(), mostPixels, renderer_.device().textureSide);
+    const int side = renderer_.device().textureSide;
+    tiles_ = tilesOf(scene_.film.size(), mostPixels, side, builtinTiling.overlap);
+    if (tiles_.size() > 1 && scene_.still.denoiser != Denoiser::None)
+        tiling_ = scene_.still.denoiser == Denoiser::Oidn ? oidn::tiling() : builtinTiling;
+    const int margin = tiling_.overlap + tiling_.alignment - 1;
+    if (std::max(tiles_[0].size.x, tiles_[0].size.y) + 2 * margin > side)
+        tiles_ = tilesOf(scene_.film.size(), mostPixels, side, std::max(margin, builtinTiling.overlap));
     beginTile();
 }
 
@@ -60,10 +74,11 @@ bool Still::hasCheckpoint() const {
 }
 
 void Still::beginTile() {
-    const int margin = scene_.still.denoiser == Denoiser::None ? 0 : denoiserReach;
-    const Region tile = tiles_[tile_];
-    const ivec2 origin = glm::max(tile.origin - margin, 0);
-    request_.region = {origin, glm::min(tile.origin + tile.size + margin, scene_.film.size()) - origin};
+    request_.region = regionAround(tiles_[tile_], tiling_, scene_.film.size());
+    if (tiling_.overlap > 0 && hasCheckpoint()) {  // version 0.1 gave either denoiser the built-in one's margin
+        const Region narrow = regionAround(tiles_[tile_], builtinTiling, scene_.film.size());
+        if (regionOfCheckpoint(checkpointOfTile(options_.checkpoint, tile_)) == narrow) request_.region = narrow;
+    }
     darkroom_.cancel();
     renderer_.forget();
     renderer_.update(scene_, warnings_, request_);
@@ -106,7 +121,7 @@ bool Still::advance(double seconds) {
     if (stage_ == Stage::Sampling) {
         sample(seconds);
     } else if (stage_ == Stage::CatchingUp && renderer_.catchUp(seconds)) {
-        darkroom_.begin(renderer_.layers(), scene_, scene_.still.denoiser);
+        darkroom_.begin(renderer_.layers(), scene_, scene_.still.denoiser, tiles_.size() > 1);
         stage_ = Stage::Developing;
     } else if (stage_ == Stage::Developing && darkroom_.advance(seconds)) {
         keepTile();

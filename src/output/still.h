@@ -57,6 +57,7 @@ private:
     Warnings& warnings_;
     std::string identity_;
     std::vector<Region> tiles_;
+    oidn::Tiling tiling_;
 
     size_t tile_ = 0;
     Request request_;

@@ -3,13 +3,13 @@
 #include "core/gpu.h"
 #include "core/stopwatch.h"
 #include "gl/device.h"
-#include "render/oidn.h"
 
 namespace lucida {
 namespace {
 
 constexpr int filterLevels = 5;
-constexpr int pixelsAtOnce = 1 << 17;  // a software driver takes a few hundredths of a second for them
+constexpr float cleanSurfaceSamples = 32;  // with fewer, edges and what lies behind glass are still noisy
+constexpr int pixelsAtOnce = 1 << 17;      // a software driver takes a few hundredths of a second for them
 
 // `spared` may be a single pixel, which then stands for all.
 Raster<vec4> without(Raster<vec4> light, const Raster<vec4>& spared) {
@@ -26,7 +26,7 @@ Denoiser Darkroom::available(Denoiser wanted) {
     return oidn::isInstalled() ? Denoiser::Oidn : Denoiser::Builtin;
 }
 
-void Darkroom::begin(const Layers& layers, const Scene& scene, Denoiser denoiser) {
+void Darkroom::begin(const Layers& layers, const Scene& scene, Denoiser denoiser, bool isTile) {
     layers_ = &layers;
     spared_ = nullptr;
     steps_.clear();
@@ -42,7 +42,8 @@ void Darkroom::begin(const Layers& layers, const Scene& scene, Denoiser denoiser
         if (!black_) black_.emplace(GL_RGBA32F, 1, 1).fill(vec4(0));
         const bool isSharp = scene.camera.aperture == 0;
         spared_ = isSharp || denoiser == Denoiser::Builtin ? &layers[Layer::Emission] : &*black_;
-        denoiser == Denoiser::Oidn ? queueOidn(isSharp, Filtered) : queueFilter(false, Filtered);
+        const auto scale = isTile ? std::optional(std::exp2(scene.film.display.exposure)) : std::nullopt;
+        denoiser == Denoiser::Oidn ? queueOidn({isSharp, scale}, Filtered) : queueFilter(false, Filtered);
         queue("passes/denoise_end.comp", denoiser == Denoiser::Builtin ? 1 : 0, Denoised, {Filtered});
         if (layers.has(Layer::Matte)) queueFilter(true, Shadows);
         queue("passes/compose.comp", options | gpu::COMPOSE_DENOISED, Scratch, {Denoised, Shadows});
@@ -101,12 +102,14 @@ void Darkroom::queueFilter(bool ofShadows, Sheet result) {
     }
 }
 
-void Darkroom::queueOidn(bool hasCleanSurfaces, Sheet result) {
-    steps_.emplace_back([this, hasCleanSurfaces] {
+void Darkroom::queueOidn(oidn::Options options, Sheet result) {
+    steps_.emplace_back([this, options]() mutable {
         const Layers& layers = *layers_;
+        Raster<vec4> albedo = layers[Layer::Albedo].read<vec4>();
+        options.hasCleanSurfaces &= albedo.pixels[0].a >= cleanSurfaceSamples;
         oidn_ = std::async(std::launch::async, oidn::denoise,
-                           without(layers[Layer::Light].read<vec4>(), spared_->read<vec4>()),
-                           layers[Layer::Albedo].read<vec4>(), layers[Layer::Normal].read<vec4>(), hasCleanSurfaces);
+                           without(layers[Layer::Light].read<vec4>(), spared_->read<vec4>()), std::move(albedo),
+                           layers[Layer::Normal].read<vec4>(), options);
         return true;
     });
     steps_.emplace_back([this, result] {

@@ -6,6 +6,7 @@
 
 #include "gl/program.h"
 #include "render/layers.h"
+#include "render/oidn.h"
 #include "scene/scene.h"
 
 namespace lucida {
@@ -19,7 +20,7 @@ public:
 
     // Drops unfinished work. The layers must stay as they are until this is done, and a denoiser needs the noise and
     // the surfaces of a Request among them.
-    void begin(const Layers& layers, const Scene& scene, Denoiser denoiser);
+    void begin(const Layers& layers, const Scene& scene, Denoiser denoiser, bool isTile = false);
     // Works for about `seconds`. Returns whether it is done.
     bool advance(double seconds);
     bool isBusy() const { return !steps_.empty(); }
@@ -35,7 +36,7 @@ private:
     gl::Texture& sheet(Sheet which);
     void queue(std::string_view pass, int option, Sheet result, std::vector<Sheet> inputs = {});
     void queueFilter(bool ofShadows, Sheet result);
-    void queueOidn(bool hasCleanSurfaces, Sheet result);
+    void queueOidn(oidn::Options options, Sheet result);
 
     const Layers* layers_ = nullptr;
     const gl::Texture* spared_ = nullptr;  // the part of the light that is not denoised

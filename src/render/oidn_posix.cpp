@@ -12,6 +12,7 @@ namespace {
 
 // From its C interface, whose handles are opaque pointers.
 using Handle = void*;
+constexpr int fastestDevice = 0;
 constexpr int cpuDevice = 1;
 constexpr int float3Format = 3;
 
@@ -38,8 +39,70 @@ void check(Handle device) {
 }
 
 std::shared_ptr<void> owned(Handle handle, const char* release) {
-    return {handle, [release](Handle each) { call(release, each); }};
+    return {handle, [release](Handle each) {
+                if (each != nullptr) call(release, each);
+            }};
 }
+
+// One run of the filter.
+class Denoising {
+public:
+    Denoising(int deviceType, Raster<vec4>& light, Raster<vec4>& albedo, Raster<vec4>& normal, Options options)
+        : device_(owned(call<Handle>("oidnNewDevice", deviceType), "oidnReleaseDevice")), light_(light) {
+        check(device_.get());
+        if (deviceInt("type") == cpuDevice)
+            call("oidnSetDeviceBool", device_.get(), "setAffinity", false);  // the driver's threads share the cores
+        call("oidnCommitDevice", device_.get());
+        filter_ = owned(call<Handle>("oidnNewFilter", device_.get(), "RT"), "oidnReleaseFilter");
+        check(device_.get());
+        for (const auto& [role, image] : {std::pair("color", &light), {"albedo", &albedo}, {"normal", &normal}}) {
+            buffers_.push_back(bufferOf(*image));
+            attach(role, buffers_.back().get());
+        }
+        attach("output", buffers_[0].get());
+        call("oidnSetFilterBool", filter_.get(), "hdr", true);
+        call("oidnSetFilterBool", filter_.get(), "cleanAux", options.hasCleanSurfaces);
+        if (options.inputScale) call("oidnSetFilterFloat", filter_.get(), "inputScale", *options.inputScale);
+        call("oidnSetFilterInt", filter_.get(), "maxMemoryMB", 512);  // or a 4K picture takes gigabytes
+        call("oidnCommitFilter", filter_.get());
+        check(device_.get());
+    }
+
+    void run() {
+        call("oidnExecuteFilter", filter_.get());
+        check(device_.get());
+        if (deviceInt("type") != cpuDevice)
+            call("oidnReadBuffer", buffers_[0].get(), size_t{0}, bytes(), static_cast<void*>(light_.pixels.data()));
+        check(device_.get());
+    }
+
+    int filterInt(const char* name) const { return call<int>("oidnGetFilterInt", filter_.get(), name); }
+
+private:
+    int deviceInt(const char* name) const { return call<int>("oidnGetDeviceInt", device_.get(), name); }
+    size_t bytes() const { return light_.pixels.size() * sizeof(vec4); }
+
+    // A GPU gets a copy, so the light is still whole if that fails.
+    std::shared_ptr<void> bufferOf(Raster<vec4>& image) const {
+        void* pixels = image.pixels.data();
+        if (deviceInt("type") == cpuDevice)
+            return owned(call<Handle>("oidnNewSharedBuffer", device_.get(), pixels, bytes()), "oidnReleaseBuffer");
+        auto buffer = owned(call<Handle>("oidnNewBuffer", device_.get(), bytes()), "oidnReleaseBuffer");
+        check(device_.get());
+        call("oidnWriteBuffer", buffer.get(), size_t{0}, bytes(), static_cast<const void*>(pixels));
+        return buffer;
+    }
+
+    void attach(const char* role, Handle buffer) const {
+        call("oidnSetFilterImage", filter_.get(), role, buffer, float3Format, static_cast<size_t>(light_.width),
+             static_cast<size_t>(light_.height), size_t{0}, sizeof(vec4), size_t{0});
+    }
+
+    std::shared_ptr<void> device_;
+    Raster<vec4>& light_;
+    std::vector<std::shared_ptr<void>> buffers_;
+    std::shared_ptr<void> filter_;
+};
 
 }  // namespace
 
@@ -55,29 +118,25 @@ void require() {
     }
 }
 
-Raster<vec4> denoise(Raster<vec4> light, Raster<vec4> albedo, Raster<vec4> normal, bool hasCleanSurfaces) {
+Raster<vec4> denoise(Raster<vec4> light, Raster<vec4> albedo, Raster<vec4> normal, Options options) {
     require();
-    const auto device = owned(call<Handle>("oidnNewDevice", cpuDevice), "oidnReleaseDevice");
-    check(device.get());
-    call("oidnSetDeviceBool", device.get(), "setAffinity", false);  // the driver's threads share the cores
-    call("oidnCommitDevice", device.get());
-    const auto filter = owned(call<Handle>("oidnNewFilter", device.get(), "RT"), "oidnReleaseFilter");
-    check(device.get());
-    const auto share = [&](const char* role, Raster<vec4>& image) {
-        call("oidnSetSharedFilterImage", filter.get(), role, static_cast<void*>(image.pixels.data()), float3Format,
-             static_cast<size_t>(image.width), static_cast<size_t>(image.height), size_t{0}, sizeof(vec4), size_t{0});
-    };
-    share("color", light);
-    share("albedo", albedo);
-    share("normal", normal);
-    share("output", light);
-    call("oidnSetFilterBool", filter.get(), "hdr", true);
-    call("oidnSetFilterBool", filter.get(), "cleanAux", hasCleanSurfaces);
-    call("oidnSetFilterInt", filter.get(), "maxMemoryMB", 512);  // or a 4K picture takes gigabytes
-    call("oidnCommitFilter", filter.get());
-    call("oidnExecuteFilter", filter.get());
-    check(device.get());
+    try {
+        Denoising(fastestDevice, light, albedo, normal, options).run();
+    } catch (const Error&) {  // the renderer may have left the GPU no memory
+        Denoising(cpuDevice, light, albedo, normal, options).run();
+    }
     return light;
+}
+
+// Its widest network is the one for clean surfaces.
+Tiling tiling() {
+    static const Tiling asked = [] {
+        require();
+        Raster<vec4> pixel(1, 1);
+        const Denoising denoising(cpuDevice, pixel, pixel, pixel, {.hasCleanSurfaces = true});
+        return Tiling{denoising.filterInt("tileOverlap"), std::max(denoising.filterInt("tileAlignment"), 1)};
+    }();
+    return asked;
 }
 
 }  // namespace lucida::oidn
