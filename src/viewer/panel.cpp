@@ -30,7 +30,7 @@ void drawRecent(Widgets& widgets, FileFlow& files) {
     ImGui::EndMenu();
 }
 
-// It cannot be known how long a file will take, so this only shows that work goes on.
+// It cannot be known how long a compiler will take, so this only shows that work goes on.
 void drawActivity() {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 size(ImGui::GetContentRegionAvail().x, ImGui::GetFontSize() / 4);
@@ -100,7 +100,7 @@ void Panel::drawMenus() {
 
 void Panel::drawProgress() {
     const Viewport& viewport = *bench_.viewport;
-    const Renderer::Progress& progress = viewport.renderer().progress();
+    const Renderer::Progress& progress = viewport.progress();
     const double rate = progress.seconds > 0 ? static_cast<double>(progress.rays) / progress.seconds / 1e6 : 0;
     showText(fmt::format("{} spp  ·  {:.1f} s  ·  {}", viewport.samples(), progress.seconds,
                          viewport.isFinished() ? "finished" : fmt::format("{:.1f} M rays/s", rate)));
@@ -141,6 +141,9 @@ void Panel::drawFooter(std::optional<vec3> pointed) {
     if (document.isLoading()) {
         drawActivity();
         showText(document.activity());
+    } else if (bench_.viewport->isPreparing()) {
+        drawActivity();
+        showText("Compiling shaders for this scene");
     } else if (!document.message.empty()) {
         showText(document.message);
     }

@@ -68,6 +68,7 @@ void Pointer::dragSelection(vec2 drag) {
 }
 
 void Pointer::click(vec2 position, bool focuses) {
+    if (bench_.viewport->isPreparing()) return;
     const std::optional<Pick> pick = bench_.viewport->pick(position);
     if (!focuses) return select(pick);
     if (!pick) return;

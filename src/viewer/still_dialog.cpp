@@ -22,6 +22,7 @@ void chooseSize(Widgets& widgets, Film& film) {
 
 void StillDialog::open() {
     isOpen_ = true;
+    wantsToStart_ = false;
     mayReplace_.clear();
     problem_.clear();
     const Document& document = bench_.document;
@@ -46,6 +47,7 @@ void StillDialog::start() {
                                                  .samples = bench_.scene().still.samples,
                                                  .hasLayers = hasLayers_ && imageFormatOf(path) == ImageFormat::Exr});
     isRunning_ = true;
+    fraction_ = 0;
     stopwatch_ = {};
 }
 
@@ -62,23 +64,26 @@ void StillDialog::drawSettings() {
         showText("The bounce and the sampling under Inspect apply to the still too.");
     if (!problem_.empty()) showText(problem_);
     ImGui::Spacing();
-    if (widgets.button("Start")) start();
+    wantsToStart_ |= widgets.button("Start");
+    if (!bench_.viewport->isPreparing() && std::exchange(wantsToStart_, false)) start();
     ImGui::SameLine();
-    if (widgets.button("Cancel")) isOpen_ = false;
+    if (widgets.button("Cancel")) isOpen_ = wantsToStart_ = false;
 }
 
 void StillDialog::drawProgress(Still& still) {
-    const double fraction = still.fraction();
+    if (!bench_.viewport->isPreparing()) fraction_ = still.fraction();
+    const double fraction = fraction_;
     const double left = stopwatch_.seconds() * (1 - fraction) / std::max(fraction, 1e-6);
     ImGui::ProgressBar(static_cast<float>(fraction));
-    showNote(still.isDeveloping() ? "Finishing the picture"
-             : fraction > 0       ? fmt::format("{} spp  ·  {} left", still.progress().samples, clockTime(left))
-                                  : "Starting");
+    showNote(bench_.viewport->isPreparing() ? "Starting"
+             : still.isDeveloping()         ? "Finishing the picture"
+             : fraction > 0 ? fmt::format("{} spp  ·  {} left", still.progress().samples, clockTime(left))
+                            : "Starting");
     ImGui::Spacing();
     if (bench_.widgets.button("Stop and save")) still.stop();
     ImGui::SameLine();
     if (bench_.widgets.button("Cancel")) {
-        bench_.viewport->endStill();
+        bench_.viewport->cancelStill();
         isRunning_ = false;
     }
 }

@@ -22,7 +22,9 @@ private:
 
     Workbench& bench_;
     bool isOpen_ = false;
+    bool wantsToStart_ = false;
     bool isRunning_ = false;
+    double fraction_ = 0;
     std::string file_;
     std::string namedAfter_;
     std::string mayReplace_;

@@ -30,9 +30,11 @@ ImVec4 grey(float level) {
 }  // namespace
 
 // Neutral greys, so that the panel does not tint one's judgement of the picture, and one accent.
-void applyStyle(float scale) {
-    loadFont(scale);
-    ImGuiStyle& style = ImGui::GetStyle();
+void applyStyle(float desktopScale, float pixelsPerUnit) {
+    ImGui::GetIO().Fonts->Clear();
+    loadFont(desktopScale);
+    ImGui::GetIO().FontGlobalScale = 1 / pixelsPerUnit;
+    ImGuiStyle& style = ImGui::GetStyle() = ImGuiStyle();
     style.WindowPadding = {12, 10};
     style.FramePadding = {7, 4};
     style.ItemSpacing = {8, 5};
@@ -41,7 +43,7 @@ void applyStyle(float scale) {
     style.WindowBorderSize = 0;
     style.ScrollbarSize = 10;
     style.GrabMinSize = 8;
-    style.ScaleAllSizes(scale);
+    style.ScaleAllSizes(desktopScale / pixelsPerUnit);
 
     paint(grey(0.88F), {ImGuiCol_Text});
     paint(grey(0.56F), {ImGuiCol_TextDisabled});

@@ -2,7 +2,8 @@
 
 namespace lucida {
 
-// Sets Dear ImGui's font, colours and sizes, for a screen with `scale` times the usual pixel density.
-void applyStyle(float scale);
+// Sets the font and the colours of the current ImGui context. Where the window's units are larger than its pixels, as
+// on Wayland, they already make up that much of the desktop's scale.
+void applyStyle(float desktopScale, float pixelsPerUnit);
 
 }  // namespace lucida

@@ -27,15 +27,34 @@ std::string freeFileName(std::string_view extension) {
 }  // namespace
 
 Viewer::Viewer(const std::string& file, const std::vector<std::string>& assignments, ivec2 windowSize)
-    : document_(file, assignments), window_(windowSize) {}
+    : document_(file, assignments), window_(std::in_place, windowSize) {}
 
 void Viewer::frame() {
     try {
-        serve();
+        serveOrRecover();
     } catch (const std::exception& error) {
         const std::string name = freeFileName(".json");
         if (!document_.isModified() || !document_.save(name)) throw;
         throw Error("{}; the scene is saved as {}", error.what(), name);
+    }
+}
+
+// A reset takes the context, and GLFW gives a new one only with a new window.
+void Viewer::serveOrRecover() {
+    constexpr int mostResets = 3;
+    constexpr double quickSuccession = 60;  // seconds
+    try {
+        serve();
+    } catch (const gl::DeviceReset& reset) {
+        resets_ = std::exchange(sinceReset_, {}).seconds() < quickSuccession ? resets_ + 1 : 1;
+        if (resets_ >= mostResets) throw;
+        const bool wasShooting = viewport().isShooting();
+        const ivec2 size = window_->size();
+        bench_.viewport.reset();
+        window_.emplace(size);
+        bench_.viewport.emplace();
+        document_.warn({fmt::format("{}. The scene is kept, and rendering goes on in a new context{}", reset.what(),
+                                    wasShooting ? "; the still must be started again" : "")});
     }
 }
 
@@ -59,20 +78,24 @@ void Viewer::drop(const std::vector<std::string>& files) {
 void Viewer::serve() {
     takeNews();
     const bool isIdle = viewport().isFinished() && !isBusy() && !gallery_.isOn() && !pointer_.hasJustFocused();
-    if (!window_.beginFrame(isIdle)) return;
-    drop(window_.input().dropped);
-    if (window_.input().wantsToClose) files_.quit();
+    const Window::Load load = viewport().isShooting() && !viewport().isPreparing() ? Window::Load::Still
+                              : isIdle                                             ? Window::Load::Idle
+                                                                                   : Window::Load::Live;
+    if (!window_->beginFrame(load)) return viewport().isShooting() ? bench_.viewport->advanceStill() : void();
+    drop(window_->input().dropped);
+    if (window_->input().wantsToClose) files_.quit();
     if (files_.hasQuit() || (files_.hasFilesWaiting() && !viewport().isShooting())) still_.wrapUp();
     edit();
     render();
-    window_.setTitle(fmt::format("Lucida - {}{} - {} spp", gallery_.isOn() ? "gallery" : document_.name(),
-                                 document_.isModified() ? "*" : "", viewport().samples()));
+    window_->setTitle(fmt::format("Lucida - {}{} - {} spp", gallery_.isOn() ? "gallery" : document_.name(),
+                                  document_.isModified() ? "*" : "", viewport().samples()));
     bench_.viewport->draw();
-    window_.endFrame();
+    window_->endFrame();
 }
 
 void Viewer::takeNews() {
-    const Document::News news = viewport().isShooting() ? Document::News() : document_.poll();
+    const Document::News news =
+        viewport().isShooting() || viewport().isPreparing() ? Document::News() : document_.poll();
     if (news.isAnotherScene) {
         bench_.viewport.emplace();  // so that this scene does not pay for the last one's features
         bench_.owner.reset();
@@ -81,7 +104,7 @@ void Viewer::takeNews() {
     if (news.addedObject) bench_.owner = news.addedObject;
     if (!news.trees) return;
     bench_.viewport->learnFrom(*news.trees);
-    window_.wake();
+    window_->wake();
 }
 
 void Viewer::edit() {
@@ -94,8 +117,8 @@ void Viewer::edit() {
     if (files_.hasFilesWaiting()) gallery_.leave();
     files_.proceed(!viewport().isShooting());
     files_.draw(bench_.widgets);
-    if (isEditable()) pointer_.act(window_.input(), pictureArea());
-    for (const Window::Key key : window_.input().keys) press(key);
+    if (isEditable()) pointer_.act(window_->input(), pictureArea());
+    for (const Window::Key key : window_->input().keys) press(key);
     if (!(camera.distance() > 0) || camera.up == vec3(0)) camera = before;
     if (!ImGui::IsAnyMouseDown() && !ImGui::IsAnyItemActive() && !pointer_.isInGesture()) document_.endGesture();
 }
@@ -138,7 +161,7 @@ void Viewer::pressForSelection(Window::Key key, size_t owner) {
 void Viewer::render() {
     const vec2 area = pictureArea();
     const auto panel = static_cast<int>(Panel::width() * ImGui::GetIO().DisplayFramebufferScale.x);
-    const ivec2 size = glm::max(window_.pixels() - ivec2(panel, 0), 1);
+    const ivec2 size = glm::max(window_->pixels() - ivec2(panel, 0), 1);
     Scene scene = gallery_.isOn() ? gallery_.scene() : document_.scene;
     ViewSettings view = gallery_.isOn() ? ViewSettings{.denoises = true, .fillsFrame = true} : bench_.view;
     if (!gallery_.isOn()) view.inspection.outlined = bench_.selected();

@@ -12,12 +12,13 @@ public:
     Viewer(const std::string& file, const std::vector<std::string>& assignments, ivec2 windowSize);
 
     bool isOpen() const { return !files_.hasQuit() || viewport().isShooting(); }
-    // If the device fails for good, it saves unsaved changes to a new file before it throws.
+    // After a reset of the device it goes on in a new window. If the device fails for good, it saves unsaved changes to
+    // a new file before it throws.
     void frame();
     // What dropping files on the window does.
     void drop(const std::vector<std::string>& files);
     void startGallery(uint seed) { gallery_.start(seed); }
-    bool isBusy() const { return files_.isBusy() || bench_.viewport->isShooting(); }
+    bool isBusy() const { return files_.isBusy() || viewport().isShooting() || viewport().isPreparing(); }
 
     const Document& document() const { return document_; }
     const Workbench& bench() const { return bench_; }
@@ -26,6 +27,7 @@ public:
 
 private:
     void serve();
+    void serveOrRecover();
     void takeNews();
     void edit();
     bool isEditable() const;
@@ -36,7 +38,9 @@ private:
     void saveScreenshot();
 
     Document document_;
-    Window window_;
+    std::optional<Window> window_;
+    int resets_ = 0;  // in quick succession
+    Stopwatch sinceReset_;
     Workbench bench_{document_};
     FileFlow files_{document_};
     StillDialog still_{bench_};

@@ -15,18 +15,63 @@ constexpr double coarsestDraft = 12;
 
 }  // namespace
 
-void Viewport::guarded(const std::function<void()>& work) {
+Viewport::Viewport() {
+    context_.run([&] { renderer_.emplace(); });
+}
+
+// Queries and vertex arrays belong to the context that made them.
+Viewport::~Viewport() {
+    const auto release = [&] {
+        still_.reset();
+        renderer_.reset();
+    };
     try {
-        work();
-    } catch (const Error& error) {
-        warnings_.emplace_back(error.what());
-        hasFailed_ = !still_;
-        endStill();
-        renderer_.emplace();
+        context_.run(release);
+    } catch (const std::exception&) {  // of a compilation that nobody needs any more
+        context_.run(release);
     }
 }
 
+void Viewport::guarded(const std::function<void()>& work) {
+    try {
+        context_.run([&] {
+            if (std::exchange(isStillCancelled_, false) && still_) endStill();
+            work();
+            progress_ = renderer_->progress();
+        });
+    } catch (const gl::DeviceReset&) {
+        throw;
+    } catch (const Error& error) {
+        warnings_.emplace_back(error.what());
+        hasFailed_ = !still_;
+        context_.run([&] {
+            endStill();
+            renderer_.emplace();
+        });
+        progress_ = {};
+    }
+}
+
+// If the renderer has kernels to compile, this has them compiled aside.
+bool Viewport::isReady() {
+    if (renderer_->isPrepared()) return true;
+    renderer_->settle();
+    context_.runAside([this] { renderer_->prepare(); });
+    return false;
+}
+
+void Viewport::advanceStill() {
+    if (isPreparing()) return;
+    guarded([&] {
+        if (still_ && isReady()) hasWrittenStill_ = still_->advance(frameSeconds);
+        if (still_ && hasWrittenStill_) endStill();
+    });
+}
+
 void Viewport::advance(Scene scene, ivec2 size, const ViewSettings& settings) {
+    shown_.film.display = scene.film.display;
+    if (still_) advanceStill();
+    if (isPreparing()) return;
     scene.film.width = size.x;
     scene.film.height = size.y;
     const bool changed = tracedPart(scene) != tracedPart(shown_);
@@ -35,13 +80,11 @@ void Viewport::advance(Scene scene, ivec2 size, const ViewSettings& settings) {
     isFinished_ = hasFailed_ && !changed;
     if (changed) sinceChange_ = {};
     hasFailed_ = isFinished_;
+    if (still_ || hasFailed_) return;
     guarded([&] {
-        if (still_) hasWrittenStill_ = still_->advance(frameSeconds);
-        if (still_ && hasWrittenStill_) endStill();
-        if (still_ || hasFailed_) return;
         update(changed);
-        if (!darkroom_.isBusy()) sample();
-        develop();
+        if (isReady() && !darkroom_.isBusy()) sample();
+        if (isReady()) develop();
     });
 }
 
@@ -61,7 +104,7 @@ void Viewport::update(bool changed) {
     Scene scene = shown_;
     scene.film.width = size.x;
     scene.film.height = size.y;
-    Request request{.tracksNoise = true, .identifies = settings_.inspection.needsIdentity()};
+    Request request{.tracksNoise = true, .identifies = settings_.inspection.needsIdentity(), .picks = true};
     if (settings_.inspection.needsSurfaces() || (settings_.denoises && !isDraft_)) request = withDenoising(request);
     const bool hasRestarted = renderer_->update(scene, warnings_, request);
     if (hasRestarted) errors_.clear();
@@ -78,7 +121,8 @@ void Viewport::sample() {
         if (progress.samples > 1 && std::has_single_bit<uint>(progress.samples) &&
             sinceChange_.seconds() > 2 * settlingSeconds)
             errors_.emplace_back(progress.samples, estimateError(renderer_->layers()));
-        goesOn = settings_.fillsFrame && stopwatch.seconds() + progress.seconds / progress.samples < filledSeconds;
+        goesOn = settings_.fillsFrame && renderer_->isPrepared() &&
+                 stopwatch.seconds() + progress.seconds / progress.samples < filledSeconds;
     }
     const double passes = progress.samples + renderer_->passFraction();
     const ivec2 size = renderer_->layers().size();
@@ -120,7 +164,9 @@ void Viewport::draw() {
 }
 
 std::optional<Pick> Viewport::pick(vec2 position) {
-    return still_ ? std::nullopt : renderer_->pick(position);
+    std::optional<Pick> found;
+    if (!still_ && !isPreparing()) guarded([&] { found = renderer_->pick(position); });
+    return found;
 }
 
 std::optional<vec3> Viewport::radianceAt(vec2 position) const {
@@ -131,8 +177,10 @@ std::optional<vec3> Viewport::radianceAt(vec2 position) const {
 
 // A draft is no photograph, so this waits for the first whole pass.
 void Viewport::photograph(const Path& path) {
-    while (!hasFailed_ && !still_ && (samples() == 0 || darkroom_.isBusy()))
+    while (!hasFailed_ && !still_ && (samples() == 0 || darkroom_.isBusy())) {
+        guarded([] {});  // waits for the kernels
         advance(shown_, shown_.film.size(), settings_);
+    }
     if (!hasPicture() || still_) throw Error("there is no picture to save");
     Scene scene = shown_;
     scene.still.denoiser = denoisedAt_.samples > 0 ? Denoiser::Builtin : Denoiser::None;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "output/still.h"
+#include "viewer/render_context.h"
 
 namespace lucida {
 
@@ -16,8 +17,17 @@ struct ViewSettings {
 // What cannot be rendered is a warning, so that the edit can be undone and the work saved.
 class Viewport {
 public:
+    Viewport();
+    Viewport(const Viewport&) = delete;
+    Viewport& operator=(const Viewport&) = delete;
+    ~Viewport();
+
+    // Kernels are compiling on another thread. Meanwhile the last picture stays, and nothing else here moves.
+    bool isPreparing() const { return context_.isAside(); }
+
     // Renders a frame's worth of the scene at `size`, whatever its film's size; or of the still, while there is one.
     void advance(Scene scene, ivec2 size, const ViewSettings& settings);
+    void advanceStill();
     // Into the lower left corner of the window.
     void draw();
     void learnFrom(const MeshLibrary& trees) { renderer_->learnFrom(trees); }
@@ -28,30 +38,36 @@ public:
     void photograph(const Path& path);
 
     void startStill(const Scene& scene, const StillOptions& options);
-    Still* still() { return still_ ? &*still_ : nullptr; }
-    bool isShooting() const { return still_.has_value(); }
-    void endStill();
+    Still* still() { return isShooting() ? &*still_ : nullptr; }
+    bool isShooting() const { return still_ && !isStillCancelled_; }
+    void cancelStill() { isStillCancelled_ = true; }
     bool hasWrittenStill() const { return hasWrittenStill_; }
 
     Warnings takeWarnings() { return std::exchange(warnings_, {}); }
     const Renderer& renderer() const { return *renderer_; }
+    const Renderer::Progress& progress() const { return progress_; }
     bool hasFailed() const { return hasFailed_; }
     bool isFinished() const { return isFinished_; }
-    int samples() const { return isDraft_ ? 0 : renderer_->progress().samples; }
+    int samples() const { return isDraft_ ? 0 : progress_.samples; }
     const std::vector<vec2>& errors() const { return errors_; }  // samples, and the error there
 
 private:
     void guarded(const std::function<void()>& work);
+    void endStill();
+    bool isReady();
     void update(bool changed);
     void sample();
     void develop();
     bool hasPicture() const { return !hasFailed_ && renderer_->layers().has(Layer::Light); }
 
-    std::optional<Renderer> renderer_{std::in_place};
+    RenderContext context_;
+    std::optional<Renderer> renderer_;
+    Renderer::Progress progress_;
     Darkroom darkroom_;
     Presenter presenter_;
     Warnings warnings_;
     std::optional<Still> still_;
+    bool isStillCancelled_ = false;
     bool hasWrittenStill_ = false;
     bool hasFailed_ = false;
     bool isFinished_ = false;

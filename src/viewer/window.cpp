@@ -35,11 +35,22 @@ Window::Window(ivec2 size) {
     listen();
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
-    float scale = 1;
-    glfwGetWindowContentScale(window_, &scale, nullptr);
-    applyStyle(scale);
     ImGui_ImplGlfw_InitForOpenGL(window_, true);
     ImGui_ImplOpenGL3_Init("#version 430 core");
+    followScale();
+}
+
+// On Wayland a window learns its scale only once it is on a screen.
+void Window::followScale() {
+    vec2 scales(1);
+    int width = 0;
+    glfwGetWindowContentScale(window_, &scales.x, nullptr);
+    glfwGetWindowSize(window_, &width, nullptr);
+    if (width > 0)
+        scales.y = std::max(std::round(8.0F * static_cast<float>(pixels().x) / static_cast<float>(width)) / 8, 1.0F);
+    if (std::exchange(scales_, scales) == scales) return;
+    ImGui_ImplOpenGL3_DestroyDeviceObjects();
+    applyStyle(scales.x, scales.y);
 }
 
 void Window::create(ivec2 size) {
@@ -138,10 +149,12 @@ Window::~Window() {
     glfwTerminate();
 }
 
-bool Window::beginFrame(bool idle) {
+bool Window::beginFrame(Load load) {
+    if (std::exchange(waitsForScreen_, load != Load::Still) != (load != Load::Still))
+        glfwSwapInterval(waitsForScreen_ ? 1 : 0);
     // ImGui needs a few frames to settle after input.
     constexpr int settlingFrames = 3;
-    idleFrames_ = idle ? idleFrames_ + 1 : 0;
+    idleFrames_ = load == Load::Idle ? idleFrames_ + 1 : 0;
     if (idleFrames_ > settlingFrames) {
         constexpr double nap = 0.3;  // seconds; the caller has files to watch
         const double start = glfwGetTime();
@@ -151,10 +164,11 @@ bool Window::beginFrame(bool idle) {
     }
     glfwPollEvents();
     if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_TRUE || pixels().x == 0 || pixels().y == 0) {
-        glfwWaitEventsTimeout(0.1);
+        if (load != Load::Still) glfwWaitEventsTimeout(0.1);
         return false;
     }
     input_.flight = takeFlight();
+    followScale();
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     holdTaps();
@@ -173,6 +187,10 @@ ivec2 Window::pixels() const {
     ivec2 size;
     glfwGetFramebufferSize(window_, &size.x, &size.y);
     return size;
+}
+
+ivec2 Window::size() const {
+    return glm::max(ivec2(vec2(pixels()) / scales_.x), 1);
 }
 
 void Window::setTitle(const std::string& title) {

@@ -35,19 +35,26 @@ public:
     Window& operator=(const Window&) = delete;
     ~Window();
 
-    // Takes in the input. Returns false, after a wait, while there is nothing to draw into.
-    // When `idle`, there is nothing to draw until there is input, or until `wake`.
-    bool beginFrame(bool idle);
+    enum class Load {
+        Idle,  // there is nothing to draw until there is input, or until `wake`
+        Live,
+        Still,  // nothing may wait for the screen, which does not refresh a window that is out of sight
+    };
+
+    // Takes in the input. Returns false while there is nothing to draw into.
+    bool beginFrame(Load load);
     void wake() { idleFrames_ = 0; }
     void endFrame();
 
     const Input& input() const { return input_; }
     ivec2 pixels() const;
+    ivec2 size() const;  // as the constructor takes it
     void setTitle(const std::string& title);
 
 private:
     void create(ivec2 size);
     void listen();
+    void followScale();
     static Window& of(GLFWwindow* window);
     void onKey(int key, int scancode, int action, int modifiers);
     vec3 takeFlight();
@@ -60,6 +67,8 @@ private:
     std::vector<int> tapped_;     // since the last frame
     std::vector<int> held_;       // during the last frame
     int idleFrames_ = 0;
+    bool waitsForScreen_ = true;
+    vec2 scales_{0};  // as for applyStyle
 };
 
 }  // namespace lucida

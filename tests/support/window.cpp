@@ -25,7 +25,7 @@ void Window::xdotool(const std::string& commands) {
     EXPECT_EQ(outcome.status, 0) << commands << ": " << outcome.output;
     // The events are sure to have arrived only after one frame's round trip to the server. Then a click takes a frame
     // to go down, one to come up, one to change the panel and one for ImGui to lay that out.
-    for (int i = 0; i < 6; ++i) viewer->frame();
+    for (int i = 0; i < 6 || viewer->viewport().isPreparing(); ++i) viewer->frame();
 }
 
 void Window::moveTo(vec2 point) {
@@ -57,9 +57,21 @@ void Window::enter(const std::string& control, const std::string& text) {
     xdotool("key Return");
 }
 
+// There is no window manager, so this sets the state that one would.
+void Window::minimise() {
+    const Outcome outcome = shell(
+        "/usr/bin/python3 -c \""
+        "from Xlib.display import Display; d = Display(); s = d.intern_atom('WM_STATE'); "
+        "d.create_resource_object('window', $(xdotool search --name Lucida)).change_property(s, s, 32, [3, 0]); "
+        "d.sync()\"");
+    EXPECT_EQ(outcome.status, 0) << outcome.output;
+}
+
 void Window::finishLoading() {
     for (const Stopwatch wait; viewer->isBusy() && wait.seconds() < 300;) viewer->frame();
-    viewer->frame();
+    do {
+        viewer->frame();
+    } while (viewer->viewport().isPreparing());
 }
 
 void Window::converge(int samples) {

@@ -20,6 +20,7 @@ protected:
     void clickOn(std::initializer_list<const char*> controls);
     // Replaces what a box holds.
     void enter(const std::string& control, const std::string& text);
+    void minimise();
     void finishLoading();
     void converge(int samples);
 

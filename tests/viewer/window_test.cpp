@@ -1,10 +1,13 @@
 #include "support/window.h"
 
+#include <imgui.h>
+
 #include <set>
 
 #include "generate/random_scene.h"
 #include "io/image/image_reader.h"
 #include "viewer/recent_files.h"
+#include "viewer/style.h"
 
 namespace lucida::test {
 namespace {
@@ -256,13 +259,72 @@ TEST_F(Window, TheGalleryLeavesTheDocumentAloneUntilAsked) {
     EXPECT_GE(viewer->gallery().seed(), 8);
 }
 
-TEST_F(Window, ALostContextSavesTheEdits) {
+TEST_F(Window, GoesOnAfterAResetAndSavesTheEditsIfResetsGoOn) {
     open("builtin:cornell");
     click(middle(), 4);
-    glad_glGetError = [] { return GLenum{0x0507}; };
+    const auto reset = [] {
+        glad_glGetError = [] { return GLenum{0x0507}; };
+        glad_glGetString = [](GLenum /*name*/) -> const GLubyte* { return nullptr; };
+    };
+    for (int i = 0; i < 2; ++i) {
+        reset();
+        viewer->frame();
+        EXPECT_TRUE(contains(viewer->document().message, {"reset", "goes on"}));
+        EXPECT_EQ(viewer->viewport().samples(), 0);
+        converge(2);
+        finishLoading();
+    }
+    reset();
     EXPECT_TRUE(contains(errorOf([&] { converge(1000); }), {"reset", "lucida-0001.json"}));
     Assets assets;
     EXPECT_EQ(loadScene(folder / "lucida-0001.json", {}, assets).camera, scene().camera);
+}
+
+TEST_F(Window, IsServedWhileKernelsCompile) {
+    open("builtin:cornell");
+    converge(2);
+    static const auto own = glUseProgram;
+    static const std::thread::id served = std::this_thread::get_id();
+    static std::atomic<bool> isHeld = true;
+    const Replacement slowDriver(glUseProgram, [](GLuint program) {
+        if (std::this_thread::get_id() != served) isHeld.wait(true);
+        own(program);
+    });
+    viewer->drop({"builtin:studio"});
+    for (const Stopwatch wait; wait.seconds() < 30 && !viewer->viewport().isPreparing();) viewer->frame();
+    EXPECT_EQ(shell(fmt::format("xdotool mousemove {:.0f} {:.0f} click 4", middle().x, middle().y)).status, 0);
+    const Camera before = scene().camera;
+    for (int i = 0; i < 8; ++i) viewer->frame();
+    EXPECT_TRUE(viewer->viewport().isPreparing());
+    EXPECT_NE(scene().camera, before);
+    isHeld = false;
+    isHeld.notify_all();
+    finishLoading();
+    converge(2);
+}
+
+TEST_F(Window, AStillGoesOnWhileMinimised) {
+    open("builtin:cornell", {"still.samples=1000000", "film.width=64", "film.height=64"});
+    xdotool("key ctrl+r");
+    click(on("Start"));
+    minimise();
+    const int before = viewer->viewport().progress().samples;
+    for (int i = 0; i < 10 || viewer->viewport().isPreparing(); ++i) viewer->frame();
+    viewer->frame();
+    EXPECT_GT(viewer->viewport().progress().samples, before);
+}
+
+TEST(Style, IsScaledOnceWhereTheWindowsUnitsAreScaledToo) {
+    const auto sizesAt = [](float desktopScale, float pixelsPerUnit) {
+        ImGui::CreateContext();
+        applyStyle(desktopScale, pixelsPerUnit);
+        const ImGuiIO& io = ImGui::GetIO();
+        const vec2 sizes(io.Fonts->ConfigData[0].SizePixels * io.FontGlobalScale, ImGui::GetStyle().WindowPadding.x);
+        ImGui::DestroyContext();
+        return sizes;
+    };
+    EXPECT_EQ(sizesAt(2, 2), sizesAt(1, 1));
+    EXPECT_EQ(sizesAt(2, 1), 2.0F * sizesAt(1, 1));
 }
 
 TEST_F(Window, WorkIsNotLostToABadFileOrToQuitting) {
