@@ -41,6 +41,7 @@ TEST_F(Drivers, ProgramsAreCompiledOnceAndAgainIfTheirCacheIsDamaged) {
     GLint formats = 0;
     glGetIntegerv(GL_NUM_PROGRAM_BINARY_FORMATS, &formats);
     if (formats == 0) GTEST_SKIP() << "this driver gives no binaries";
+    gl::currentDevice();  // which has a probe of its own
     static const auto own = glCompileShader;
     static int compiled = 0;
     const Replacement counting(glCompileShader, [](GLuint shader) {
