@@ -13,7 +13,16 @@ import scenes
 from matplotlib.figure import Figure
 from scenes import ROOT, Array, Json
 
-CYCLES_SPP = 32
+PEER_SPP = 32
+PEERS_PYTHON = ROOT / "build/peers/bin/python"
+BLENDER_PEER = ROOT / "bench/blender_peer.py"
+DEBIANS_CYCLES = "Cycles 3.4"
+PEERS: dict[str, tuple[object, ...]] = {
+    DEBIANS_CYCLES: ("blender", "-b", "--factory-startup", "--python-exit-code", 1, "-P", BLENDER_PEER, "--"),
+    "Cycles": (PEERS_PYTHON, BLENDER_PEER),
+    "Cycles, guided": (PEERS_PYTHON, BLENDER_PEER, "guided"),
+    "Mitsuba": (PEERS_PYTHON, ROOT / "bench/mitsuba_peer.py"),
+}
 
 
 @dataclass
@@ -42,12 +51,11 @@ def lucida(scene: Path, *options: object) -> Render:
     return Render(pixels.reshape(figures["height"], figures["width"], 3)[::-1], figures)
 
 
-def cycles(scene: Path) -> Render:
+def peer(name: str, scene: Path, spp: int = PEER_SPP) -> Render:
     """The image is the two seeds' pictures, stacked."""
-    out = scene.with_name("cycles.npy")
-    script = ROOT / "bench/blender_peer.py"
-    log = run("blender", "-b", "--factory-startup", "--python-exit-code", 1, "-P", script, "--", scene, out, CYCLES_SPP)
-    return Render(np.load(out), json.loads(next(line[6:] for line in log.splitlines() if line.startswith("STATS "))))
+    out = scene.with_name("peer.npy")
+    log = run(*PEERS[name], scene, out, spp)
+    return Render(np.load(out), json.loads(log.partition("STATS ")[2].splitlines()[0]))
 
 
 def noise(first: Array, second: Array, scale: Array) -> float:
@@ -72,31 +80,35 @@ def race(folder: Path) -> None:
         "cornell": scenes.cornell(), "statue": scenes.statue(model), "crowd": scenes.crowd(model, 400),
         "lanterns": scenes.lanterns(400), "interior": scenes.interior(model), "textured": scenes.textured(folder),
     }
-    header("Scene", "M samples/s", "M rays/s", "Start, s", "Peak MB", "Cycles' start, s", "Cycles, s", "Lucida, s",
-           "Times sooner")
+    header("Scene", "M samples/s", "M rays/s", "Start, s", "Peak MB", *PEERS, "The fastest current peer")
     figure = Figure(figsize=(9, 5), layout="constrained")
-    ratios = []
+    table = []
     for index, (name, entry) in enumerate(entries.items()):
         scene = saved(folder, entry)
         scale = lucida(scene, "--spp", 64, "--seed", 3).image
-        peer = cycles(scene)
-        peer_noise, peer_seconds = noise(peer.image[0], peer.image[1], scale), peer.stats["render_seconds"]
         curve = []
-        for spp in (2, 8, CYCLES_SPP):
+        for spp in (2, 8, PEER_SPP):
             a, b = (lucida(scene, "--spp", spp, "--seed", seed) for seed in (1, 2))
             curve.append(((a.stats["render_seconds"] + b.stats["render_seconds"]) / 2, noise(a.image, b.image, scale)))
         seconds, error = curve[-1]
-        to_equal_noise = seconds * error / peer_noise
-        ratios.append(peer_seconds / to_equal_noise)
-        row(name, scale.size / 3 * CYCLES_SPP / seconds / 1e6, a.stats["rays"] / seconds / 1e6,
-            a.stats["startup_seconds"], round(a.stats["megabytes"]), peer.stats["startup_seconds"], peer_seconds,
-            to_equal_noise, ratios[-1])
-        axes = figure.add_subplot(2, 3, index + 1, title=name, xlabel="seconds", ylabel="relative MSE", xlim=(0.05, 10))
+        axes = figure.add_subplot(2, 3, index + 1, title=name, xlabel="seconds", ylabel="relative MSE", xlim=(0.05, 30))
         axes.loglog(*zip(*curve), "o-", label="Lucida")
-        axes.loglog([peer_seconds], [peer_noise], "s", label="Cycles")
-    figure.axes[0].legend()
+        ratios = {}
+        for other in PEERS:
+            theirs = peer(other, scene)
+            if abs(theirs.image.mean() / scale.mean() - 1) > 0.1:
+                sys.exit(f"{other} renders another picture of {name}")
+            point = theirs.stats["render_seconds"], noise(theirs.image[0], theirs.image[1], scale)
+            axes.loglog(*point, "s", label=other)
+            ratios[other] = point[0] * point[1] / (seconds * error)
+        table.append([*ratios.values(), min(ratio for other, ratio in ratios.items() if other != DEBIANS_CYCLES)])
+        row(name, scale.size / 3 * PEER_SPP / seconds / 1e6, a.stats["rays"] / seconds / 1e6,
+            a.stats["startup_seconds"], round(a.stats["megabytes"]), *table[-1])
+    row("Geometric mean", "", "", "", "", *map(statistics.geometric_mean, zip(*table)))
+    figure.axes[0].legend(fontsize="x-small")
     figure.savefig(ROOT / "docs/images/error.png", dpi=90)
-    print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.2f}, on {a.stats['device']}")
+    versions = run(PEERS_PYTHON, "-m", "pip", "freeze").split()
+    print(f"\nOn {a.stats['device']}, beside", *(v for v in versions if v.startswith(("bpy=", "mitsuba="))))
 
 
 def traversal(folder: Path) -> None:

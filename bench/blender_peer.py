@@ -1,6 +1,7 @@
 """Renders a benchmark scene with Blender Cycles, unbiased and without a denoiser, once for each of two seeds.
 
     blender -b --factory-startup -P blender_peer.py -- SCENE.json OUT.npy SPP
+    python blender_peer.py [guided] SCENE.json OUT.npy SPP    (with the package bpy)
 
 It covers what bench/scenes.py uses, and refuses anything else.
 """
@@ -19,6 +20,8 @@ from mathutils import Euler, Matrix, Vector
 
 Json = dict[str, Any]
 
+IS_CURRENT = bpy.app.version >= (4, 0)
+SHARP: Json = {"distribution": "GGX" if IS_CURRENT else "SHARP"}
 Y_UP_TO_Z_UP = Matrix.Rotation(math.pi / 2, 4, "X")
 
 
@@ -48,10 +51,11 @@ def make_material(name: str, spec: Json) -> Any:
     if kind == "diffuse":
         surface = node(tree, "ShaderNodeBsdfDiffuse", {"Color": color})
     elif kind == "mirror":
-        surface = node(tree, "ShaderNodeBsdfGlossy", {"Color": color}, distribution="SHARP")
+        surface = node(tree, "ShaderNodeBsdfAnisotropic" if IS_CURRENT else "ShaderNodeBsdfGlossy",
+                       {"Color": color, "Roughness": 0}, **SHARP)
     elif kind == "glass" and not {"roughness", "color", "attenuation_color", "fresnel"} & spec.keys():
-        inputs = {"Color": color, "IOR": spec.get("ior", 1.5)}
-        surface = node(tree, "ShaderNodeBsdfGlass", inputs, distribution="SHARP")
+        inputs = {"Color": color, "IOR": spec.get("ior", 1.5), "Roughness": 0}
+        surface = node(tree, "ShaderNodeBsdfGlass", inputs, **SHARP)
     else:
         raise ValueError(f"material '{name}' has no exact counterpart in Cycles")
     shader = surface.outputs[0]
@@ -113,7 +117,7 @@ def shape_mesh(spec: Json) -> Any:
 
 def ply_mesh(path: Path) -> Any:
     """Flat shaded, which is what the format gives a model without normals."""
-    bpy.ops.import_mesh.ply(filepath=str(path))
+    (bpy.ops.wm.ply_import if IS_CURRENT else bpy.ops.import_mesh.ply)(filepath=str(path))
     imported = bpy.context.active_object
     mesh = imported.data
     bpy.data.objects.remove(imported)
@@ -193,6 +197,8 @@ def configure(scene: Json) -> None:
     cycles.use_adaptive_sampling = cycles.use_denoising = False
     cycles.sample_clamp_direct = cycles.sample_clamp_indirect = cycles.blur_glossy = 0
     cycles.light_sampling_threshold = 0
+    if IS_CURRENT:
+        cycles.use_light_tree, cycles.use_guiding = True, "guided" in sys.argv
     bounces = scene["render"]["max_bounces"] - 1  # Cycles calls direct lighting 0 bounces
     if bounces < 0:
         raise ValueError("Cycles cannot render emission alone")
