@@ -23,7 +23,7 @@ void describeScene(Report& report, const SceneOptions& options) {
     Assets assets;
     const Scene scene = loadScene(options.file, options.assignments, assets);
     const Layout layout = layOut(scene);
-    Bounds bounds = layout.bounds();
+    Extent bounds = boundsOf(scene, layout);
     if (bounds.empty()) bounds = {vec3(0), vec3(0)};
     report["objects"] = scene.objects.size();
     std::uint64_t degenerate = 0;

@@ -96,9 +96,8 @@ int Sequence::naturalCount() const {
 // All of the motion, from every side that it will be seen from.
 Camera Sequence::framingCamera() const {
     constexpr int looks = 8;
-    Bounds bounds = options_.animates ? Bounds() : layOut(base_).bounds();
-    for (int i = 0; i <= looks && options_.animates; ++i)
-        bounds.grow(layOut(scene(1 + (count_ - 1) * i / looks)).bounds());
+    Extent bounds = options_.animates ? Extent() : boundsOf(base_);
+    for (int i = 0; i <= looks && options_.animates; ++i) bounds.grow(boundsOf(scene(1 + (count_ - 1) * i / looks)));
     Camera camera = framed(base_.camera, bounds, base_.film.aspect());
     for (int i = 1; i < 4 * looks && options_.turns; ++i) {
         const Camera other = turned(camera, 90.0F * static_cast<float>(i) / looks);

@@ -51,12 +51,12 @@ size_t addLight(Scene& scene, LightType type) {
 }
 
 size_t addGround(Scene& scene, bool catchesShadows) {
-    const Bounds bounds = boundsOf(scene, std::nullopt);
+    const Extent bounds = boundsOf(scene);
     // A hair lower, so that it does not fight with a flat base.
-    const float level = bounds.empty() ? 0 : bounds.min.y - 1e-4F * bounds.radius();
+    const double level = bounds.empty() ? 0 : bounds.min.y - 1e-4F * bounds.radius();
     return append(scene, Object{.shape = Shape::Plane,
                                 .name = catchesShadows ? "shadow catcher" : "ground",
-                                .translate = {0, level, 0},
+                                .translate = {originOf(scene.camera).x, level, originOf(scene.camera).z},
                                 .shadowCatcher = catchesShadows});
 }
 
@@ -100,14 +100,15 @@ std::string labelOf(const Scene& scene, size_t owner) {
                         : fmt::format("{} {}", namesOf<Shape>[static_cast<size_t>(object.shape)], owner);
 }
 
-Bounds boundsOf(const Scene& scene, std::optional<size_t> owner) {
+Extent boundsOf(const Scene& scene, std::optional<size_t> owner) {
     if (owner >= scene.objects.size()) {
         const Light& light = scene.lights[*owner - scene.objects.size()];
         const float reach = std::max(4 * light.radius, 0.2F * scene.camera.halfHeight());
-        return light.type == LightType::Sun ? Bounds() : Bounds{light.position - reach, light.position + reach};
+        return light.type == LightType::Sun ? Extent() : Extent::of({vec3(-reach), vec3(reach)}, light.position);
     }
-    return layOut({.materials = scene.materials, .objects = owner ? std::vector{scene.objects[*owner]} : scene.objects})
-        .bounds();
+    return boundsOf({.camera = scene.camera,
+                     .materials = scene.materials,
+                     .objects = owner ? std::vector{scene.objects[*owner]} : scene.objects});
 }
 
 std::vector<std::pair<std::string, Camera>> camerasOf(const Scene& scene) {
@@ -116,7 +117,7 @@ std::vector<std::pair<std::string, Camera>> camerasOf(const Scene& scene) {
         const Object& object = scene.objects[owner];
         for (size_t i = 0; object.model && i < object.model->cameras.size(); ++i) {
             cameras.emplace_back(fmt::format("camera {} of {}", i + 1, labelOf(scene, owner)),
-                                 object.model->cameras[i].transformed(object.worldFromObject()));
+                                 object.model->cameras[i].in(object.worldFromObject(), scene.film.aspect()));
         }
     }
     return cameras;

@@ -17,7 +17,7 @@ void move(Scene& scene, size_t owner, vec3 shift);
 bool& hiddenOf(Scene& scene, size_t owner);
 std::string labelOf(const Scene& scene, size_t owner);
 // Of the one, or of everything.
-Bounds boundsOf(const Scene& scene, std::optional<size_t> owner);
+Extent boundsOf(const Scene& scene, std::optional<size_t> owner);
 
 inline size_t ownersIn(const Scene& scene) {
     return scene.objects.size() + scene.lights.size();

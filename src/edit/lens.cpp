@@ -20,10 +20,4 @@ vec2 sharpDepths(const Camera& camera, int rows) {
     return camera.focus() / vec2(1 + share, 1 - share);
 }
 
-Camera showingFilm(Camera camera, float filmAspect, float viewAspect) {
-    if (filmAspect > viewAspect)
-        camera.fov = std::min(2 * glm::degrees(std::atan(halfSlope(camera) * filmAspect / viewAspect)), 179.0F);
-    return camera;
-}
-
 }  // namespace lucida

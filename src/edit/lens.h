@@ -10,7 +10,4 @@ float halfFocalLength(const Camera& camera);
 // The depths between which the blur stays within a pixel, kept thick enough to see and thin enough to read as a plane.
 vec2 sharpDepths(const Camera& camera, int rows);
 
-// Widened, if need be, so that a view of `viewAspect` holds all of a film of `filmAspect`.
-Camera showingFilm(Camera camera, float filmAspect, float viewAspect);
-
 }  // namespace lucida

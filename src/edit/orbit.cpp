@@ -27,7 +27,8 @@ Camera panned(Camera camera, vec2 drag) {
 
 Camera dollied(Camera camera, float steps) {
     const float before = camera.distance();
-    const float nearest = 1e-5F * glm::length(camera.target) + 1e-9F;  // floats can still tell the direction
+    const float nearest = 1e-5F * std::min<float>(glm::length(vec3(camera.target)), Point::nearby) +
+                          1e-9F;  // floats can still tell the direction
     const float after = std::clamp(before * std::pow(0.88F, steps), std::min(nearest, before), limits::coordinate / 4);
     camera.position = camera.target + (camera.position - camera.target) * (after / before);
     if (camera.focusDistance) camera.focusDistance = std::max(*camera.focusDistance + after - before, 0.01F * after);

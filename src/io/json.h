@@ -42,17 +42,19 @@ public:
 
     // These take null for missing too: that is how JavaScript writes an infinity.
     bool booleanOr(bool fallback) const { return isSet() ? boolean() : fallback; }
-    float numberOr(float fallback) const {
-        return isSet() ? static_cast<float>(std::clamp(number(-1e308, 1e308), -3e38, 3e38)) : fallback;
-    }
+    float numberOr(float fallback) const { return static_cast<float>(exactOr(fallback)); }
     std::uint64_t integerOr(std::uint64_t fallback) const { return isSet() ? integer() : fallback; }
     std::string stringOr(std::string_view fallback) const { return isSet() ? string() : std::string(fallback); }
+    double exactOr(double fallback) const {
+        return isSet() ? std::clamp(number(-1e308, 1e308), -3e38, 3e38) : fallback;
+    }
     // A glm vector.
     template <class Vector>
     Vector vectorOr(Vector fallback) const {
         if (*this && size() < static_cast<size_t>(fallback.length()))
             expected(fmt::format("a list of {} numbers", fallback.length()));
-        for (int i = 0; *this && i < fallback.length(); ++i) fallback[i] = item(i).numberOr(0);
+        for (int i = 0; *this && i < fallback.length(); ++i)
+            fallback[i] = static_cast<typename Vector::value_type>(item(i).exactOr(0));
         return fallback;
     }
 

@@ -1,5 +1,7 @@
 #include "pack/frame.h"
 
+#include "scene/layout.h"
+
 namespace lucida {
 
 static_assert(static_cast<uint>(Sampling::Uniform) == gpu::SAMPLING_UNIFORM);
@@ -11,7 +13,7 @@ gpu::FrameBlock packFrame(const Scene& scene) {
     const float focus = camera.focus();
     const bool orthographic = camera.projection == Projection::Orthographic;
     return {
-        .eye = camera.position,
+        .eye = camera.position - originOf(camera),
         .aperture = camera.aperture,
         .right = axes[0],
         .focusDistance = focus,

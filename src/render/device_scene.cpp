@@ -13,7 +13,8 @@ DeviceScene::DeviceScene(gl::Device device) : device_(std::move(device)) {
 
 void DeviceScene::update(const Scene& scene, Warnings& warnings) {
     const bool contentChanged = !source_ || scene.objects != source_->objects ||
-                                scene.materials != source_->materials || scene.lights != source_->lights;
+                                scene.materials != source_->materials || scene.lights != source_->lights ||
+                                originOf(scene.camera) != layout_.origin;
     if (contentChanged) {
         Layout layout = layOut(scene);
         const bool moved = !source_ || layout.placements != layout_.placements;

@@ -13,34 +13,40 @@ mat3 Camera::axes() const {
     return {right, glm::cross(right, forward), forward};
 }
 
-Camera Camera::transformed(const mat4& transform) const {
+Camera Camera::transformed(const glm::dmat4& transform) const {
     Camera moved = *this;
-    moved.position = transformPoint(transform, position);
-    moved.target = transformPoint(transform, target);
+    moved.position = position.transformed(transform);
+    moved.target = target.transformed(transform);
     moved.up = normalizeOrZero(mat3(transform) * up);
     return moved;
 }
 
-Camera backedOff(Camera camera, const Bounds& bounds, float aspect) {
+Camera showingFilm(Camera camera, float filmAspect, float viewAspect) {
+    const float slope = std::tan(glm::radians(camera.fov) / 2) * filmAspect / viewAspect;
+    if (filmAspect > viewAspect) camera.fov = std::min(2 * glm::degrees(std::atan(slope)), 179.0F);
+    return camera;
+}
+
+Camera backedOff(Camera camera, const Extent& bounds, float aspect) {
     if (bounds.empty()) return camera;
     constexpr float margin = 1.12F;
     const mat3 axes = camera.axes();
     const vec2 slope = vec2(aspect, 1) * std::tan(glm::radians(camera.fov) / 2) / margin;
     float distance = 0;
     for (int i = 0; i < 8; ++i) {
-        const vec3 corner = (bounds.corner(i) - camera.target) * axes;
+        const vec3 corner = bounds.from(camera.target).corner(i) * axes;
         const float needed = std::max(std::abs(corner.x) / slope.x, std::abs(corner.y) / slope.y);
         distance = std::max({distance, needed, needed - corner.z});
     }
-    const vec3 position = camera.target - axes[2] * distance;
+    const Point position = camera.target - axes[2] * distance;
     if (position != camera.target) camera.position = position;
     return camera;
 }
 
-Camera framed(Camera camera, const Bounds& bounds, float aspect) {
+Camera framed(Camera camera, const Extent& bounds, float aspect) {
     if (bounds.empty()) return camera;
     // Far enough from the target for the direction to survive rounding.
-    const float reach = bounds.radius() + glm::length(bounds.center()) + camera.distance();
+    const float reach = bounds.radius() + glm::length(vec3(bounds.center())) + camera.distance();
     camera.position = bounds.center() - camera.axes()[2] * reach;
     camera.target = bounds.center();
     return backedOff(camera, bounds, aspect);

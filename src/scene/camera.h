@@ -2,15 +2,15 @@
 
 #include <optional>
 
-#include "core/bounds.h"
+#include "core/point.h"
 
 namespace lucida {
 
 enum class Projection { Perspective, Orthographic };
 
 struct Camera {
-    vec3 position{0, 0, 5};
-    vec3 target{0};
+    Point position{0, 0, 5};
+    Point target;
     vec3 up{0, 1, 0};
     float fov = 40;
     Projection projection = Projection::Perspective;
@@ -19,21 +19,24 @@ struct Camera {
     int blades = 0;
     float bladeRotation = 0;
 
-    float distance() const { return glm::distance(position, target); }
+    float distance() const { return glm::length(target - position); }
     float focus() const { return focusDistance.value_or(distance()); }
     // Half the height of the view at the target; in an orthographic one, everywhere.
     float halfHeight() const { return distance() * std::tan(glm::radians(fov) / 2); }
     // Columns: right, up, forward.
     mat3 axes() const;
-    Camera transformed(const mat4& transform) const;
+    Camera transformed(const glm::dmat4& transform) const;
 
     bool operator==(const Camera&) const = default;
 };
 
+// Widened so that a view of this aspect shows all that a film of that one does.
+Camera showingFilm(Camera camera, float filmAspect, float viewAspect);
+
 // Moves the camera along its view direction to where all of `bounds` is in view around the target.
-Camera backedOff(Camera camera, const Bounds& bounds, float aspect);
+Camera backedOff(Camera camera, const Extent& bounds, float aspect);
 
 // Aims at the middle of `bounds` from the same direction, and backs off.
-Camera framed(Camera camera, const Bounds& bounds, float aspect);
+Camera framed(Camera camera, const Extent& bounds, float aspect);
 
 }  // namespace lucida

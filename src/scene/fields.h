@@ -22,10 +22,10 @@ struct Slider {
 };
 
 struct Field {
-    using Value =
-        std::variant<bool*, int*, uint*, float*, vec3*, Color*, Scale*, Triple*, std::string*, std::optional<int>*,
-                     std::optional<float>*, std::optional<ColorTriple>*, Projection*, Filter*, Tonemap*, Sampling*,
-                     Fresnel*, AlphaMode*, UpAxis*, Background*, Denoiser*, std::optional<Sampling>*>;
+    using Value = std::variant<bool*, int*, uint*, float*, vec3*, Point*, Color*, Scale*, PointTriple*, std::string*,
+                               std::optional<int>*, std::optional<float>*, std::optional<ColorTriple>*, Projection*,
+                               Filter*, Tonemap*, Sampling*, Fresnel*, AlphaMode*, UpAxis*, Background*, Denoiser*,
+                               std::optional<Sampling>*>;
 
     std::string_view key;
     Value value;

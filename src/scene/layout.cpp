@@ -26,9 +26,31 @@ std::optional<mat4> invertible(mat4 transform) {
     return transform;
 }
 
+Point originNear(const Point& place) {
+    constexpr double step = 1024;  // so that it stays while the camera moves about
+    return glm::length(place.exact()) < Point::nearby ? glm::dvec3(0) : step * glm::round(place.exact() / step);
+}
+
+// Before any is made.
+void checkInstances(const Scene& scene) {
+    std::uint64_t count = 0;
+    for (size_t i = 0; i < scene.objects.size(); ++i) {
+        const Object& object = scene.objects[i];
+        if (object.hidden) continue;
+        count += object.model                  ? object.model->parts.size() + object.model->lights.size()
+                 : object.shape == Shape::Box  ? 12
+                 : object.shape == Shape::Quad ? 2
+                                               : 1;
+        if (count > limits::instances)
+            throw Error("objects.{}: with {} there are more than the limit of {} instances", i,
+                        object.model ? object.file : "it", limits::instances);
+    }
+}
+
 class LayoutBuilder {
 public:
-    explicit LayoutBuilder(const Scene& scene) {
+    LayoutBuilder(const Scene& scene, const Point& origin) : layout_{origin} {
+        checkInstances(scene);
         for (const auto& [name, material] : scene.materials) named_[name] = add(material);
         for (const Object& object : scene.objects) {
             catchesShadows_ = object.shadowCatcher;
@@ -37,7 +59,7 @@ public:
         }
         catchesShadows_ = false;
         for (const Light& light : scene.lights) {
-            if (!light.hidden) addLight(light);
+            if (!light.hidden) addLight(light.transformed(fromWorld()));
             ++owner_;
         }
     }
@@ -45,13 +67,14 @@ public:
     Layout take() { return std::move(layout_); }
 
 private:
+    glm::dmat4 fromWorld() const { return glm::translate(glm::dmat4(1), -layout_.origin.exact()); }
+
     uint add(const Material& material) {
         layout_.materials.push_back(material);
         return static_cast<uint>(layout_.materials.size() - 1);
     }
 
     void add(Placement placement) {
-        if (layout_.placements.size() == limits::instances) throw Error("more than {} instances", limits::instances);
         const Bounds bounds = placement.bounds();
         const vec3 reach = glm::max(glm::abs(bounds.min), glm::abs(bounds.max));
         if (placement.kind != Kind::Plane && !glm::all(glm::lessThanEqual(reach, vec3(4 * limits::coordinate)))) {
@@ -84,20 +107,27 @@ private:
     }
 
     void addObject(const Object& object) {
-        const mat4 transform = object.worldFromObject();
+        const glm::dmat4 transform = fromWorld() * object.worldFromObject();
         if (object.shape == Shape::Model) return addModel(object, transform);
-        const Placement base{.material = shapeMaterial(object), .worldFromObject = transform, .colors = object.colors};
-        const vec3 p = object.point;
+        // A shape that lies far out in its own coordinates is taken about one of its points.
+        const Point own = object.shape == Shape::Box        ? object.box.min
+                          : object.shape == Shape::Triangle ? object.vertices[0]
+                                                            : object.point;
+        const Point anchor = originNear(own);
+        const Placement base{.material = shapeMaterial(object),
+                             .worldFromObject = glm::translate(transform, anchor.exact()),
+                             .colors = object.colors};
+        const vec3 p = own - anchor;
         switch (object.shape) {
             case Shape::Sphere: return addSphere(base, p, object.radius);
             case Shape::Plane: return addPlane(base, p, object.normal);
             case Shape::Quad: return addQuad(base, {p, p + object.u, p + object.u + object.v, p + object.v});
-            case Shape::Box: return addBox(base, object.box);
-            default: return addTriangle(base, object.vertices);
+            case Shape::Box: return addBox(base, object.box.from(anchor));
+            default: return addTriangle(base, {p, object.vertices[1] - anchor, object.vertices[2] - anchor});
         }
     }
 
-    void addModel(const Object& object, const mat4& transform) {
+    void addModel(const Object& object, const glm::dmat4& transform) {
         const bool ownMaterials = object.material.empty();
         const uint material = ownMaterials ? modelMaterials(object) : named_.at(object.material);
         for (const Model::Part& part : object.model->parts) {
@@ -151,7 +181,7 @@ private:
 
     void addLight(Light light) {
         // A bulb too small for floats to tell its sides apart is a point.
-        if (light.radius < 1e-5F * glm::length(light.position) + 1e-7F || light.type == LightType::Sun)
+        if (light.radius < 1e-5F * glm::length(vec3(light.position)) + 1e-7F || light.type == LightType::Sun)
             light.radius = 0;
         if (light.radius > 0) {
             const vec3 radiance = light.color * light.intensity / (pi * light.radius * light.radius);
@@ -172,6 +202,12 @@ private:
 
 }  // namespace
 
+// A long lens may stand far from what it shows, and a target may only give a direction.
+Point originOf(const Camera& camera) {
+    return originNear(glm::length(camera.target.exact()) < glm::length(camera.position.exact()) ? camera.target
+                                                                                                : camera.position);
+}
+
 Bounds Placement::bounds() const {
     Bounds result;
     if (kind == Kind::Mesh) return mesh->bounds.transformed(worldFromObject);
@@ -185,7 +221,7 @@ Bounds Placement::bounds() const {
     return result;
 }
 
-Bounds Layout::bounds() const {
+Extent Layout::bounds() const {
     const bool affordable = meshTriangles() <= 10'000'000;
     Bounds result;
     for (const Placement& placement : placements) {
@@ -199,7 +235,7 @@ Bounds Layout::bounds() const {
                 result.grow(transformPoint(placement.worldFromObject, corner));
         }
     }
-    return result;
+    return Extent::of(result, origin);
 }
 
 std::uint64_t Layout::meshTriangles() const {
@@ -209,7 +245,13 @@ std::uint64_t Layout::meshTriangles() const {
 }
 
 Layout layOut(const Scene& scene) {
-    return LayoutBuilder(scene).take();
+    return LayoutBuilder(scene, originOf(scene.camera)).take();
+}
+
+Extent boundsOf(const Scene& scene, const Layout& layout) {
+    const Extent rough = layout.bounds();
+    if (rough.empty() || glm::length(rough.center() - layout.origin) < Point::nearby) return rough;
+    return LayoutBuilder(scene, originNear(rough.center())).take().bounds();
 }
 
 }  // namespace lucida

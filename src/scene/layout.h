@@ -4,7 +4,10 @@
 
 namespace lucida {
 
-// One surface as rays meet it, in the world. Quads and boxes have become triangles, and models their meshes.
+// The world is rendered about this point, near the camera, so that floats do for all that is laid out.
+Point originOf(const Camera& camera);
+
+// One surface as rays meet it, relative to the origin. Quads and boxes have become triangles, and models their meshes.
 struct Placement {
     enum class Kind { Triangle, Mesh, Sphere, Plane };
 
@@ -26,14 +29,21 @@ struct Placement {
 
 // A scene with its names resolved, its transforms applied and its hidden and degenerate shapes left out.
 struct Layout {
+    Point origin;
     std::vector<Placement> placements;
     std::vector<Material> materials;
     std::vector<Light> lights;  // the scene's and its models'
 
-    Bounds bounds() const;                // of the finite geometry, to the vertex where that is affordable
+    Extent bounds() const;                // of the finite geometry, to the vertex where that is affordable
     std::uint64_t meshTriangles() const;  // counting each instance
 };
 
 Layout layOut(const Scene& scene);
+
+// Its bounds, exact also if the camera is nowhere near. `layout` is the scene's.
+Extent boundsOf(const Scene& scene, const Layout& layout);
+inline Extent boundsOf(const Scene& scene) {
+    return boundsOf(scene, layOut(scene));
+}
 
 }  // namespace lucida

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/point.h"
 #include "scene/material.h"
 
 namespace lucida {
@@ -8,7 +9,7 @@ enum class LightType { Point, Spot, Sun };
 
 struct Light {
     LightType type = LightType::Point;
-    vec3 position{0};
+    Point position;
     vec3 direction{0, -1, 0};
     Color color{1};
     float intensity = 1;
@@ -18,9 +19,9 @@ struct Light {
     float angle = 0;
     bool hidden = false;
 
-    Light transformed(const mat4& transform) const {
+    Light transformed(const glm::dmat4& transform) const {
         Light moved = *this;
-        moved.position = transformPoint(transform, position);
+        moved.position = position.transformed(transform);
         moved.direction = normalizeOrZero(mat3(transform) * direction);
         return moved;
     }

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "core/input_limits.h"
+#include "core/point.h"
 
 namespace lucida {
 namespace {
@@ -67,6 +68,15 @@ void finishMesh(Mesh& mesh) {
     for (auto& set : mesh.uvs) {
         for (vec2& uv : set) uv = isFinite(vec3(uv, 0)) ? uv : vec2(0);
     }
+}
+
+glm::dvec3 recentre(Mesh& mesh) {
+    const vec3 centre = mesh.bounds.center();
+    if (mesh.bounds.empty() || glm::length(centre) < std::max<float>(Point::nearby, 4 * mesh.bounds.radius()))
+        return glm::dvec3(0);
+    for (vec3& position : mesh.positions) position -= centre;
+    mesh.bounds = {mesh.bounds.min - centre, mesh.bounds.max - centre};
+    return centre;
 }
 
 void appendMesh(Mesh& mesh, const Mesh& other) {

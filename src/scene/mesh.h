@@ -30,6 +30,10 @@ struct Mesh {
 // A reader's last step: drops triangles that have no area or no finite position, and sets the bounds.
 void finishMesh(Mesh& mesh);
 
+// Rays would lose their precision on the way into a mesh that lies far out in its own coordinates. This moves such
+// a finished one to its origin, and returns where it was.
+glm::dvec3 recentre(Mesh& mesh);
+
 // Adds `other`, filling in the attributes that only one of the two has.
 void appendMesh(Mesh& mesh, const Mesh& other);
 

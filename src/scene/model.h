@@ -12,13 +12,21 @@ namespace lucida {
 struct Model {
     struct Part {
         std::shared_ptr<const Mesh> mesh;
-        mat4 modelFromMesh{1};
+        glm::dmat4 modelFromMesh{1};
     };
     struct NamedMaterial {
         std::string name;  // unique within the model
         Material material;
     };
 
+    struct View {
+        Camera camera;
+        float aspect = 0;  // that it is meant for; 0 is any
+
+        Camera in(const glm::dmat4& worldFromModel, float filmAspect) const {
+            return showingFilm(camera, aspect, filmAspect).transformed(worldFromModel);
+        }
+    };
     struct Animation {
         std::string name;
         float seconds = 0;
@@ -26,7 +34,7 @@ struct Model {
 
     std::vector<Part> parts;
     std::vector<NamedMaterial> materials;
-    std::vector<Camera> cameras;
+    std::vector<View> cameras;
     std::vector<Light> lights;
     std::vector<std::string> variants;  // names of the other sets of materials that the file offers
     std::vector<Animation> animations;

@@ -14,6 +14,7 @@ enum class Background { Sky, Color, Transparent };
 enum class Denoiser { None, Builtin, Oidn, Best };
 
 using Triple = std::array<vec3, 3>;
+using PointTriple = std::array<Point, 3>;
 using ColorTriple = std::array<Color, 3>;
 
 // A scale along each axis, which a file may give as one number.
@@ -81,17 +82,17 @@ struct Object {
     std::string material;  // empty: the model's own, or the fallback
     Scale scale{1};
     vec3 rotate{0};
-    vec3 translate{0};
+    Point translate;
     bool hidden = false;
     bool shadowCatcher = false;
 
-    vec3 point{0};  // a sphere's centre, a point of a plane, a quad's corner
+    Point point;  // a sphere's centre, a point of a plane, a quad's corner
     float radius = 1;
     vec3 normal{0, 1, 0};
     vec3 u{1, 0, 0};
     vec3 v{0, 1, 0};
-    Bounds box;
-    Triple vertices{};
+    Extent box;
+    PointTriple vertices{};
     std::optional<ColorTriple> colors;
 
     std::string file;
@@ -103,7 +104,7 @@ struct Object {
     std::shared_ptr<const Model> model;
     std::map<std::string, Material> overrides;  // whole materials, in place of the model's of the same name
 
-    mat4 worldFromObject() const;
+    glm::dmat4 worldFromObject() const;
     bool operator==(const Object&) const = default;
 };
 

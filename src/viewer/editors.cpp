@@ -54,6 +54,15 @@ void edit(const Field& field, vec3& value) {
     for (int i = 0; i < 3; ++i) value[i] = clamped(value[i], field.range);
 }
 
+void edit(const Field& field, Point& value) {
+    glm::dvec3 place = value;
+    const bool isFar = glm::length(place) >= Point::nearby;
+    const float speed = field.slider.max > 0 ? field.slider.max / 400 : dragSpeed(isFar ? 1 : glm::length(vec3(place)));
+    if (ImGui::DragScalarN("##value", ImGuiDataType_Double, &place.x, 3, speed, nullptr, nullptr,
+                           isFar ? "%.2f" : "%.3g", ImGuiSliderFlags_NoRoundToFormat))
+        value = {clamped(place.x, field.range), clamped(place.y, field.range), clamped(place.z, field.range)};
+}
+
 // The numbers are linear. The swatch and its picker show the hue as a screen would.
 void edit(const Field& field, Color& value) {
     float& brightness = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("brightness"), 0);

@@ -20,7 +20,7 @@ void ply(std::string_view bytes, Warnings& warnings) {
     place(parsePly(bytes, nowhere, warnings));
 }
 void stl(std::string_view bytes, Warnings& /*warnings*/) {
-    place(parseStl(bytes));
+    place(parseStl(bytes, warnings));
 }
 void gltf(std::string_view bytes, Warnings& warnings) {
     place(parseGltf(bytes, nowhere, "", warnings));

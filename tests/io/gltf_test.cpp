@@ -50,8 +50,8 @@ protected:
 
     Model read(const std::string& variant = "") { return readModel(folder.write("m.glb", glb()), variant, warnings); }
     Mesh mesh() { return *read().parts.at(0).mesh; }
-    Bounds bounds() {
-        return layOut({.objects = {{.shape = Shape::Model, .model = std::make_shared<Model>(read())}}}).bounds();
+    Extent bounds() {
+        return boundsOf({.objects = {{.shape = Shape::Model, .model = std::make_shared<Model>(read())}}});
     }
     std::string refusal() {
         return errorOf([&] { read(); });
@@ -240,6 +240,58 @@ TEST_F(Gltf, ADamagedFileIsRefusedWithThePlace) {
     EXPECT_TRUE(contains(refusalWith("/buffers/0/uri", "lost.bin"), {"lost.bin"}));
     EXPECT_TRUE(contains(refusalWith("/extensionsRequired", {"X_unheard_of"}), {"X_unheard_of"}));
     EXPECT_TRUE(contains(refusalWith("/asset/version", "1.0"), {"glTF 1.0"}));
+}
+
+TEST_F(Gltf, PlacesFarOutKeepTheirFractions) {
+    file["nodes"] = json::parse(
+        R"([{"children": [1], "translation": [1842022.3, 10, -5173301.1]}, {"mesh": 0, "translation": [0.01, 0, 0.02]}])");
+    EXPECT_TRUE(near(bounds().max - Point(1842023, 11, -5173301), {0.31F, 0, -0.08F}, 1e-4F));
+}
+
+TEST_F(Gltf, ACamerasWholeViewIsShownAlsoUnderAnInvisibleNode) {
+    file["cameras"] =
+        json::parse(R"([{"perspective": {"yfov": 0.5, "aspectRatio": 2}}, {"orthographic": {"xmag": 6, "ymag": 2}}])");
+    file["scenes"][0]["nodes"].push_back(1);
+    file["nodes"].push_back(
+        json::parse(R"({"translation": [0, 0, 3], "extensions": {"KHR_node_visibility": {"visible": false}}})"));
+    for (const auto& [index, halfWidth] : {std::pair(0, 6 * std::tan(0.25F)), std::pair(1, 6.0F)}) {
+        file["nodes"][1]["camera"] = index;
+        Assets assets;
+        const Scene scene = loadScene(folder.write("m.glb", glb()), {"film.width=9", "film.height=9"}, assets);
+        EXPECT_NEAR(scene.camera.halfHeight(), halfWidth, 1e-4);
+    }
+}
+
+TEST_F(Gltf, ADracoStripIsAListOfTriangles) {
+    draco::TriangleSoupMeshBuilder builder;
+    builder.Start(2);
+    const int attribute = builder.AddAttribute(draco::GeometryAttribute::POSITION, 3, draco::DT_FLOAT32);
+    const std::array<vec3, 6> p{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {5, 0, 0}, {6, 0, 0}, {5, 1, 0}}};
+    for (uint face = 0; face < 2; ++face)
+        builder.SetAttributeValuesForFace(attribute, draco::FaceIndex(face), &p[3 * face], &p[3 * face + 1],
+                                          &p[3 * face + 2]);
+    draco::EncoderBuffer packed;
+    ASSERT_TRUE(draco::Encoder().EncodeMeshToBuffer(*builder.Finalize(), &packed).ok());
+    primitive()["mode"] = 5;
+    primitive()["extensions"]["KHR_draco_mesh_compression"] = {{"bufferView", view({packed.data(), packed.size()})},
+                                                               {"attributes", {{"POSITION", 0}}}};
+    EXPECT_EQ(mesh().triangles.size(), 2);
+}
+
+TEST_F(Gltf, InstancesAreCountedBeforeAnyIsMade) {
+    const size_t places = accessor(std::string(120'000, '\0'), "VEC3", 10'000);
+    file["nodes"][0]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]["TRANSLATION"] = places;
+    const Object many{.shape = Shape::Model, .file = "many.glb", .model = std::make_shared<Model>(read())};
+    // If either were expanded, its first placement or accessor would be refused for another reason.
+    Scene scene{.objects = std::vector(10'000, many)};
+    scene.objects[0].translate.x = 1e13;
+    EXPECT_TRUE(contains(errorOf([&] { layOut(scene); }), {"objects.1000", "many.glb", "10000000 instances"}));
+    file["accessors"][places]["byteOffset"] = 4;
+    for (int i = 1; i < 2000; ++i) {
+        file["nodes"].push_back(json(file["nodes"][0]));
+        file["scenes"][0]["nodes"].push_back(i);
+    }
+    EXPECT_TRUE(contains(refusal(), {"nodes.1000", "10000000 instances"}));
 }
 
 }  // namespace

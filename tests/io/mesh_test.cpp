@@ -182,5 +182,15 @@ TEST_F(Formats, MtlBecomesTheMaterialThatItMeans) {
     EXPECT_TRUE(near({blender.roughness, blender.metallic, blender.specularColor.r}, {0.5F, 0.7F, 1}));
 }
 
+TEST(Stl, TextFarOutKeepsItsShape) {
+    Warnings warnings;
+    const Model model = parseStl(
+        "solid\nvertex 512000 5400000.01 300\nvertex 512000.02 5400000.01 300\nvertex 512000 5400000.04 "
+        "300\nendloop\nendsolid",
+        warnings);
+    EXPECT_NEAR(areasOf(meshOf(model)).x, 0.02 * 0.03 / 2, 1e-8);
+    EXPECT_TRUE(contains(warnings.at(0), {"moved"}));
+}
+
 }  // namespace
 }  // namespace lucida::test

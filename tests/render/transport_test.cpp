@@ -148,5 +148,23 @@ TEST_F(Transport, ACoarseSmoothMeshHasNoBlackRimAndNoFacetedShadowEdge) {
     for (const vec3 pixel : render(scene, 16).pixels) ASSERT_NEAR(pixel.r, 1, 1e-3);
 }
 
+TEST_F(Transport, ASceneAtMapCoordinatesLooksAsItDoesAtTheOrigin) {
+    const auto at = [](glm::dvec3 place) {
+        const auto point = [&](glm::dvec3 p) {
+            return fmt::format("[{}, {}, {}]", place.x + p.x, place.y + p.y, place.z + p.z);
+        };
+        Scene scene = sceneOf(fmt::format(
+            R"("camera": {{"position": {}, "target": {}}}, "film": {{"width": 32, "height": 32}}, "sky": {{"color": 0}},
+            "lights": [{{"position": {}, "intensity": 20}}], "render": {{"guiding": false}},
+            "objects": [{{"shape": "box", "min": {}, "max": {}}}, {{"shape": "sphere", "center": {}, "radius": 0.3}}])",
+            point({0, 3.1, 4.2}), point({0, 0, 0}), point({2.2, 3, 0}), point({-3, -2, -3}), point({3, -0.9, 3}),
+            point({1.1, 0, 0.7})));
+        scene.objects.push_back(objectOf(sphereMesh(8)));
+        scene.objects.back().translate = place;
+        return render(scene, 16);
+    };
+    EXPECT_LT(relativeError(at({1842022.3, 10, -5173301.1}), at({0, 0, 0})), 1e-4);
+}
+
 }  // namespace
 }  // namespace lucida::test

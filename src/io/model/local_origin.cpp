@@ -12,16 +12,13 @@ vec3 LocalOrigin::relative(glm::dvec3 position) {
     return {toFloat(position.x), toFloat(position.y), toFloat(position.z)};
 }
 
-void LocalOrigin::settle(Mesh& mesh, Warnings& warnings) const {
+glm::dvec3 LocalOrigin::settle(const Mesh& mesh, Warnings& warnings) const {
     const glm::dvec3 origin = origin_.value_or(glm::dvec3(0));
-    if (origin == glm::dvec3(0)) return;
     const auto isNear = [&](vec3 position) { return !(glm::length(position) > 1e-3 * glm::length(origin)); };
-    if (std::ranges::all_of(mesh.positions, isNear)) {
-        warnings.push_back(fmt::format("it lies too far out for single precision, and was moved by ({}, {}, {})",
-                                       0 - origin.x, 0 - origin.y, 0 - origin.z));
-    } else {
-        for (vec3& position : mesh.positions) position += origin;
-    }
+    if (origin == glm::dvec3(0) || !std::ranges::all_of(mesh.positions, isNear)) return origin;
+    warnings.push_back(fmt::format("it lies too far out for single precision, and was moved by ({}, {}, {})",
+                                   0 - origin.x, 0 - origin.y, 0 - origin.z));
+    return glm::dvec3(0);
 }
 
 }  // namespace lucida

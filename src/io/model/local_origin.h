@@ -13,8 +13,9 @@ class LocalOrigin {
 public:
     // Call it for each position as it is read.
     vec3 relative(glm::dvec3 position);
-    // Moves the mesh back, unless it is small for its distance; then it says how far it was moved.
-    void settle(Mesh& mesh, Warnings& warnings) const;
+    // Returns the place that the mesh's origin has in the model. One that is small for its distance stays moved, with a
+    // warning.
+    glm::dvec3 settle(const Mesh& mesh, Warnings& warnings) const;
 
 private:
     std::optional<glm::dvec3> origin_;

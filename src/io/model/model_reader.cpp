@@ -1,5 +1,7 @@
 #include "io/model/model_reader.h"
 
+#include <glm/gtc/matrix_transform.hpp>
+
 #include "core/text.h"
 #include "scene/names.h"
 
@@ -25,7 +27,7 @@ Model parse(std::string_view bytes, const Path& path, const std::string& variant
     const std::string extension = extensionOf(path);
     if (bytes.empty()) throw Error("the file is empty");
     if (extension == ".ply") return parsePly(bytes, path, warnings);
-    if (extension == ".stl") return parseStl(bytes);
+    if (extension == ".stl") return parseStl(bytes, warnings);
     if (extension == ".obj") return parseObj(bytes, path, warnings);
     return parseGltf(bytes, path, variant, warnings);
 }
@@ -62,10 +64,11 @@ Model readModel(const Path& path, const std::string& variant, Warnings& warnings
     return model;
 }
 
-Model modelOf(Mesh mesh, std::vector<Model::NamedMaterial> materials) {
+Model modelOf(Mesh mesh, std::vector<Model::NamedMaterial> materials, glm::dvec3 place) {
     finishMesh(mesh);
+    const glm::dmat4 modelFromMesh = glm::translate(glm::dmat4(1), place + recentre(mesh));
     if (materials.empty()) materials.push_back({"default", fallbackMaterial(!mesh.colors.empty())});
-    return {.parts = {{std::make_shared<Mesh>(std::move(mesh))}}, .materials = std::move(materials)};
+    return {.parts = {{std::make_shared<Mesh>(std::move(mesh)), modelFromMesh}}, .materials = std::move(materials)};
 }
 
 void checkModelSize(std::uint64_t triangles, std::uint64_t vertices) {

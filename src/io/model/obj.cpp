@@ -41,14 +41,14 @@ public:
             throw Error("line {}: {}", lines.number(), error.what());
         }
         checkModelSize(mesh_.triangles.size(), mesh_.positions.size());
-        origin_.settle(mesh_, warnings_);
+        const glm::dvec3 place = origin_.settle(mesh_, warnings_);
         fillAttributes();
         std::vector<Model::NamedMaterial> materials = resolveMaterials();
         const auto isBumpy = [](const Model::NamedMaterial& m) {
             return m.material.textures.contains(Slot::Normal) || m.material.anisotropy > 0;
         };
         if (std::ranges::any_of(materials, isBumpy)) deriveTangents(mesh_, 0);
-        return modelOf(std::move(mesh_), std::move(materials));
+        return modelOf(std::move(mesh_), std::move(materials), place);
     }
 
 private:

@@ -98,8 +98,9 @@ public:
         }
     }
 
-    Mesh mesh(Warnings& warnings) && {
-        origin_.settle(mesh_, warnings);
+    glm::dvec3 place(Warnings& warnings) const { return origin_.settle(mesh_, warnings); }
+
+    Mesh mesh() && {
         for (size_t i = 0; i < corners_.size(); ++i) {
             if (corners_[i] < mesh_.positions.size()) continue;
             const auto face = std::ranges::upper_bound(faceEnds_, i) - faceEnds_.begin();
@@ -199,7 +200,9 @@ private:
 
 Model parsePly(std::string_view bytes, const Path& path, Warnings& warnings) {
     const PlyHeader header = parsePlyHeader(bytes);
-    Mesh mesh = PlyReader(header).mesh(warnings);
+    PlyReader reader(header);
+    const glm::dvec3 place = reader.place(warnings);
+    Mesh mesh = std::move(reader).mesh();
     if (mesh.triangles.empty() && !mesh.positions.empty())
         warnings.emplace_back("it is a point cloud, and points are not rendered");
 
@@ -214,7 +217,7 @@ Model parsePly(std::string_view bytes, const Path& path, Warnings& warnings) {
     // A scanner's texture replaces its vertex colours; together they would darken twice.
     if (!materials.empty() && !materials[0].material.textures.empty()) mesh.colors.clear();
     for (uint& material : mesh.materials) material = material < materials.size() ? material : 0;
-    return modelOf(std::move(mesh), std::move(materials));
+    return modelOf(std::move(mesh), std::move(materials), place);
 }
 
 }  // namespace lucida

@@ -1,5 +1,6 @@
 #include "core/text.h"
 #include "io/bytes.h"
+#include "io/model/local_origin.h"
 #include "io/model/model_reader.h"
 #include "io/model/polygon.h"
 #include "io/words.h"
@@ -29,7 +30,8 @@ Mesh readBinary(std::string_view bytes) {
     return mesh;
 }
 
-Mesh readText(std::string_view text) {
+Model readText(std::string_view text, Warnings& warnings) {
+    LocalOrigin origin;
     Mesh mesh;
     std::vector<uint> loop;
     bool inSolid = false;
@@ -44,7 +46,7 @@ Mesh readText(std::string_view text) {
                 }
                 if (word == "vertex") {
                     loop.push_back(static_cast<uint>(mesh.positions.size()));
-                    mesh.positions.push_back(words.vector());
+                    mesh.positions.push_back(origin.relative(words.point()));
                 } else if (word == "endloop") {
                     if (loop.size() < 3) throw Error("a facet has only {} vertices", loop.size());
                     addPolygon(mesh, loop);
@@ -56,16 +58,17 @@ Mesh readText(std::string_view text) {
     } catch (const Error& error) {
         throw Error("line {}: {}", lines.number(), error.what());
     }
-    return mesh;
+    const glm::dvec3 place = origin.settle(mesh, warnings);
+    return modelOf(std::move(mesh), {}, place);
 }
 
 }  // namespace
 
-Model parseStl(std::string_view bytes) {
+Model parseStl(std::string_view bytes, Warnings& warnings) {
     // A binary file may begin with "solid" too. Within the limits, the top byte of its count is below any text's.
     const bool saysSolid = lowercase(Words(Lines(bytes.substr(0, 1024)).rest()).next()).starts_with("solid");
     const bool hasCount = bytes.size() >= headerBytes && static_cast<unsigned char>(bytes[headerBytes - 1]) < '\t';
-    return modelOf(saysSolid && !hasCount ? readText(bytes) : readBinary(bytes));
+    return saysSolid && !hasCount ? readText(bytes, warnings) : modelOf(readBinary(bytes));
 }
 
 }  // namespace lucida

@@ -40,6 +40,12 @@ void read(const JsonNode& node, Range range, Vector& value) {
     for (int i = 0; i < 3; ++i) read(isOne ? node : node.item(i), range, value[i]);
 }
 
+void read(const JsonNode& node, Range range, Point& value) {
+    if (!isTriple(node)) node.expected("a list of three numbers");
+    const auto along = [&](int axis) { return node.item(axis).number(range.min, range.max); };
+    value = Point{along(0), along(1), along(2)};
+}
+
 template <class Vector>
 void read(const JsonNode& node, Range range, std::array<Vector, 3>& value) {
     if (!isTriple(node)) node.expected("a list of three, one for each corner");

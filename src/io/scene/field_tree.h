@@ -15,12 +15,17 @@ template <class T>
 Tree treeOf(const T& value) {
     if constexpr (std::is_same_v<T, float>) {
         return Words(fmt::format("{}", value)).number();  // 0.1, not 0.10000000149
+    } else if constexpr (std::is_same_v<T, Point>) {
+        const auto along = [](double x) {
+            return std::abs(x) < Point::nearby ? treeOf(static_cast<float>(x)) : Tree(x);
+        };
+        return Tree{along(value.x), along(value.y), along(value.z)};
     } else if constexpr (std::is_enum_v<T>) {
         return namesOf<T>[static_cast<size_t>(value)];
     } else if constexpr (std::derived_from<T, vec3>) {
         const bool isOneNumber = !std::is_same_v<T, vec3> && value.x == value.y && value.y == value.z;
         return isOneNumber ? treeOf(value.x) : Tree{treeOf(value.x), treeOf(value.y), treeOf(value.z)};
-    } else if constexpr (std::is_same_v<T, Triple> || std::is_same_v<T, ColorTriple>) {
+    } else if constexpr (std::is_same_v<T, PointTriple> || std::is_same_v<T, ColorTriple>) {
         return Tree::array({treeOf(value[0]), treeOf(value[1]), treeOf(value[2])});
     } else if constexpr (requires { value.has_value(); }) {
         return value ? treeOf(*value) : Tree();

@@ -47,13 +47,14 @@ void readOverrides(const JsonNode& node, Object& object) {
 
 // glTF lights can be thousands of times as bright as the built-in sky, which gives an irradiance of about pi.
 float exposureFor(const Layout& layout) {
-    const Bounds bounds = layout.lights.empty() ? Bounds() : layout.bounds();
+    const Extent bounds = layout.lights.empty() ? Extent() : layout.bounds();
     if (bounds.empty()) return 0;
     float brightest = 2 * pi;
     for (const Light& light : layout.lights) {
-        const float distance = light.type == LightType::Sun
-                                   ? 1
-                                   : std::max(glm::distance(light.position, bounds.center()), bounds.radius() / 2);
+        const float distance =
+            light.type == LightType::Sun
+                ? 1
+                : std::max(glm::length(layout.origin + vec3(light.position) - bounds.center()), bounds.radius() / 2);
         brightest = std::max(brightest, light.intensity * average(light.color) / (distance * distance));
     }
     return std::max(std::log2(2 * pi / brightest), -64.0F);
@@ -146,16 +147,17 @@ private:
         const JsonNode node = root_["camera"];
         Camera& camera = scene_.camera;
         if (isBareModel && hasOwnCamera(scene_)) {
-            camera = scene_.objects[0].model->cameras.front().transformed(scene_.objects[0].worldFromObject());
+            camera =
+                scene_.objects[0].model->cameras.front().in(scene_.objects[0].worldFromObject(), scene_.film.aspect());
             readFields(node, fieldsOf(camera));
         } else if (!node["position"] || !node["target"]) {
-            const Bounds bounds = layout.bounds();
+            const Extent bounds = boundsOf(scene_, layout);
             if (!node["target"] && !bounds.empty()) camera.target = bounds.center();
             if (!node["position"]) {
-                camera.position = camera.target + framingDirection * (5 + glm::length(camera.target));
+                camera.position = camera.target + framingDirection * (5 + glm::length(vec3(camera.target)));
                 camera = backedOff(camera, bounds, scene_.film.aspect());
             } else if (camera.target == camera.position && !node["target"]) {
-                camera.target.z -= 1 + std::abs(camera.target.z);
+                camera.target += vec3(0, 0, -1 - std::abs(camera.target.z));
             }
         }
         checkCamera(node, camera);

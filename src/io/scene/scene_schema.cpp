@@ -18,7 +18,7 @@ Tree schemaOf(Range range) {
         return {{"type", std::is_integral_v<T> ? "integer" : "number"}, {"minimum", range.min}, {"maximum", range.max}};
     } else if constexpr (std::is_enum_v<T>) {
         return {{"enum", namesOf<T>}};
-    } else if constexpr (std::is_same_v<T, vec3>) {
+    } else if constexpr (std::is_same_v<T, vec3> || std::is_same_v<T, Point>) {
         return threeOf(schemaOf<float>(range));
     } else if constexpr (std::derived_from<T, vec3>) {
         return {{"anyOf", Tree::array({schemaOf<float>(range), schemaOf<vec3>(range)})}};

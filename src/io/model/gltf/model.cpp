@@ -1,3 +1,5 @@
+#include <glm/gtc/matrix_transform.hpp>
+
 #include <utility>
 
 #include "io/model/gltf/materials.h"
@@ -19,7 +21,7 @@ std::optional<int> tangentSetOf(const Material& material) {
 }
 
 // `range` is not read: it is a rasteriser's cut-off, and light does not end.
-Light readLight(const JsonNode& node, const mat4& modelFromNode) {
+Light readLight(const JsonNode& node, const glm::dmat4& modelFromNode) {
     const std::string& type = node["type"].string();
     Light light{
         .type = type == "directional" ? LightType::Sun
@@ -36,20 +38,29 @@ Light readLight(const JsonNode& node, const mat4& modelFromNode) {
 }
 
 // glTF has no target. It is put as deep as the middle of the model, which is where one wants to orbit and focus.
-Camera readCamera(const JsonNode& node, const mat4& modelFromNode, const Bounds& bounds) {
-    Camera camera{.position = modelFromNode[3], .up = normalizeOrZero(vec3(modelFromNode[1]))};
-    const vec3 forward = -normalizeOrZero(vec3(modelFromNode[2]));
+Model::View readCamera(const JsonNode& node, const glm::dmat4& modelFromNode, const Extent& bounds) {
+    Camera camera{.position = glm::dvec3(modelFromNode[3]), .up = normalizeOrZero(modelFromNode[1])};
+    const vec3 forward = -normalizeOrZero(modelFromNode[2]);
     const float depth =
         bounds.empty() ? 1 : std::max(glm::dot(bounds.center() - camera.position, forward), bounds.radius() / 2);
     camera.target = camera.position + depth * forward;
+    float aspect = node["perspective"]["aspectRatio"].numberOr(0);
     if (const JsonNode orthographic = node["orthographic"]) {
+        const vec2 half = glm::abs(vec2(orthographic["xmag"].numberOr(0), orthographic["ymag"].numberOr(1)));
         camera.projection = Projection::Orthographic;
-        camera.fov = glm::degrees(2 * std::atan(std::abs(orthographic["ymag"].numberOr(1)) / depth));
+        camera.fov = glm::degrees(2 * std::atan(half.y / depth));
+        aspect = half.y > 0 ? half.x / half.y : 0;
     } else {
         camera.fov = glm::degrees(node["perspective"]["yfov"].numberOr(glm::radians(camera.fov)));
     }
     clampToRanges(fieldsOf(camera));
-    return camera;
+    return {camera, aspect};
+}
+
+Extent boundsOf(const Model::Part& part) {
+    mat4 turn = part.modelFromMesh;
+    turn[3] = {0, 0, 0, 1};
+    return Extent::of(part.mesh->bounds.transformed(turn), glm::dvec3(part.modelFromMesh[3]));
 }
 
 // It can read the model again at another moment, and then keeps the materials and the meshes that have not bent.
@@ -75,11 +86,12 @@ public:
             if (nodes.item(node)["mesh"]) addParts(tree, node);
         }
         if (nodes.size() == 0) {  // a library of meshes, with no scene
-            for (const JsonNode& mesh : document_["meshes"].items()) model_.parts.push_back({readMesh(mesh, {})});
+            for (const JsonNode& mesh : document_["meshes"].items()) model_.parts.push_back(readMesh(mesh, {}));
         }
-        Bounds bounds;
-        for (const Model::Part& part : model_.parts) bounds.grow(part.mesh->bounds.transformed(part.modelFromMesh));
-        for (const size_t node : tree.shown()) addCameraAndLight(nodes.item(node), tree.modelFromNode(node), bounds);
+        Extent bounds;
+        for (const Model::Part& part : model_.parts) bounds.grow(boundsOf(part));
+        for (const size_t node : tree.inScene()) addCamera(nodes.item(node), tree.modelFromNode(node), bounds);
+        for (const size_t node : tree.shown()) addLight(nodes.item(node), tree.modelFromNode(node));
         model_.materials = materials_.finish();
         return std::move(model_);
     }
@@ -87,7 +99,7 @@ public:
 private:
     struct PosedMesh {
         Pose pose;
-        std::shared_ptr<const Mesh> mesh;
+        Model::Part part;
     };
     // By mesh, skin and morph weights.
     using Meshes = std::map<std::tuple<size_t, std::optional<size_t>, std::vector<float>>, PosedMesh>;
@@ -115,7 +127,7 @@ private:
         return primitive["material"];
     }
 
-    std::shared_ptr<const Mesh> readMesh(const JsonNode& node, const Pose& pose) {
+    Model::Part readMesh(const JsonNode& node, const Pose& pose) {
         Mesh mesh;
         for (const JsonNode& primitive : node["primitives"].items()) {
             if (!hasSurface(primitive)) {
@@ -131,7 +143,8 @@ private:
             appendMesh(mesh, part);
         }
         finishMesh(mesh);
-        return std::make_shared<Mesh>(std::move(mesh));
+        const glm::dvec3 place = recentre(mesh);
+        return {std::make_shared<Mesh>(std::move(mesh)), glm::translate(glm::dmat4(1), place)};
     }
 
     void addParts(const NodeTree& tree, size_t index) {
@@ -140,18 +153,20 @@ private:
         const std::optional<size_t> skin = node["skin"] ? std::optional(node["skin"].integer()) : std::nullopt;
         const Meshes::key_type key{node["mesh"].integer(), skin, pose.morphWeights};
         PosedMesh& posed = meshes_.try_emplace(key, earlierMeshes_[key]).first->second;
-        if (!posed.mesh || posed.pose != pose)
+        if (!posed.part.mesh || posed.pose != pose)
             posed = {pose, readMesh(node["mesh"].lookUpIn(document_["meshes"]), pose)};
-        for (const mat4& place : tree.placesOf(index)) model_.parts.push_back({posed.mesh, place});
-        if (model_.parts.size() > limits::instances)
-            node.fail(fmt::format("more than the limit of {} instances", limits::instances));
+        for (const glm::dmat4& place : tree.placesOf(index))
+            model_.parts.push_back({posed.part.mesh, place * posed.part.modelFromMesh});
     }
 
-    void addCameraAndLight(const JsonNode& node, const mat4& transform, const Bounds& bounds) {
-        if (node["camera"]) {
-            const Camera camera = readCamera(node["camera"].lookUpIn(document_["cameras"]), transform, bounds);
-            if (std::isnormal(camera.distance()) && camera.up != vec3(0)) model_.cameras.push_back(camera);
-        }
+    // KHR_node_visibility hides meshes and lights, but no camera.
+    void addCamera(const JsonNode& node, const glm::dmat4& transform, const Extent& bounds) {
+        if (!node["camera"]) return;
+        const Model::View view = readCamera(node["camera"].lookUpIn(document_["cameras"]), transform, bounds);
+        if (std::isnormal(view.camera.distance()) && view.camera.up != vec3(0)) model_.cameras.push_back(view);
+    }
+
+    void addLight(const JsonNode& node, const glm::dmat4& transform) {
         if (const JsonNode index = node["extensions"]["KHR_lights_punctual"]["light"]) {
             const Light light =
                 readLight(index.lookUpIn(document_["extensions"]["KHR_lights_punctual"]["lights"]), transform);

@@ -4,19 +4,21 @@
 #include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "core/point.h"
+
 namespace lucida::gltf {
 namespace {
 
-mat4 compose(vec3 translation, vec4 rotation, vec3 scale) {
-    const glm::quat turn = glm::normalize(glm::quat(rotation.w, rotation.x, rotation.y, rotation.z));
-    return glm::scale(glm::translate(mat4(1), translation) * glm::mat4_cast(turn), scale);
+glm::dmat4 compose(glm::dvec3 translation, glm::dvec4 rotation, glm::dvec3 scale) {
+    const glm::dquat turn = glm::normalize(glm::dquat(rotation.w, rotation.x, rotation.y, rotation.z));
+    return glm::scale(glm::translate(glm::dmat4(1), translation) * glm::mat4_cast(turn), scale);
 }
 
-mat4 matrixOf(const JsonNode& matrix) {
+glm::dmat4 matrixOf(const JsonNode& matrix) {
     if (matrix.size() != 16) matrix.expected("a list of 16 numbers");
-    mat4 result(1);
+    glm::dmat4 result(1);
     for (int i = 0; i < 16; ++i) {
-        if (i % 4 < 3) result[i / 4][i % 4] = matrix.item(i).numberOr(0);
+        if (i % 4 < 3) result[i / 4][i % 4] = matrix.item(i).exactOr(0);
     }
     return result;
 }
@@ -32,7 +34,7 @@ std::vector<size_t> indicesInto(const JsonNode& list, const JsonNode& indices) {
 
 }  // namespace
 
-mat4 NodeTree::parentFromNode(size_t index) const {
+glm::dmat4 NodeTree::parentFromNode(size_t index) const {
     const JsonNode node = nodes_.item(index);
     bool isAnimated = false;
     const auto property = [&](const std::string& path, auto fallback) {
@@ -42,8 +44,8 @@ mat4 NodeTree::parentFromNode(size_t index) const {
         isAnimated = true;
         return fallback;
     };
-    const mat4 composed =
-        compose(property("translation", vec3(0)), property("rotation", vec4(0, 0, 0, 1)), property("scale", vec3(1)));
+    const glm::dmat4 composed = compose(property("translation", glm::dvec3(0)),
+                                        property("rotation", glm::dvec4(0, 0, 0, 1)), property("scale", glm::dvec3(1)));
     return node["matrix"] && !isAnimated ? matrixOf(node["matrix"]) : composed;
 }
 
@@ -69,7 +71,26 @@ NodeTree::NodeTree(Document& document, Moment moment)
 
     const JsonNode scenes = document["scenes"];
     const JsonNode scene = document["scene"] && scenes ? document["scene"].lookUpIn(scenes) : scenes.item(0);
-    shown_ = below(scene ? indicesInto(nodes_, scene["nodes"]) : roots, true);
+    if (scene) roots = indicesInto(nodes_, scene["nodes"]);
+    inScene_ = below(roots, false);
+    shown_ = below(roots, true);
+    checkInstances();
+}
+
+// From the counts alone, before any is read.
+void NodeTree::checkInstances() const {
+    std::uint64_t total = 0;
+    for (const size_t index : shown_) {
+        const JsonNode node = nodes_.item(index);
+        const JsonNode attributes = node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
+        std::uint64_t count = 1;
+        for (const char* name : {"TRANSLATION", "ROTATION", "SCALE"}) {
+            if (attributes[name])
+                count = std::max(count, attributes[name].lookUpIn(document_["accessors"])["count"].integer());
+        }
+        total += node["mesh"] ? count : 0;
+        if (total > limits::instances) node.fail(fmt::format("more than the limit of {} instances", limits::instances));
+    }
 }
 
 // Parents come before their children, and no node twice. It does not recurse, because chains can be very long.
@@ -89,6 +110,13 @@ std::vector<size_t> NodeTree::below(const std::vector<size_t>& roots, bool visib
     return found;
 }
 
+// The joints alone place a skinned mesh. Far out, it is bent about the first of them.
+glm::dmat4 NodeTree::modelFromSkin(const JsonNode& node) const {
+    const std::vector<size_t> joints = indicesInto(nodes_, node["skin"].lookUpIn(document_["skins"])["joints"]);
+    const glm::dvec3 first = joints.empty() ? glm::dvec4(0) : transforms_[joints[0]][3];
+    return glm::translate(glm::dmat4(1), glm::length(first) < Point::nearby ? glm::dvec3(0) : first);
+}
+
 Pose NodeTree::poseOf(size_t index) const {
     const JsonNode node = nodes_.item(index);
     Pose pose;
@@ -98,7 +126,9 @@ Pose NodeTree::poseOf(size_t index) const {
     if (!node["skin"]) return pose;
 
     const JsonNode skin = node["skin"].lookUpIn(document_["skins"]);
-    for (const size_t joint : indicesInto(nodes_, skin["joints"])) pose.joints.push_back(transforms_[joint]);
+    const glm::dmat4 skinFromModel = glm::inverse(modelFromSkin(node));
+    for (const size_t joint : indicesInto(nodes_, skin["joints"]))
+        pose.joints.emplace_back(skinFromModel * transforms_[joint]);
     if (const JsonNode matrices = skin["inverseBindMatrices"]) {
         const Floats inverses = readFloats(document_, matrices);
         if (inverses.width != 16 || inverses.count() < pose.joints.size())
@@ -108,9 +138,9 @@ Pose NodeTree::poseOf(size_t index) const {
     return pose;
 }
 
-std::vector<mat4> NodeTree::placesOf(size_t index) const {
+std::vector<glm::dmat4> NodeTree::placesOf(size_t index) const {
     const JsonNode node = nodes_.item(index);
-    const mat4 own = node["skin"] ? mat4(1) : transforms_[index];  // the joints alone place a skinned mesh
+    const glm::dmat4 own = node["skin"] ? modelFromSkin(node) : transforms_[index];
     const JsonNode attributes = node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
     const auto read = [&](std::string_view name) {
         return attributes[name] ? readFloats(document_, attributes[name]) : Floats();
@@ -119,15 +149,13 @@ std::vector<mat4> NodeTree::placesOf(size_t index) const {
     const Floats rotations = read("ROTATION");
     const Floats scales = read("SCALE");
     const size_t count = std::max({translations.count(), rotations.count(), scales.count(), size_t{1}});
-    if (count > limits::instances)
-        attributes.fail(fmt::format("more than the limit of {} instances", limits::instances));
 
-    std::vector<mat4> places(count);
+    std::vector<glm::dmat4> places(count);
     for (size_t i = 0; i < count; ++i) {
         const auto at = [&](const Floats& values, vec4 fallback) {
             return i < values.count() ? values.at(i) : fallback;
         };
-        places[i] = own * compose(at(translations, vec4(0)), at(rotations, {0, 0, 0, 1}), at(scales, vec4(1)));
+        places[i] = own * compose(at(translations, vec4(0)), at(rotations, vec4(0, 0, 0, 1)), at(scales, vec4(1)));
     }
     return places;
 }

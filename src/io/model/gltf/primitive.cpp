@@ -110,7 +110,9 @@ Mesh PrimitiveReader::assemble(const JsonNode& primitive, std::vector<uint> indi
     }
     for (const uint index : used) renumbered_[index] = unused;
     Mesh mesh = selectVertices(vertices_, used);
-    mesh.triangles = trianglesOf(indices, primitive["mode"].integerOr(Triangles));
+    // Draco gives whole triangles, also of a strip.
+    const bool isList = static_cast<bool>(primitive["extensions"]["KHR_draco_mesh_compression"]);
+    mesh.triangles = trianglesOf(indices, isList ? std::uint64_t{Triangles} : primitive["mode"].integerOr(Triangles));
     return mesh;
 }
 
