@@ -45,9 +45,13 @@ const uint SLOTS_COVERAGE = SLOT_COLOR | SLOT_OPACITY;
 const uint SLOTS_SRGB = SLOT_COLOR | SLOT_EMISSION | SLOT_SPECULAR_COLOR | SLOT_SPECULAR_GLOSSINESS |
                         SLOT_DIFFUSE_TRANSMISSION_COLOR | SLOT_SHEEN_COLOR;
 
+uint mapOf(Material m, uint slot) {
+    return m.firstMap + uint(bitCount(m.slots & (slot - 1u)));
+}
+
 // Only light may be brighter than 1.
 vec4 texelOf(Material m, uint slot, vec4 uvs) {
-    vec4 texel = sampleMap(m.firstMap + uint(bitCount(m.slots & (slot - 1u))), uvs, (slot & SLOTS_SRGB) != 0u);
+    vec4 texel = sampleMap(mapOf(m, slot), uvs, (slot & SLOTS_SRGB) != 0u);
     return HAS(FEATURE_HALF_TEXTURES) && slot != SLOT_EMISSION ? min(texel, 1.0) : texel;
 }
 
@@ -58,8 +62,8 @@ vec4 texelOf(Material m, uint slot, vec4 uvs) {
         statements;                                                \
     }
 
-vec3 unpackNormal(vec4 texel, float scale) {
-    return (2.0 * texel.rgb - 1.0) * vec3(scale, scale, 1.0);
+vec3 vectorOf(Material m, uint slot, vec4 texel, float scale) {
+    return vec3(scale * alongMesh(mapOf(m, slot), 2.0 * texel.xy - 1.0), 2.0 * texel.z - 1.0);
 }
 
 vec2 turnedBy(vec2 turn, vec2 v) {
@@ -74,7 +78,7 @@ Appearance withMaps(Material m, vec4 uvs, uint wanted) {
     WITH_MAP(SLOT_COLOR, m.color *= texel.rgb; m.alpha *= texel.a)
     WITH_MAP(SLOT_OPACITY, m.alpha *= texel.r)
     WITH_MAP(SLOT_EMISSION, m.emission *= texel.rgb)
-    WITH_MAP(SLOT_NORMAL, bump = unpackNormal(texel, m.normalScale))
+    WITH_MAP(SLOT_NORMAL, bump = vectorOf(m, SLOT_NORMAL, texel, m.normalScale))
     WITH_MAP(SLOT_ROUGHNESS, m.roughness *= texel.g; m.metallic *= sharesMap ? texel.b : 1.0)
     WITH_MAP(SLOT_METALLIC, m.metallic *= texel.b)
     WITH_MAP(SLOT_SPECULAR, m.specular *= texel.a)
@@ -85,10 +89,11 @@ Appearance withMaps(Material m, vec4 uvs, uint wanted) {
     WITH_MAP(SLOT_DIFFUSE_TRANSMISSION_COLOR, m.diffuseTransmissionColor *= texel.rgb)
     WITH_MAP(SLOT_CLEARCOAT, m.clearcoat *= texel.r)
     WITH_MAP(SLOT_CLEARCOAT_ROUGHNESS, m.clearcoatRoughness *= texel.g)
-    WITH_MAP(SLOT_CLEARCOAT_NORMAL, coatBump = unpackNormal(texel, m.clearcoatNormalScale))
+    WITH_MAP(SLOT_CLEARCOAT_NORMAL, coatBump = vectorOf(m, SLOT_CLEARCOAT_NORMAL, texel, m.clearcoatNormalScale))
     WITH_MAP(SLOT_SHEEN_COLOR, m.sheenColor *= texel.rgb)
     WITH_MAP(SLOT_SHEEN_ROUGHNESS, m.sheenRoughness *= texel.a)
-    WITH_MAP(SLOT_ANISOTROPY, m.anisotropyDirection = turnedBy(m.anisotropyDirection, 2.0 * texel.xy - 1.0);
+    WITH_MAP(SLOT_ANISOTROPY,
+             m.anisotropyDirection = turnedBy(m.anisotropyDirection, vectorOf(m, SLOT_ANISOTROPY, texel, 1.0).xy);
              m.anisotropy *= texel.b)
     WITH_MAP(SLOT_IRIDESCENCE, m.iridescence *= texel.r)
     WITH_MAP(SLOT_IRIDESCENCE_THICKNESS,

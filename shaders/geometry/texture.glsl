@@ -29,3 +29,12 @@ vec4 sampleMap(uint index, vec4 uvs, bool isColor) {
     if (HAS(FEATURE_SHORT_TEXTURES) && atlas == ATLAS_SHORTS) return SAMPLE_ATLAS(ATLAS_SHORTS);
     return SAMPLE_ATLAS(ATLAS_BYTES);
 }
+
+// A direction that a map holds, with y up the image, is turned and mirrored as the image is.
+vec2 alongMesh(uint index, vec2 inImage) {
+    TextureMap map = loadTextureMap(objectTable, scene.firstMap + index);
+    vec2 right = vec2(map.u.x, -map.u.y);
+    vec2 up = vec2(-map.v.x, map.v.y);
+    return inImage.x * right * inversesqrt(max(dot(right, right), 1e-30)) +
+           inImage.y * up * inversesqrt(max(dot(up, up), 1e-30));
+}

@@ -112,6 +112,10 @@ Fields shapeFields(Object& o) {
     return required({{"file", &o.file, "A glTF, GLB, OBJ, PLY or STL file."}}) +
            Fields{
                {"smooth", &o.smooth, "Computes normals where the file has none."},
+               {"smooth_angle",
+                &o.smoothAngle,
+                "Under smooth, edges that turn by more degrees than this stay sharp.",
+                {0, 180}},
                {"up_axis", &o.upAxis, "The axis that points up in the file."},
                {"variant", &o.variant, "One of a glTF's material variants."},
                {"animation", &o.animation,

@@ -1,8 +1,5 @@
 #include "scene/mesh.h"
 
-#include <numeric>
-#include <tuple>
-
 #include "core/input_limits.h"
 #include "core/point.h"
 
@@ -26,25 +23,6 @@ std::vector<T> select(const std::vector<T>& values, const std::vector<uint>& ind
     std::vector<T> selected(values.empty() ? 0 : indices.size());
     for (size_t i = 0; i < selected.size(); ++i) selected[i] = values[indices[i]];
     return selected;
-}
-
-// Weighting faces by it hides how they were cut into triangles.
-float angleAt(const std::array<vec3, 3>& p, int k) {
-    const float cosine = glm::dot(normalizeOrZero(p[(k + 1) % 3] - p[k]), normalizeOrZero(p[(k + 2) % 3] - p[k]));
-    return std::acos(std::clamp(cosine, -1.0F, 1.0F));
-}
-
-// For each vertex, the index of one vertex that stands for all at its position.
-std::vector<uint> weld(const std::vector<vec3>& positions) {
-    std::vector<uint> order(positions.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::vector<uint> welded = order;
-    std::erase_if(order, [&](uint i) { return !isFinite(positions[i]); });
-    std::ranges::sort(order, {}, [&](uint i) { return std::tuple(positions[i].x, positions[i].y, positions[i].z); });
-    for (size_t i = 1; i < order.size(); ++i) {
-        if (positions[order[i]] == positions[order[i - 1]]) welded[order[i]] = welded[order[i - 1]];
-    }
-    return welded;
 }
 
 }  // namespace
@@ -98,55 +76,6 @@ Mesh selectVertices(const Mesh& mesh, const std::vector<uint>& indices) {
             select(mesh.tangents, indices),
             select(mesh.colors, indices),
             {select(mesh.uvs[0], indices), select(mesh.uvs[1], indices)}};
-}
-
-void deriveTangents(Mesh& mesh, int uvSet) {
-    const std::vector<vec2>& uvs = mesh.uvs[uvSet];
-    if (uvs.empty()) return;
-    constexpr uint unused = std::numeric_limits<uint>::max();
-    std::vector<std::array<uint, 2>> copies(mesh.positions.size(), {unused, unused});  // by handedness
-    std::vector<uint> sources;
-    std::vector<vec4> tangents;
-    for (size_t i = 0; i < mesh.triangles.size(); ++i) {
-        const auto p = mesh.corners(i);
-        uvec3& triangle = mesh.triangles[i];
-        const vec2 first = uvs[triangle.y] - uvs[triangle.x];
-        const vec2 second = uvs[triangle.z] - uvs[triangle.x];
-        // v runs down the image, so an unmirrored texture has a negative area here.
-        const bool isMirrored = first.x * second.y > first.y * second.x;
-        const vec3 alongU =
-            normalizeOrZero((p[1] - p[0]) * second.y - (p[2] - p[0]) * first.y) * (isMirrored ? 1.0F : -1.0F);
-        for (int k = 0; k < 3; ++k) {
-            uint& copy = copies[triangle[k]][isMirrored ? 1 : 0];
-            if (copy == unused) {
-                copy = static_cast<uint>(sources.size());
-                sources.push_back(triangle[k]);
-                tangents.emplace_back(0, 0, 0, isMirrored ? -1 : 1);
-            }
-            tangents[copy] += vec4(alongU * angleAt(p, k), 0);
-            triangle[k] = copy;
-        }
-    }
-    Mesh split = selectVertices(mesh, sources);
-    split.tangents = std::move(tangents);
-    split.triangles = std::move(mesh.triangles);
-    split.materials = std::move(mesh.materials);
-    mesh = std::move(split);
-}
-
-Mesh smoothed(Mesh mesh) {
-    const std::vector<uint> welded = weld(mesh.positions);
-    std::vector<vec3> sums(mesh.positions.size(), vec3(0));
-    for (size_t i = 0; i < mesh.triangles.size(); ++i) {
-        const auto p = mesh.corners(i);
-        const vec3 normal = normalizeOrZero(areaVector(p[0], p[1], p[2]));
-        for (int k = 0; k < 3; ++k) sums[welded[mesh.triangles[i][k]]] += normal * angleAt(p, k);
-    }
-    mesh.normals.resize(mesh.positions.size(), vec3(0));
-    for (size_t i = 0; i < mesh.normals.size(); ++i) {
-        if (mesh.normals[i] == vec3(0)) mesh.normals[i] = normalizeOrZero(sums[welded[i]]);
-    }
-    return mesh;
 }
 
 }  // namespace lucida

@@ -40,10 +40,4 @@ void appendMesh(Mesh& mesh, const Mesh& other);
 // A mesh without triangles whose vertex i is vertex `indices[i]` of `mesh`.
 Mesh selectVertices(const Mesh& mesh, const std::vector<uint>& indices);
 
-// Sets the tangents from one set of UVs. A vertex on the seam of a mirrored texture is split in two.
-void deriveTangents(Mesh& mesh, int uvSet);
-
-// Gives normals to the vertices that have none, averaged over all faces that meet at the same position.
-Mesh smoothed(Mesh mesh);
-
 }  // namespace lucida

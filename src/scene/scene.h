@@ -98,6 +98,7 @@ struct Object {
     std::string file;
     std::string variant;
     bool smooth = false;
+    float smoothAngle = 180;
     UpAxis upAxis = UpAxis::Y;
     std::string animation;
     std::optional<float> time;

@@ -65,6 +65,7 @@ void drawModelChoices(Workbench& bench, size_t index) {
     Object wanted = object;
     Fields fields = fieldsOf(wanted);
     bench.widgets.fields(only(fields, {"smooth"}));
+    if (object.smooth) bench.widgets.fields(only(fields, {"smooth_angle"}));
     chooseName(bench.widgets, only(fields, {"variant"}), {model.variants.begin(), model.variants.end()}, "(default)");
     if (!model.animations.empty()) {
         std::vector<std::string_view> names;
@@ -84,7 +85,8 @@ void drawObject(Workbench& bench, size_t index) {
     setSlider(fields, "translate", {0, bench.scene().camera.distance()});
     bench.widgets.fields(only(fields, {"name"}));
     drawMaterialChoice(bench, object);
-    bench.widgets.fields(without(fields, {"name", "material", "file", "smooth", "variant", "animation", "time"}));
+    bench.widgets.fields(
+        without(fields, {"name", "material", "file", "smooth", "smooth_angle", "variant", "animation", "time"}));
     if (object.model) drawModelChoices(bench, index);
 }
 

@@ -192,5 +192,44 @@ TEST(Stl, TextFarOutKeepsItsShape) {
     EXPECT_TRUE(contains(warnings.at(0), {"moved"}));
 }
 
+// A roof whose halves slope by 45 degrees, and a gable.
+const std::string roof =
+    "v -1 0 0\nv 0 1 0\nv 1 0 0\nv -1 0 -1\nv 0 1 -1\nv 1 0 -1\ns 1\nf 1 2 5 4\nf 2 3 6 5\ns off\nf 1 3 2\n";
+
+// Of the ridge's front end, in a triangle that has it.
+vec3 ridgeNormalIn(const Mesh& mesh, size_t triangle) {
+    for (int k = 0; k < 3; ++k) {
+        if (mesh.corners(triangle)[k] == vec3(0, 1, 0)) return mesh.normals.at(mesh.triangles[triangle][k]);
+    }
+    return vec3(infinity);
+}
+
+TEST(Normals, FollowSmoothingGroupsOrAnAngle) {
+    Warnings warnings;
+    const Mesh grouped = meshOf(parseObj(roof, "", warnings));
+    EXPECT_TRUE(near(ridgeNormalIn(grouped, 0), {0, 1, 0}));
+    EXPECT_EQ(ridgeNormalIn(grouped, 4), vec3(0));
+    const vec3 left = glm::normalize(vec3(-1, 1, 0));
+    EXPECT_TRUE(near(ridgeNormalIn(meshOf(parseObj(replaced(roof, "f 2 3", "s 2\nf 2 3"), "", warnings)), 0), left));
+
+    const Mesh flat = meshOf(parseObj(replaced(roof, "s 1", "s 0"), "", warnings));
+    EXPECT_TRUE(flat.normals.empty());
+    EXPECT_TRUE(near(ridgeNormalIn(smoothed(flat, 80), 0), left));
+    EXPECT_TRUE(near(ridgeNormalIn(smoothed(flat, 100), 0), glm::normalize(vec3(0, std::sqrt(2.0F), 1))));
+}
+
+TEST(Tangents, AreSharedAcrossUnweldedVerticesAndLieInTheNormalsPlane) {
+    // Two right angles meet at the origin. In the second, u runs along the diagonal.
+    Mesh mesh{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 0}, {0, 1, 0}, {-1, 0, 0}},
+              .normals = std::vector(6, vec3(0, 0, 1)),
+              .triangles = {{0, 1, 2}, {3, 4, 5}}};
+    mesh.positions[1].z = 0.5F;
+    mesh.uvs[0] = {{0, 0}, {1, 0}, {0, -1}, {0, 0}, {0, -1}, {-1, -1}};
+    deriveTangents(mesh, 0);
+    for (const uvec3 triangle : mesh.triangles)
+        EXPECT_TRUE(near(mesh.tangents[triangle.x], {std::cos(pi / 8), std::sin(pi / 8), 0}))
+            << mesh.tangents[triangle.x].w;
+}
+
 }  // namespace
 }  // namespace lucida::test

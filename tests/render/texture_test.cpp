@@ -134,5 +134,18 @@ TEST_F(Textures, RepeatWithoutASeamAmongTheirNeighboursInTheAtlas) {
     EXPECT_TRUE(near(meanOf(render(scene, 1)), vec3(1.2159F / 4), 4e-3F));
 }
 
+TEST_F(Textures, ANormalMapsSlopesTurnAndMirrorWithItsTransform) {
+    Texture map = texture({1, 1, {204, 128, 230, 255}});  // leans to the image's right
+    for (const auto& [transform, lean] :
+         {std::pair(mat3(-3, 0, 0, 0, 1, 0, 0, 0, 1), vec2(-1, 0)), {mat3(0, -2, 0, 2, 0, 0, 0, 0, 1), {0, -1}}}) {
+        map.transform = transform;
+        Scene scene = square({.color = Color(1), .textures = {{Slot::Normal, map}}});
+        scene.sky.emission = 0;
+        scene.render.maxBounces = 1;
+        scene.lights = {{.type = LightType::Sun, .direction = -vec3(0.6F * lean, 0.8F), .intensity = pi}};
+        EXPECT_NEAR(meanOf(render(scene, 1)).r, 1, 2e-3);
+    }
+}
+
 }  // namespace
 }  // namespace lucida::test

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "io/scene/scene_reader.h"
+#include "scene/shading_frames.h"
 
 namespace lucida::test {
 

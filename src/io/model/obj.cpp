@@ -8,6 +8,7 @@
 #include "io/model/mtl.h"
 #include "io/model/polygon.h"
 #include "io/words.h"
+#include "scene/shading_frames.h"
 
 namespace lucida {
 namespace {
@@ -43,6 +44,7 @@ public:
         checkModelSize(mesh_.triangles.size(), mesh_.positions.size());
         const glm::dvec3 place = origin_.settle(mesh_, warnings_);
         fillAttributes();
+        if (smoothsAny_) smoothGroups(mesh_, groups_);
         std::vector<Model::NamedMaterial> materials = resolveMaterials();
         const auto isBumpy = [](const Model::NamedMaterial& m) {
             return m.material.textures.contains(Slot::Normal) || m.material.anisotropy > 0;
@@ -78,6 +80,10 @@ private:
             uvs_.emplace_back(u, 1 - toFloat(words.tryNumber().value_or(0)));
         } else if (keyword == "f") {
             readFace(words);
+        } else if (keyword == "s") {
+            const std::string name = lowercase(words.next());
+            const bool isOff = name.empty() || name == "off" || name == "0" || name == "null";
+            group_ = isOff ? 0 : groupNames_.try_emplace(name, groupNames_.size() + 1).first->second;
         } else if (keyword == "usemtl") {
             materialName_ = words.rest();
             material_ = absent;
@@ -123,6 +129,9 @@ private:
         if (material_ == absent)
             material_ = usedMaterials_.try_emplace(materialName_, usedMaterials_.size()).first->second;
         mesh_.materials.resize(mesh_.triangles.size(), material_);
+        groups_.resize(mesh_.triangles.size(), group_);
+        smoothsAny_ |=
+            group_ != 0 && std::ranges::any_of(polygon_, [&](uint i) { return sources_[i].indices.z == absent; });
     }
 
     uint vertex(uvec3 indices) {
@@ -174,6 +183,10 @@ private:
     std::map<std::string, uint> usedMaterials_;
     std::string materialName_;
     uint material_ = absent;
+    std::map<std::string, uint> groupNames_;  // for smoothing
+    std::vector<uint> groups_;                // of each triangle
+    uint group_ = 0;
+    bool smoothsAny_ = false;
     bool skippedAny_ = false;
     std::string continued_;
     std::vector<uint> polygon_;

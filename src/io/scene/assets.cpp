@@ -5,6 +5,7 @@
 #include "core/embedded.h"
 #include "core/text.h"
 #include "io/image/sky_reader.h"
+#include "scene/shading_frames.h"
 
 namespace lucida {
 namespace {
@@ -71,22 +72,28 @@ size_t animationOf(const Object& object, const Model& model) {
                 alternatives(object.animation, names));
 }
 
-void Assets::smoothen(Model& model, SmoothMeshes& known) {
+Assets::Source Assets::sourceOf(const Object& object) {
+    return {object.file, object.variant, object.smooth ? std::optional(object.smoothAngle) : std::nullopt};
+}
+
+void Assets::smoothen(Model& model, float degrees, SmoothMeshes& known) {
     for (Model::Part& part : model.parts) {
         auto& smooth = known[part.mesh];
-        if (!smooth) smooth = std::make_shared<Mesh>(smoothed(*part.mesh));
+        if (!smooth) smooth = std::make_shared<Mesh>(smoothed(*part.mesh, degrees));
         part.mesh = smooth;
     }
     std::erase_if(known, [](const auto& entry) { return entry.first.use_count() == 1; });
 }
 
 std::shared_ptr<const Model> Assets::model(const Object& object) {
-    auto& cached = models_[{object.file, object.variant, object.smooth}];
+    auto& cached = models_[sourceOf(object)];
     if (!cached) {
-        Model model = readNamed(object.file, [&](Warnings& warnings) {
-            return readModel(pathFromUtf8(object.file), object.variant, warnings);
-        });
-        if (SmoothMeshes none; object.smooth) smoothen(model, none);
+        const auto plain = models_.find({object.file, object.variant, std::nullopt});
+        Model model =
+            plain != models_.end() && plain->second ? *plain->second : readNamed(object.file, [&](Warnings& warnings) {
+                return readModel(pathFromUtf8(object.file), object.variant, warnings);
+            });
+        if (SmoothMeshes none; object.smooth) smoothen(model, object.smoothAngle, none);
         cached = std::make_shared<Model>(std::move(model));
     }
     return object.time ? posed(object, *cached) : cached;
@@ -94,15 +101,12 @@ std::shared_ptr<const Model> Assets::model(const Object& object) {
 
 std::string Assets::adopt(Model model) {
     std::string name = fmt::format("{}mesh-{}", builtinPrefix, models_.size());
-    models_[{name, "", false}] = std::make_shared<Model>(model);
-    SmoothMeshes none;
-    smoothen(model, none);
-    models_[{name, "", true}] = std::make_shared<Model>(std::move(model));
+    models_[{name, "", std::nullopt}] = std::make_shared<Model>(std::move(model));
     return name;
 }
 
 std::shared_ptr<const Model> Assets::posed(const Object& object, const Model& atRest) {
-    const Source source{object.file, object.variant, object.smooth};
+    const Source source = sourceOf(object);
     const size_t animation = animationOf(object, atRest);
     std::erase_if(poses_, [](const auto& entry) { return entry.second.expired(); });
     std::weak_ptr<const Model>& known = poses_[{source, animation, *object.time}];
@@ -111,7 +115,7 @@ std::shared_ptr<const Model> Assets::posed(const Object& object, const Model& at
         return animated_.try_emplace(source, pathFromUtf8(object.file), object.variant)
             .first->second.at(animation, *object.time);
     }));
-    if (object.smooth) smoothen(*model, smoothPoses_);
+    if (object.smooth) smoothen(*model, object.smoothAngle, smoothPoses_[object.smoothAngle]);
     known = model;
     return model;
 }

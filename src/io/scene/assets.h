@@ -26,7 +26,7 @@ size_t animationOf(const Object& object, const Model& model);
 // Loads each model and sky once, however often it is named. Errors and warnings name the file.
 class Assets {
 public:
-    // The model that the object's `file`, `variant`, `smooth`, `animation` and `time` ask for.
+    // The model that the object's `file`, `variant`, `smooth`, `smoothAngle`, `animation` and `time` ask for.
     std::shared_ptr<const Model> model(const Object& object);
     std::shared_ptr<const Image> sky(const std::string& file);
 
@@ -41,14 +41,15 @@ private:
 
     std::shared_ptr<const Model> posed(const Object& object, const Model& atRest);
 
-    using Source = std::tuple<std::string, std::string, bool>;  // file, variant, smooth
+    using Source = std::tuple<std::string, std::string, std::optional<float>>;  // file, variant, the angle if smooth
     using SmoothMeshes = std::map<std::shared_ptr<const Mesh>, std::shared_ptr<const Mesh>>;
-    static void smoothen(Model& model, SmoothMeshes& known);
+    static Source sourceOf(const Object& object);
+    static void smoothen(Model& model, float degrees, SmoothMeshes& known);
 
     std::map<Source, std::shared_ptr<const Model>> models_;
     std::map<Source, AnimatedModel> animated_;
     std::map<std::tuple<Source, size_t, float>, std::weak_ptr<const Model>> poses_;
-    SmoothMeshes smoothPoses_;
+    std::map<float, SmoothMeshes> smoothPoses_;  // by the angle
     std::map<std::string, std::shared_ptr<const Image>> skies_;
     Warnings warnings_;
 };

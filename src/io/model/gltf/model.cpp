@@ -6,6 +6,7 @@
 #include "io/model/gltf/nodes.h"
 #include "io/model/model_reader.h"
 #include "scene/fields.h"
+#include "scene/shading_frames.h"
 
 namespace lucida {
 namespace gltf {
