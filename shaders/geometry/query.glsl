@@ -7,6 +7,8 @@ const uint RAY_CAMERA = 0u;
 const uint RAY_BOUNCE = 1u;
 const uint RAY_SHADOW = 2u;  // any hit will do, not only the nearest
 
+const float SAME_PLACE = 32.0 * ULP;  // of the coordinates
+
 struct Query {
     Ray ray;
     float reach;
@@ -26,10 +28,13 @@ bool stopsRay(Query query, Hit hit, Primitive primitive, bool isFront) {
            unitFloat(hash(hash(query.salt, 2u * hit.instance + uint(isFront)), primitive.a.w)) < coverageOf(m);
 }
 
-// Takes `offer` for the ray's hit, if it is the nearest so far.
+// Takes `offer` for the ray's hit, if it is the nearest so far. A back counts as a hair further than it is, so that of
+// two faces in one place the ray finds the one that looks at it.
 void offerHit(inout Hit hit, Query query, Hit offer, Primitive primitive, bool isFront) {
-    if (offer.distance > 0.0 && offer.distance < hit.distance && stopsRay(query, offer, primitive, isFront))
-        hit = offer;
+    bool isAhead = offer.distance > 0.0;
+    if (!isFront && query.kind != RAY_SHADOW)
+        offer.distance += SAME_PLACE * (offer.distance + maxOf(abs(query.ray.origin)));
+    if (isAhead && offer.distance < hit.distance && stopsRay(query, offer, primitive, isFront)) hit = offer;
 }
 
 // Planes have no bounds, so they stand outside the tree. `hit` is what the ray found in there.

@@ -166,5 +166,17 @@ TEST_F(Transport, ASceneAtMapCoordinatesLooksAsItDoesAtTheOrigin) {
     EXPECT_LT(relativeError(at({1842022.3, 10, -5173301.1}), at({0, 0, 0})), 1e-4);
 }
 
+TEST_F(Transport, OfTwoFacesBackToBackTheOneThatLooksAtTheRayIsSeen) {
+    Scene scene = single(wall, R"("color": [1, 0, 0])");
+    scene.materials["back"].color = {0, 0, 1};
+    scene.objects.push_back(scene.objects[0]);
+    scene.objects[1].material = "back";
+    std::swap(scene.objects[1].u, scene.objects[1].v);
+    for (const float turn : {25.0F, 205.0F}) {
+        for (Object& object : scene.objects) object.rotate = {10, turn, 40};
+        EXPECT_TRUE(near(meanOf(render(scene, 4)), turn < 90 ? vec3(1, 0, 0) : vec3(0, 0, 1)));
+    }
+}
+
 }  // namespace
 }  // namespace lucida::test
