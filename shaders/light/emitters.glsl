@@ -131,8 +131,10 @@ LightSample sampleTriangleLight(Light light, vec3 from, vec2 u, out vec2 weights
 vec3 varyingEmission(Light light, vec2 weights) {
     Instance instance = instanceAt(light.instance);
     Primitive primitive = loadPrimitive(primitiveTable, light.primitive);
-    Material m = appearanceAt(instance, primitive,
-                              attributesAt(instance, primitive, light.isMirrored != 0u ? weights.yx : weights),
+    vec2 corner = vec2((uvec2(light.piece) >> uvec2(0u, PIECE_BITS)) % (1u << PIECE_BITS));
+    weights = (light.isMirrored != 0u ? weights.yx : weights) * (light.piece >= PIECE_INVERTED ? -1.0 : 1.0);
+    weights = (corner + weights) / float(1u << (light.piece >> 2u * PIECE_BITS & 15u));
+    Material m = appearanceAt(instance, primitive, attributesAt(instance, primitive, weights),
                               SLOT_EMISSION | (HAS(FEATURE_ALPHA) ? SLOTS_COVERAGE : 0u))
                      .material;
     return m.emission * coverageOf(m);

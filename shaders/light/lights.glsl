@@ -36,7 +36,14 @@ uint lightAt(Hit hit) {
     uint first = lightLookup(hit.instance);
     if (first == NONE) return NONE;
     bool inMesh = HAS(FEATURE_MESHES) && hit.primitive < scene.firstInstance;
-    return lightLookup(first + (inMesh ? loadPrimitive(primitiveTable, hit.primitive).a.w : 0u));
+    uint entry = lightLookup(first + (inMesh ? loadPrimitive(primitiveTable, hit.primitive).a.w : 0u));
+    for (vec2 weights = hit.weights; (SLOTS & SLOT_EMISSION) != 0u && entry != NONE && entry >= LOOKUP_QUARTERED;) {
+        weights *= 2.0;
+        uint quarter = weights.x >= 1.0 ? 1u : weights.y >= 1.0 ? 2u : weights.x + weights.y < 1.0 ? 0u : 3u;
+        weights = abs(weights - vec2(quarter & 1u, quarter >> 1));
+        entry = lightLookup(entry - LOOKUP_QUARTERED + quarter);
+    }
+    return entry;
 }
 
 // `receiver` is where the ray came from.

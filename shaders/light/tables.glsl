@@ -4,7 +4,8 @@
 
 layout(binding = UNIT_LIGHTS) uniform usamplerBuffer lightTable;
 
-// For each instance, where its entries begin or NONE; then, for each of its triangles, a light or NONE.
+// For each instance, where its entries begin or NONE; then, for each of its triangles, a light, NONE, or
+// LOOKUP_QUARTERED and where four such entries begin.
 uint lightLookup(uint index) {
     index += scene.firstLookup;
     uvec4 four = texelFetch(lightTable, int(index >> 2));

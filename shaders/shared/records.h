@@ -180,8 +180,15 @@ struct Light {
     uint trail;       // the child taken at each level of the tree, two bits each, from the lowest
     float share;      // of a distant light, among those
     uint isMirrored;  // b and c are the primitive's third and second corner
-    uint unused;
+    uint piece;
 };
+
+// A light may be a piece of its primitive, made by quartering that `level` times. Its corners have the weights
+// (corner + sign * (0, 0), (1, 0) and (0, 1)) / 2^level. From the lowest bits: the corner's two numbers, then the
+// level.
+const uint PIECE_BITS = 12u;
+const uint PIECE_INVERTED = 1u << 31;
+const uint LOOKUP_QUARTERED = 1u << 31;  // see light/tables.glsl
 
 const uint CLUSTER_LEAF = 1u << 31;
 const uint CLUSTER_DOUBLE_SIDED = 1u << 30;

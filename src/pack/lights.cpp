@@ -10,33 +10,33 @@ using Kind = Placement::Kind;
 // Meshes past this still shine, but only material sampling finds them.
 constexpr size_t mostSampledTriangles = 4'000'000;
 
-int wrapped(float coordinate, int size, Wrap wrap) {
-    if (wrap == Wrap::Repeat) coordinate = glm::fract(coordinate);
-    if (wrap == Wrap::Mirror) coordinate = 1 - std::abs(1 - 2 * glm::fract(coordinate / 2));
-    return coordinate > 0
-               ? static_cast<int>(std::min(coordinate * static_cast<float>(size), static_cast<float>(size - 1)))
-               : 0;
-}
+constexpr size_t mostDividedTriangles = 100'000;
+constexpr float leastDividedShare = 1.0F / 4096;  // of an image's light
 
-// The mean brightness of an emission texture over a triangle, from about one sample a texel.
-float meanBrightness(const Texture& texture, const Mesh& mesh, size_t triangle) {
-    const TextureImage& image = *texture.image;
-    const std::vector<vec2>& uvs = mesh.uvs[texture.uvSet];
-    mat3 corners;
-    for (int i = 0; i < 3; ++i)
-        corners[i] = texture.transform * vec3(uvs.empty() ? vec2(0) : uvs[mesh.triangles[triangle][i]], 1);
-    const float texels = std::abs(glm::determinant(corners)) * static_cast<float>(image.pixelCount()) / 2;
-    const int count = texels < 1024 ? static_cast<int>(texels) + 4 : 1024;
-    float sum = 0;
-    for (int i = 0; i < count; ++i) {
-        const float root = std::sqrt((static_cast<float>(i) + 0.5F) / static_cast<float>(count));
-        const float along = glm::fract(0.5F + static_cast<float>(i) * std::numbers::phi_v<float>);
-        const vec3 uv = corners * vec3(1 - root, root * along, root * (1 - along));
-        sum += average(image.linearAt(wrapped(uv.x, image.size().x, texture.wrapU),
-                                      wrapped(uv.y, image.size().y, texture.wrapV), true));
+// A piece of a triangle, as in gpu::Light::piece.
+struct Piece {
+    ivec2 corner{0};
+    int level = 0;
+    int sign = 1;
+
+    template <class Vector>
+    std::array<Vector, 3> of(const std::array<Vector, 3>& whole) const {
+        if (level == 0) return whole;
+        const auto at = [&](ivec2 step) {
+            const vec2 weights = std::ldexp(1.0F, -level) * vec2(corner + sign * step);
+            return whole[0] + weights.x * (whole[1] - whole[0]) + weights.y * (whole[2] - whole[0]);
+        };
+        return {at({0, 0}), at({1, 0}), at({0, 1})};
     }
-    return sum / static_cast<float>(count);
-}
+    // The last is the middle one.
+    Piece quarter(int index) const {
+        return {2 * corner + sign * ivec2(index & 1, index >> 1), level + 1, index == 3 ? -sign : sign};
+    }
+    uint packed() const {
+        return corner.x | corner.y << gpu::PIECE_BITS | level << 2 * gpu::PIECE_BITS |
+               (sign < 0 ? gpu::PIECE_INVERTED : 0);
+    }
+};
 
 float versine(float degrees) {
     return 2 * std::pow(std::sin(glm::radians(degrees) / 2), 2.0F);
@@ -57,8 +57,8 @@ void setCone(const Light& source, gpu::Light& light, Emitter& emitter) {
 class LightPacker {
 public:
     LightPacker(const Layout& layout, std::span<const gpu::Material> materials, const TopLevel& top,
-                const MeshLibrary& meshes)
-        : layout_(layout), materials_(materials), top_(top), meshes_(meshes) {
+                const MeshLibrary& meshes, Glows& glows)
+        : layout_(layout), materials_(materials), top_(top), meshes_(meshes), glows_(glows) {
         packed_.lookup.assign(top.instances.size(), gpu::NONE);
     }
 
@@ -194,6 +194,52 @@ private:
                            brightness);
     }
 
+    // A triangle of a mesh, in the world.
+    struct Face {
+        gpu::Light light;
+        Triple corners;
+        const Texture* texture = nullptr;  // of its emission
+        std::array<vec2, 3> inImage{};
+    };
+
+    // One whose image is uneven is quartered, so that the light tree finds the bright parts. Returns its entry in the
+    // lookup.
+    uint addPiece(const Face& face, Piece piece) {
+        Glow::Sample glow{.mean = 1};
+        if (face.texture != nullptr)
+            glow = glows_.try_emplace(face.texture->image, *face.texture->image)
+                       .first->second.over(piece.of(face.inImage), *face.texture);
+        if (glow.isUneven && glow.share > leastDividedShare && piece.level + 1 < static_cast<int>(gpu::PIECE_BITS) &&
+            divided_++ < mostDividedTriangles) {
+            const auto first = static_cast<uint>(packed_.lookup.size());
+            packed_.lookup.resize(first + 4);
+            for (int i = 0; i < 4; ++i) {
+                const uint entry = addPiece(face, piece.quarter(i));
+                packed_.lookup[first + i] = entry;
+            }
+            return gpu::LOOKUP_QUARTERED | first;
+        }
+        gpu::Light light = face.light;
+        light.piece = piece.packed();
+        Triple corners = piece.of(face.corners);
+        if (light.isMirrored != 0) std::swap(corners[1], corners[2]);
+        return addTriangle(light, corners, glow.mean);
+    }
+
+    Face faceOf(const gpu::Light& light, const Placement& placement, uint triangle, uint material) const {
+        const Mesh& mesh = *placement.mesh;
+        Face face{light, mesh.corners(triangle)};
+        for (vec3& corner : face.corners) corner = transformPoint(placement.worldFromObject, corner);
+        const auto& textures = layout_.materials[material].textures;
+        if (!textures.contains(Slot::Emission)) return face;
+        face.texture = &textures.at(Slot::Emission);
+        const std::vector<vec2>& uvs = mesh.uvs[face.texture->uvSet];
+        for (int i = 0; i < 3; ++i)
+            face.inImage[i] =
+                face.texture->transform * vec3(uvs.empty() ? vec2(0) : uvs[mesh.triangles[triangle][i]], 1);
+        return face;
+    }
+
     void addMesh(uint instance) {
         const Placement& placement = placementOf(instance);
         const Mesh& mesh = *placement.mesh;
@@ -215,13 +261,8 @@ private:
             if (light.emission == vec3(0) || packed_.lookup[first + triangle] != gpu::NONE) continue;
             light.primitive = static_cast<uint>(entry.at.primitives) + i;
             light.isMirrored = isMirrored ? 1 : 0;
-            Triple corners = mesh.corners(triangle);
-            for (vec3& corner : corners) corner = transformPoint(placement.worldFromObject, corner);
-            if (isMirrored) std::swap(corners[1], corners[2]);
-            const auto& textures = layout_.materials[material].textures;
-            const auto texture = textures.find(Slot::Emission);
-            packed_.lookup[first + triangle] = addTriangle(
-                light, corners, texture == textures.end() ? 1 : meanBrightness(texture->second, mesh, triangle));
+            const uint found = addPiece(faceOf(light, placement, triangle, material), {});
+            packed_.lookup[first + triangle] = found;
         }
     }
 
@@ -229,6 +270,8 @@ private:
     std::span<const gpu::Material> materials_;
     const TopLevel& top_;
     const MeshLibrary& meshes_;
+    Glows& glows_;
+    size_t divided_ = 0;
     PackedLights packed_;
     std::vector<Emitter> emitters_;
 };
@@ -236,8 +279,8 @@ private:
 }  // namespace
 
 PackedLights packLights(const Layout& layout, std::span<const gpu::Material> materials, const TopLevel& top,
-                        const MeshLibrary& meshes, float skyIrradiance) {
-    return LightPacker(layout, materials, top, meshes).pack(skyIrradiance);
+                        const MeshLibrary& meshes, float skyIrradiance, Glows& glows) {
+    return LightPacker(layout, materials, top, meshes, glows).pack(skyIrradiance);
 }
 
 }  // namespace lucida

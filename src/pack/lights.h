@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pack/glow.h"
 #include "pack/top_level.h"
 
 namespace lucida {
@@ -16,7 +17,8 @@ struct PackedLights {
 };
 
 // `materials` are the layout's, packed. `skyIrradiance` is that of the sky's sampled part.
+// `glows` is a cache.
 PackedLights packLights(const Layout& layout, std::span<const gpu::Material> materials, const TopLevel& top,
-                        const MeshLibrary& meshes, float skyIrradiance);
+                        const MeshLibrary& meshes, float skyIrradiance, Glows& glows);
 
 }  // namespace lucida

@@ -1,7 +1,6 @@
 #include "render/device_scene.h"
 
 #include "gl/program.h"
-#include "pack/lights.h"
 #include "pack/materials.h"
 
 namespace lucida {
@@ -64,7 +63,10 @@ void DeviceScene::uploadMeshes() {
 }
 
 void DeviceScene::uploadMaterials(Warnings& warnings) {
-    if (images_.update(layout_.materials, device_, warnings)) ++rebuilds_.images;
+    if (images_.update(layout_.materials, device_, warnings)) {
+        ++rebuilds_.images;
+        glows_.clear();
+    }
     PackedMaterials packed = packMaterials(layout_.materials, images_.library());
     objects_.assign(top_.instances);
     block_.firstMaterial = objects_.append(packed.materials);
@@ -73,7 +75,7 @@ void DeviceScene::uploadMaterials(Warnings& warnings) {
 }
 
 void DeviceScene::uploadLights(float skyIrradiance) {
-    const PackedLights packed = packLights(layout_, packedMaterials_, top_, meshes_, skyIrradiance);
+    const PackedLights packed = packLights(layout_, packedMaterials_, top_, meshes_, skyIrradiance, glows_);
     lights_.assign(packed.lights);
     block_.firstCluster = lights_.append(packed.clusters);
     block_.firstLookup = lights_.append(packed.lookup);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pack/top_level.h"
+#include "pack/lights.h"
 #include "render/device_images.h"
 #include "render/device_sky.h"
 #include "render/kernel_options.h"
@@ -44,6 +44,7 @@ private:
     MeshLibrary meshes_;
     DeviceImages images_;
     TopLevel top_;
+    Glows glows_;
     std::vector<gpu::Material> packedMaterials_;
     float skyIrradiance_ = 0;
     Features lightFeatures_;

@@ -147,5 +147,24 @@ TEST_F(Textures, ANormalMapsSlopesTurnAndMirrorWithItsTransform) {
     }
 }
 
+TEST_F(Textures, ShadowRaysFindTheBrightSpotOfAnEmissiveMap) {
+    ByteImage spot(256, 256, {0, 0, 0, 255});
+    spot.at(64, 191) = {255, 255, 255, 255};
+    for (const Wrap wrap : {Wrap::Repeat, Wrap::Mirror}) {
+        Texture map = texture(spot);
+        map.wrapU = wrap;
+        map.transform[2] = {-1, 2, 1};
+        // One pixel, of (1 / 128)^2, shines down from 20 units up.
+        Scene scene =
+            square({.color = Color(0), .emission = Color(pi * 400 * 128 * 128), .textures = {{Slot::Emission, map}}});
+        scene.objects[0].scale.z = -1;
+        scene.objects[0].translate.z = 20;
+        scene.objects.push_back({.shape = Shape::Plane, .normal = {0, 0, 1}});
+        scene.sky.emission = 0;
+        EXPECT_LT(relativeError(render(scene, 64), Image(16, 16, vec3(0.79F))), 0.1);
+        EXPECT_NEAR(meanOf(render(scene, 64)).r, 0.795, 0.02);
+    }
+}
+
 }  // namespace
 }  // namespace lucida::test
