@@ -1,3 +1,6 @@
+#include <ImfRgbaFile.h>
+#include <ImfStandardAttributes.h>
+
 #include "io/image/cube_map.h"
 #include "io/image/image_reader.h"
 #include "io/image/image_writer.h"
@@ -37,6 +40,32 @@ TEST(Images, AnHdrMayRunInAnyDirection) {
     const vec3 corner = decodeImage(file).at(0, 0);
     EXPECT_EQ(decodeImage(replaced(file, "-Y", "+Y")).at(0, 11), corner);
     EXPECT_EQ(decodeImage(replaced(file, "+X", "-X")).at(23, 0), corner);
+}
+
+TEST(Images, AnHdrsExposureAndOldRunsAreUndone) {
+    const Image image = decodeImage(
+        "#?RADIANCE\nEXPOSURE=2\n\tEXPOSURE=9\nEXPOSURE= 4.0e0\nPRIMARIES=0 0 0 0 0 0 0 0\n\n-Y 1 +X 260\n"
+        "\x80\x40\x20\x81\1\1\1\2\1\1\1\1\x80\x80\x80\x84");
+    EXPECT_EQ(image.at(258, 0), vec3(1, 0.5F, 0.25F) / 8.0F);
+    EXPECT_EQ(image.at(259, 0), vec3(1));
+}
+
+TEST(Images, OtherPrimariesBecomeRec709) {
+    const Image color(1, 1, {0.5F, 0.25F, 0.125F});
+    const std::string hdr = replaced(encodeImage(color, ImageFormat::Hdr), "FORMAT",
+                                     "PRIMARIES=0.708 0.292 0.17 0.797 0.131 0.046 0.3127 0.329\nFORMAT");
+    EXPECT_TRUE(near(decodeImage(hdr).at(0, 0), {0.6742F, 0.2199F, 0.1056F}, 1e-3F));  // by the matrix of ITU-R BT.2407
+
+    const Folder folder;
+    Imf::Header header(1, 1);
+    Imf::addChromaticities(header, {{0.713F, 0.293F}, {0.165F, 0.83F}, {0.128F, 0.044F}, {0.32168F, 0.33767F}});
+    {
+        const Imf::Rgba pixel(0.5F, 0.2F, 0.1F);
+        Imf::RgbaOutputFile file((folder / "aces.exr").c_str(), header);
+        file.setFrameBuffer(&pixel, 1, 1);
+        file.writePixels();
+    }
+    EXPECT_TRUE(near(decodeImage(readFile(folder / "aces.exr")).at(0, 0), {0.72F, 0.162F, 0.078F}, 1e-3F));
 }
 
 TEST(Images, CutAndOversizedOnesAreRefused) {

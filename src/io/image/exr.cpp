@@ -6,12 +6,14 @@
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
 #include <ImfRgbaFile.h>
+#include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
 
 #include <array>
 #include <set>
 
 #include "io/image/image_reader.h"
+#include "io/image/primaries.h"
 
 namespace lucida {
 namespace {
@@ -52,7 +54,6 @@ void readChroma(Imf::IStream& stream, const Imath::Box2i& window, Image& image) 
 }
 
 Image read(Imf::IStream& stream) {
-    Imf::Header::setMaxImageSize(limits::imageSide, limits::imageSide);
     Imf::InputFile file(stream);
     const Imath::Box2i window = file.header().dataWindow();
     const Imath::V2i size = window.size() + Imath::V2i(1);
@@ -68,25 +69,42 @@ Image read(Imf::IStream& stream) {
     Image image(size.x, size.y);
     if (file.header().channels().findChannel("RY") != nullptr) {
         readChroma(stream, window, image);
-        return image;
+    } else {
+        const ChannelNames names = colorChannels(file.header().channels());
+        file.setFrameBuffer(frameBufferOf(image, names, window));
+        file.readPixels(window.min.y, window.max.y);
+        if (names[0] == names[2]) std::ranges::for_each(image.pixels, [](vec3& pixel) { pixel = vec3(pixel.b); });
     }
-    const ChannelNames names = colorChannels(file.header().channels());
-    file.setFrameBuffer(frameBufferOf(image, names, window));
-    file.readPixels(window.min.y, window.max.y);
-    if (names[0] == names[2]) std::ranges::for_each(image.pixels, [](vec3& pixel) { pixel = vec3(pixel.b); });
+    if (Imf::hasChromaticities(file.header())) {
+        const auto& [red, green, blue, white] = Imf::chromaticities(file.header());
+        convertToRec709(image, {{{red.x, red.y}, {green.x, green.y}, {blue.x, blue.y}, {white.x, white.y}}});
+    }
     return image;
 }
 
-}  // namespace
-
-Image decodeExr(std::string_view bytes) {
+template <class Read>
+auto withStream(std::string_view bytes, Read read) {
     try {
+        Imf::Header::setMaxImageSize(limits::imageSide, limits::imageSide);
         Imf::StdISStream stream;
         stream.str(std::string(bytes));
         return read(stream);
     } catch (const Iex::BaseExc& error) {
         throw Error("the EXR is damaged or cut short: {}", error.what());
     }
+}
+
+}  // namespace
+
+Image decodeExr(std::string_view bytes) {
+    return withStream(bytes, read);
+}
+
+ivec2 sizeOfExr(std::string_view bytes) {
+    return withStream(bytes, [](Imf::IStream& stream) {
+        const Imath::V2i size = Imf::InputFile(stream).header().dataWindow().size();
+        return ivec2(size.x, size.y) + 1;
+    });
 }
 
 }  // namespace lucida

@@ -12,5 +12,6 @@ inline bool isRadiance(std::string_view bytes) {
 
 // A Radiance .hdr picture, RGBE or XYZE, with its rows and columns in either order.
 Image decodeRadiance(std::string_view bytes);
+ivec2 sizeOfRadiance(std::string_view bytes);
 
 }  // namespace lucida
