@@ -6,6 +6,8 @@
 #include <thread>
 #include <vector>
 
+#include "core/progress.h"
+
 namespace lucida {
 
 // Calls `work(i)` for each i below `count`, on all cores. An exception from `work` reaches the caller.
@@ -13,7 +15,10 @@ template <class Work>
 void parallelFor(size_t count, const Work& work) {
     std::atomic<size_t> next = 0;
     const auto drain = [&] {
-        for (size_t i = next++; i < count; i = next++) work(i);
+        for (size_t i = next++; i < count; i = next++) {
+            const ProgressStep step(i, count);
+            work(i);
+        }
     };
     std::vector<std::future<void>> helpers;
     for (size_t i = 1; i < std::min<size_t>(count, std::thread::hardware_concurrency()); ++i) {

@@ -23,6 +23,7 @@ void build(MeshLibrary::Entry& entry) {
         entry.usesMaterial[material] = true;
     }
     const TriangleBoxes pieces = boundTriangles(mesh.triangles.size(), [&](size_t i) { return mesh.corners(i); });
+    reportProgress(1, 4);
     WideBvh bvh = buildWideBvh(pieces.boxes, triangleCost);
     for (uint& index : bvh.order) index = pieces.triangles[index];
     entry.bvh = std::make_shared<WideBvh>(std::move(bvh));

@@ -86,8 +86,9 @@ void Document::openWith(const std::string& file, const std::vector<std::string>&
         written_ = adopted_ = written;
         nameAfter(file);
         news_.isAnotherScene = true;
+        hasFailedToOpen_ = false;
     });
-    replaces_ = true;
+    replaces_ = hasFailedToOpen_ = true;
 }
 
 void Document::setSky(const std::string& file) {

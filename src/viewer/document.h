@@ -33,6 +33,8 @@ public:
     bool isLoading() const { return loader_.isBusy(); }
     bool isBeingReplaced() const { return isLoading() && replaces_; }
     std::string activity() const { return loader_.activity(); }
+    float loadedFraction() const { return loader_.fraction(); }
+    bool hasFailedToOpen() const { return hasFailedToOpen_; }  // the last time that it tried
     // Takes in a load that has ended, and looks whether the scene's file has changed on disk.
     News poll();
 
@@ -76,6 +78,7 @@ private:
     std::shared_ptr<Assets> assets_;
     Arrival arrival_;
     bool replaces_ = false;
+    bool hasFailedToOpen_ = false;
     std::optional<std::pair<size_t, Object>> nextChange_;
     News news_;
     Loader loader_;

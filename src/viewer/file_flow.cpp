@@ -42,6 +42,8 @@ void FileFlow::cancel() {
 void FileFlow::proceed(bool mayOpen) {
     const bool canOpen = mayOpen && hasFilesWaiting() && !document_.isLoading();
     if (hasDialog() || hasQuit_ || !(wantsToQuit_ || canOpen)) return;
+    if (canOpen && waiting_.front().second == Use::Companion)
+        waiting_.front().second = document_.hasFailedToOpen() ? Use::ByKind : Use::Addition;
     const bool discards = wantsToQuit_ || waiting_.front().second == Use::ByKind;
     if (discards && document_.isModified() && !std::exchange(mayDiscard_, false)) return show(Dialog::Unsaved);
     hasQuit_ = wantsToQuit_;

@@ -10,8 +10,9 @@ class FileFlow {
 public:
     explicit FileFlow(Document& document) : document_(document) {}
 
-    // By its kind, a file replaces the sky or the whole scene.
-    enum class Use { ByKind, Sky, Addition };
+    // By its kind, a file replaces the sky or the whole scene. A companion is added to the file that was dropped
+    // with it, or takes its place if that has failed.
+    enum class Use { ByKind, Sky, Addition, Companion };
 
     void open(const std::string& file, Use use = Use::ByKind);
     void browse(Use use = Use::ByKind);

@@ -1,14 +1,17 @@
 #include "viewer/loader.h"
 
+#include "core/progress.h"
+
 namespace lucida {
 
 void Loader::start(std::string name, std::shared_ptr<Assets> assets, std::function<Scene(Assets&)> read) {
     name_ = std::move(name);
-    stopwatch_ = {};
-    hasRead_ = false;
+    fraction_ = 0;
     result_ = std::async(std::launch::async, [this, assets = std::move(assets), read = std::move(read)] {
+        const ProgressStep whole(fraction_);
+        std::optional<ProgressStep> half(std::in_place, 0, 2);
         Scene scene = read(*assets);
-        hasRead_ = true;
+        half.emplace(1, 2);
         const auto trees = std::make_shared<MeshLibrary>();
         trees->update(layOut(scene).placements);
         return Loaded{std::move(scene), trees, assets->takeWarnings()};
@@ -20,8 +23,8 @@ bool Loader::isReady() const {
 }
 
 std::string Loader::activity() const {
-    return fmt::format("{} {}  ·  {:.0f} s", hasRead_ ? "2/2  Sorting the triangles of" : "1/2  Reading", name_,
-                       stopwatch_.seconds());
+    const float done = fraction_;
+    return fmt::format("{:.0f}%  ·  {} {}", 100 * done, done < 0.5F ? "Reading" : "Sorting the triangles of", name_);
 }
 
 }  // namespace lucida

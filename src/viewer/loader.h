@@ -26,11 +26,11 @@ public:
     Loaded take() { return result_.get(); }
 
     std::string activity() const;
+    float fraction() const { return fraction_; }
 
 private:
     std::string name_;
-    Stopwatch stopwatch_;
-    std::atomic<bool> hasRead_ = false;
+    std::atomic<float> fraction_ = 0;
     std::future<Loaded> result_;
 };
 

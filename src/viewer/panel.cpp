@@ -139,7 +139,7 @@ void Panel::drawFooter(std::optional<vec3> pointed) {
     const Document& document = bench_.document;
     ImGui::Separator();
     if (document.isLoading()) {
-        drawActivity();
+        ImGui::ProgressBar(document.loadedFraction(), {-1, ImGui::GetFontSize() / 4}, "");
         showText(document.activity());
     } else if (bench_.viewport->isPreparing()) {
         drawActivity();

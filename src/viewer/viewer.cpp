@@ -66,7 +66,7 @@ void Viewer::drop(const std::vector<std::string>& files) {
     for (const std::string& file : files) {
         const Path path = pathFromUtf8(file);
         if (isModelFile(path) || (isSceneFile(path) && !hasOpened))
-            files_.open(file, std::exchange(hasOpened, true) ? FileFlow::Use::Addition : FileFlow::Use::ByKind);
+            files_.open(file, std::exchange(hasOpened, true) ? FileFlow::Use::Companion : FileFlow::Use::ByKind);
     }
     for (const std::string& file : files) {
         const std::optional<ImageFormat> format = imageFormatOf(pathFromUtf8(file));

@@ -1,10 +1,12 @@
 #include <ImfRgbaFile.h>
 #include <ImfStandardAttributes.h>
+#include <png.h>
 
 #include "io/image/cube_map.h"
 #include "io/image/image_reader.h"
 #include "io/image/image_writer.h"
 #include "io/image/sky_reader.h"
+#include "io/image/texture_budget.h"
 #include "support/support.h"
 
 namespace lucida::test {
@@ -75,6 +77,45 @@ TEST(Images, CutAndOversizedOnesAreRefused) {
         EXPECT_TRUE(contains(errorOf([&] { decodeImage(file.substr(0, file.size() - 20)); }), {"cut short"}));
     }
     EXPECT_TRUE(contains(errorOf([&] { decodeImage(replaced(hdr, "12 +X 24", "60000 +X 60000")); }), {"limits"}));
+}
+
+TEST(Images, ShareABudgetThatIsPlannedFromTheirHeaders) {
+    const std::string large = encodeImage(ByteImage(64, 64), ImageFormat::Png);
+    const std::string small = encodeImage(gradient(), ImageFormat::Exr);
+    TextureBudget budget(24 * 12 * 16 + 32 * 32 * 4);
+    for (const std::string& file : {large, small}) budget.add(file);
+    Warnings warnings;
+    budget.plan(warnings);
+    EXPECT_TRUE(contains(warnings.at(0), {"halved"}));
+    EXPECT_EQ(budget.decode(0, large, true).size(), ivec2(32));
+    EXPECT_EQ(budget.decode(1, small, true).size(), ivec2(24, 12));
+
+    // Headers alone, which could not be decoded.
+    const Folder folder;
+    std::string mtl;
+    std::string obj = "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\n";
+    for (int i = 0; i < 300; ++i) {
+        folder.write(fmt::format("{}.pgm", i), "P5 8192 8192 255\n");
+        mtl += fmt::format("newmtl {0}\nmap_Kd {0}.pgm\n", i);
+        obj += fmt::format("usemtl {}\nf 1 2 3\n", i);
+    }
+    folder.write("m.mtl", mtl);
+    Assets assets;
+    EXPECT_TRUE(contains(errorOf([&] { loadScene(folder.write("m.obj", obj), {}, assets); }),
+                         {"m.obj", "300 images", "limit is 32000 MiB"}));
+}
+
+TEST(Images, AHeightMapOfSixteenBitsGivesAnEvenSlope) {
+    const Folder folder;
+    std::vector<std::uint16_t> ramp(64);
+    for (size_t x = 0; x < ramp.size(); ++x) ramp[x] = 100 * x;
+    png_image png{.version = PNG_IMAGE_VERSION, .width = 64, .height = 1, .format = PNG_FORMAT_LINEAR_Y};
+    ASSERT_NE(png_image_write_to_file(&png, (folder / "h.png").c_str(), 0, ramp.data(), 0, nullptr), 0);
+    folder.write("m.mtl", "newmtl a\nbump h.png");
+    folder.write("m.obj", "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3");
+    const Scene scene = sceneOf(R"("objects": [{"file": "m.obj"}])", folder.path());
+    const TextureImage& normals = *scene.objects[0].model->materials[0].material.textures.at(Slot::Normal).image;
+    for (int x = 1; x < 63; ++x) ASSERT_NEAR(2 * normals.at(x, 0).r - 1, -4 * 100 / 65535.0, 4e-5) << x;
 }
 
 TEST(Images, ShrinkingKeepsEnergy) {

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "core/progress.h"
 #include "generate/random_scene.h"
 #include "io/image/image_reader.h"
 #include "viewer/recent_files.h"
@@ -355,6 +356,29 @@ TEST_F(Window, AnOldOpenGlIsNamed) {
     const Outcome outcome = shell("LIBGL_ALWAYS_SOFTWARE=1 MESA_GL_VERSION_OVERRIDE=3.3 timeout 60 \"$LUCIDA\"");
     EXPECT_EQ(outcome.status, 1);
     EXPECT_TRUE(contains(outcome.output, {"OpenGL 4.3", "3.3", "llvmpipe"}));
+}
+
+TEST_F(Window, IfTheFirstOfSeveralDroppedModelsFailsTheNextTakesItsPlace) {
+    open("builtin:cornell");
+    viewer->drop({folder.write("bad.ply", "ply\n"), folder.write("a.obj", product), folder.write("b.obj", product)});
+    finishLoading();
+    EXPECT_EQ(scene().objects.size(), 2);
+}
+
+TEST(Loading, ShowsAPercentage) {
+    const Folder folder;
+    const std::string file = folder.write("a.obj", product);
+    Loader loader;
+    std::string afterReading;
+    loader.start("a.obj", std::make_shared<Assets>(), [&](Assets& assets) {
+        const ProgressStep step(0, 2);
+        Scene scene = loadScene(file, {}, assets);
+        afterReading = loader.activity();
+        return scene;
+    });
+    loader.take();
+    EXPECT_TRUE(afterReading.starts_with("25%")) << afterReading;
+    EXPECT_EQ(loader.fraction(), 1);
 }
 
 }  // namespace

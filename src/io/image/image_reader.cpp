@@ -4,6 +4,7 @@
 #include <webp/decode.h>
 
 #include <cstring>
+#include <memory>
 
 #include "io/image/exr.h"
 #include "io/image/radiance.h"
@@ -48,7 +49,7 @@ Raster<Pixel> decodeWithStb(std::string_view bytes, Load load) {
     checkImageSize(width, std::abs(std::int64_t{height}));
     const std::unique_ptr<void, decltype(&stbi_image_free)> pixels(
         load(dataOf(bytes), lengthOf(bytes), &width, &height, nullptr, 4), stbi_image_free);
-    if (!pixels) throw Error("the image is damaged or cut short ({})", stbi_failure_reason());
+    if (!pixels) throw Error("the image is damaged or cut short");
     return rasterOf<Pixel>(pixels.get(), width, height);
 }
 
@@ -99,23 +100,19 @@ TextureImage decodeTexture(std::string_view bytes) {
     return {std::move(image)};
 }
 
-TextureFiles::Shared TextureFiles::load(std::string_view reference) {
-    const std::optional<Path> path = findCompanion(folder_, reference);
+std::uint64_t decodedBytes(std::string_view bytes) {
     try {
-        if (!path) throw Error("it was not found");
-        const auto [entry, isNew] = loaded_.try_emplace(path->lexically_normal());
-        if (isNew) entry->second = std::make_shared<TextureImage>(decodeTexture(readFile(*path)));
-        return entry->second;
-    } catch (const Error& error) {
-        warnings_.push_back(fmt::format("the texture {} is left out: {}", reference, error.what()));
-        return nullptr;
+        ivec2 size(0);
+        if (isFloatImage(bytes)) {
+            size = isExr(bytes) ? sizeOfExr(bytes) : sizeOfRadiance(bytes);
+        } else if (WebPGetInfo(dataOf(bytes), bytes.size(), &size.x, &size.y) == 0) {
+            stbi_info_from_memory(dataOf(bytes), lengthOf(bytes), &size.x, &size.y, nullptr);
+        }
+        checkImageSize(size.x, std::abs(std::int64_t{size.y}));
+        return std::uint64_t{isFloatImage(bytes) ? 16U : isDeepImage(bytes) ? 8U : 4U} * size.x * std::abs(size.y);
+    } catch (const Error&) {
+        return 0;
     }
-}
-
-TextureFiles::Shared TextureFiles::derived(const Shared& source, Filter filter) {
-    Shared& result = derived_[filter][source];
-    if (!result) result = std::make_shared<TextureImage>(filter(*source));
-    return result;
 }
 
 }  // namespace lucida

@@ -1,5 +1,6 @@
 #include "io/model/mtl.h"
 
+#include "core/progress.h"
 #include "core/text.h"
 #include "io/words.h"
 
@@ -28,10 +29,12 @@ std::map<std::string, MtlEntry> parseMtl(std::string_view text) {
 bool MaterialLibrary::addFile(std::string_view name) {
     const std::optional<Path> path = findCompanion(objPath_.parent_path(), name);
     if (!path) return false;
-    TextureFiles& files = files_.try_emplace(path->parent_path(), path->parent_path(), warnings_).first->second;
+    anyFound_ = true;
     try {
-        for (auto& [material, entry] : parseMtl(readFile(*path, limits::sceneFileBytes)))
-            entries_.try_emplace(material, std::move(entry), &files);
+        for (auto& [material, entry] : parseMtl(readFile(*path, limits::sceneFileBytes))) {
+            entry.folder = path->parent_path();
+            entries_.try_emplace(material, std::move(entry));
+        }
     } catch (const Error& error) {
         warnings_.push_back(fmt::format("the material library {}: {}", name, error.what()));
         anyMissing_ = true;
@@ -56,12 +59,26 @@ void MaterialLibrary::add(std::string_view names) {
     anyMissing_ |= !missing.empty();
 }
 
-std::optional<Material> MaterialLibrary::material(const std::string& name) {
+std::vector<std::optional<Material>> MaterialLibrary::materials(const std::vector<std::string_view>& names) {
     // A library that was renamed together with its model.
-    if (files_.empty() && !name.empty()) addFile(utf8(objPath_.filename().replace_extension(".mtl")));
+    if (!anyFound_ && !std::ranges::all_of(names, &std::string_view::empty))
+        addFile(utf8(objPath_.filename().replace_extension(".mtl")));
+    for (const std::string_view name : names) {
+        if (const auto found = entries_.find(name); found != entries_.end()) announceTextures(found->second, files_);
+    }
+    files_.plan();
+    std::vector<std::optional<Material>> all(names.size());
+    for (size_t i = 0; i < names.size(); ++i) {
+        const ProgressStep step(i, names.size());
+        all[i] = material(std::string(names[i]));
+    }
+    return all;
+}
+
+std::optional<Material> MaterialLibrary::material(const std::string& name) {
     const auto found = entries_.find(name);
     try {
-        if (found != entries_.end()) return materialFromMtl(found->second.first, *found->second.second);
+        if (found != entries_.end()) return materialFromMtl(found->second, files_);
         if (!name.empty() && !anyMissing_) throw Error("no library has it");
     } catch (const Error& error) {
         warnings_.push_back(fmt::format("the material \"{}\" is left plain: {}", excerpt(name), error.what()));

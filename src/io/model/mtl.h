@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/image/image_reader.h"
+#include "io/model/texture_files.h"
 #include "scene/material.h"
 
 namespace lucida {
@@ -10,28 +10,34 @@ struct MtlEntry {
     std::map<std::string, std::string> statements;
     bool isFromBlender = false;
     bool mapsReplaceColors = false;  // by the habit of its exporter
+    Path folder;                     // of its library
 };
 
 std::map<std::string, MtlEntry> parseMtl(std::string_view text);
 
+void announceTextures(const MtlEntry& entry, TextureFiles& files);
 Material materialFromMtl(const MtlEntry& entry, TextureFiles& files);
 
 // The materials that an OBJ file can use. What is missing or unreadable is a warning.
 class MaterialLibrary {
 public:
-    MaterialLibrary(Path objPath, Warnings& warnings) : objPath_(std::move(objPath)), warnings_(warnings) {}
+    MaterialLibrary(Path objPath, Warnings& warnings)
+        : objPath_(std::move(objPath)), warnings_(warnings), files_(warnings) {}
 
     // `names` is what follows `mtllib`: one name, which may have blanks in it, or several.
     void add(std::string_view names);
-    std::optional<Material> material(const std::string& name);
+    // Those of all the names at once, so that their images share one budget.
+    std::vector<std::optional<Material>> materials(const std::vector<std::string_view>& names);
 
 private:
+    std::optional<Material> material(const std::string& name);
     bool addFile(std::string_view name);
 
     Path objPath_;
     Warnings& warnings_;
-    std::map<std::string, std::pair<MtlEntry, TextureFiles*>> entries_;
-    std::map<Path, TextureFiles> files_;  // by the folder of their library
+    std::map<std::string, MtlEntry, std::less<>> entries_;
+    TextureFiles files_;
+    bool anyFound_ = false;
     bool anyMissing_ = false;
 };
 

@@ -9,6 +9,7 @@ namespace {
 using Keywords = std::initializer_list<const char*>;
 
 struct TextureStatement {
+    std::string_view file;
     Texture texture;
     float bumpScale = 1;
 };
@@ -26,7 +27,7 @@ bool isOption(std::string_view word) {
 }
 
 // The file's name, which may have blanks in it, with options before or after it.
-TextureStatement readTexture(Words words, TextureFiles& files) {
+TextureStatement readTexture(Words words) {
     TextureStatement result;
     vec2 scale(1);
     vec2 offset(0);
@@ -39,7 +40,7 @@ TextureStatement readTexture(Words words, TextureFiles& files) {
         } else if (word == "-o") {
             offset = optionPair(words, 0);
         } else if (word == "-bm") {
-            result.bumpScale = toFloat(words.number());
+            result.bumpScale = toFloat(words.tryNumber().value_or(1));
         } else if (word == "-t" || word == "-mm") {
             optionPair(words, 0);
         } else if (words.next() == "on" && word == "-clamp") {
@@ -48,7 +49,7 @@ TextureStatement readTexture(Words words, TextureFiles& files) {
     }
     // The options are for a v that runs up.
     result.texture.transform = {scale.x, 0, 0, 0, scale.y, 0, offset.x, 1 - scale.y - offset.y, 1};
-    result.texture.image = files.load(unquoted(name));
+    result.file = unquoted(name);
     return result;
 }
 
@@ -138,7 +139,8 @@ private:
     bool addTexture(Slot slot, Keywords keywords) {
         const std::optional<Words> words = find(keywords);
         if (!words) return false;
-        const TextureStatement statement = readTexture(*words, files_);
+        TextureStatement statement = readTexture(*words);
+        statement.texture.image = files_.load(entry_.folder, statement.file, holdsColors(slot));
         if (!statement.texture.image) return false;
         m_.textures[slot] = statement.texture;
         if (slot == Slot::Normal) m_.normalScale = statement.bumpScale;
@@ -240,6 +242,14 @@ private:
 };
 
 }  // namespace
+
+void announceTextures(const MtlEntry& entry, TextureFiles& files) {
+    for (const auto& [keyword, text] : entry.statements) {
+        const bool isRead = (keyword.starts_with("map_") && keyword != "map_ka") || keyword == "bump" ||
+                            keyword == "norm" || keyword == "refl";
+        if (isRead) files.announce(entry.folder, readTexture(Words(text)).file);
+    }
+}
 
 Material materialFromMtl(const MtlEntry& entry, TextureFiles& files) {
     return Converter(entry, files).convert();

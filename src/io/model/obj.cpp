@@ -2,6 +2,7 @@
 #include <set>
 #include <utility>
 
+#include "core/progress.h"
 #include "core/text.h"
 #include "io/model/local_origin.h"
 #include "io/model/model_reader.h"
@@ -37,10 +38,15 @@ public:
             throw Error("this is no Wavefront OBJ: it is not plain (UTF-8) text");
         Lines lines(text);
         try {
-            while (const auto line = lines.next()) readStatement(Words(joined(*line, lines)));
+            const ProgressStep step(0, 2);
+            while (const auto line = lines.next()) {
+                readStatement(Words(joined(*line, lines)));
+                reportProgress(text.size() - lines.rest().size(), text.size());
+            }
         } catch (const Error& error) {
             throw Error("line {}: {}", lines.number(), error.what());
         }
+        const ProgressStep step(1, 2);
         checkModelSize(mesh_.triangles.size(), mesh_.positions.size());
         const glm::dvec3 place = origin_.settle(mesh_, warnings_);
         fillAttributes();
@@ -162,10 +168,12 @@ private:
         MaterialLibrary library(path_, warnings_);
         for (const std::string& line : libraries_) library.add(line);
         std::vector<Model::NamedMaterial> materials(usedMaterials_.size());
+        const std::vector<std::optional<Material>> found = library.materials(keysOf(usedMaterials_));
+        auto next = found.begin();
         for (const auto& [name, index] : usedMaterials_) {
             std::string label = name.empty() ? "default" : name;
             while (name.empty() && usedMaterials_.contains(label)) label += '_';
-            materials[index] = {label, library.material(name).value_or(fallbackMaterial(!colors_.empty()))};
+            materials[index] = {label, (next++)->value_or(fallbackMaterial(!colors_.empty()))};
         }
         return materials;
     }

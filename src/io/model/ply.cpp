@@ -1,9 +1,10 @@
+#include "core/progress.h"
 #include "core/text.h"
-#include "io/image/image_reader.h"
 #include "io/model/local_origin.h"
 #include "io/model/model_reader.h"
 #include "io/model/ply_header.h"
 #include "io/model/polygon.h"
+#include "io/model/texture_files.h"
 #include "io/words.h"
 
 namespace lucida {
@@ -48,6 +49,7 @@ void forEachRow(const Element& element, Numbers& numbers, Use use) {
                 while (static_cast<double>(row[i].size()) < count) row[i].push_back(numbers.next(property.type));
             }
             use(row);
+            reportProgress(index, element.count);
         }
     } catch (const Error& error) {
         throw Error("{} {} of {}: {}", excerpt(element.name), index + 1, element.count, error.what());
@@ -88,6 +90,7 @@ class PlyReader {
 public:
     explicit PlyReader(const PlyHeader& header) : numbers_(header) {
         for (const Element& element : header.elements) {
+            const ProgressStep step(&element - header.elements.data(), header.elements.size());
             if (element.name == "vertex") {
                 readVertices(element);
             } else if (element.name == "face" || element.name == "tristrips") {
@@ -207,10 +210,12 @@ Model parsePly(std::string_view bytes, const Path& path, Warnings& warnings) {
         warnings.emplace_back("it is a point cloud, and points are not rendered");
 
     std::vector<Model::NamedMaterial> materials;
-    TextureFiles files(path.parent_path(), warnings);
+    TextureFiles files(warnings);
+    for (const std::string& name : header.textureFiles) files.announce(path.parent_path(), name);
+    files.plan();
     for (const std::string& name : header.textureFiles) {
         Material material = fallbackMaterial(!mesh.colors.empty());
-        if (const auto image = mesh.uvs[0].empty() ? nullptr : files.load(name))
+        if (const auto image = mesh.uvs[0].empty() ? nullptr : files.load(path.parent_path(), name, true))
             material = {.color = Color(1), .textures = {{Slot::Color, {image}}}};
         materials.push_back({fmt::format("texture {}", materials.size()), material});
     }

@@ -1,3 +1,4 @@
+#include "core/progress.h"
 #include "core/text.h"
 #include "io/bytes.h"
 #include "io/model/local_origin.h"
@@ -25,6 +26,7 @@ Mesh readBinary(std::string_view bytes) {
         const char* corners = &bytes[headerBytes + i * facetBytes + sizeof(vec3)];
         for (int k = 0; k < 9; ++k)
             mesh.positions[3 * i + k / 3][k % 3] = loadNumber<float>(corners + k * sizeof(float));
+        reportProgress(i, count);
         mesh.triangles[i] = 3 * i + uvec3(0, 1, 2);
     }
     return mesh;
@@ -38,6 +40,7 @@ Model readText(std::string_view text, Warnings& warnings) {
     Lines lines(text);
     try {
         while (const auto line = lines.next()) {
+            reportProgress(text.size() - lines.rest().size(), text.size());
             Words words(*line);
             for (std::string word = lowercase(words.next()); !word.empty(); word = lowercase(words.next())) {
                 if (word == "solid" || word == "endsolid") {

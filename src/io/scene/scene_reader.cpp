@@ -1,5 +1,6 @@
 #include "io/scene/scene_reader.h"
 
+#include "core/progress.h"
 #include "core/text.h"
 #include "io/model/model_reader.h"
 #include "io/scene/assignment.h"
@@ -85,6 +86,7 @@ public:
         if (!scene_.sky.file.empty()) scene_.sky.image = assets_.sky(scene_.sky.file);
         for (size_t i = 0; i < objects.size(); ++i) {
             if (scene_.objects[i].shape != Shape::Model) continue;
+            const ProgressStep step(i, objects.size());
             scene_.objects[i].model = assets_.model(scene_.objects[i]);
             readOverrides(objects[i]["overrides"], scene_.objects[i]);
         }

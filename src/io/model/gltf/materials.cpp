@@ -1,7 +1,7 @@
 #include "io/model/gltf/materials.h"
 
 #include "core/parallel.h"
-#include "io/image/image_reader.h"
+#include "io/image/texture_budget.h"
 #include "scene/fields.h"
 
 namespace lucida::gltf {
@@ -48,6 +48,7 @@ void MaterialReader::addTexture(Material& material, Slot slot, const JsonNode& i
         entry["bufferView"] ? std::to_string(entry["bufferView"].integer()) : "/" + entry["uri"].stringOr("");
     auto& image = images_[firstEntries_.try_emplace(place, source.integer()).first->second];
     if (!image) image = std::make_shared<TextureImage>();
+    if (holdsColors(slot)) colorImages_.insert(image.get());
 
     const JsonNode transform = info["extensions"]["KHR_texture_transform"];
     const std::uint64_t uvSet = transform["texCoord"].integerOr(info["texCoord"].integerOr(0));
@@ -175,6 +176,7 @@ std::vector<Model::NamedMaterial> MaterialReader::finish() {
         TextureImage* image;
         std::string_view stored;  // if it lies in a buffer
         std::string problem;
+        size_t number = 0;  // in the budget
     };
     std::vector<Job> jobs;
     for (const auto& [index, image] : images_) {
@@ -182,14 +184,22 @@ std::vector<Model::NamedMaterial> MaterialReader::finish() {
         const JsonNode node = document_["images"].item(index);
         jobs.push_back({node, image.get(), node["bufferView"] ? document_.view(node["bufferView"]) : ""});
     }
-    parallelFor(jobs.size(), [&](size_t i) {
-        Job& job = jobs[i];
+    const auto withBytes = [&](Job& job, const auto& use) {
         try {
-            *job.image = job.node["bufferView"] ? decodeTexture(job.stored)
-                                                : decodeTexture(document_.fetch(job.node["uri"].string()));
+            job.node["bufferView"] ? use(job.stored) : use(document_.fetch(job.node["uri"].string()));
         } catch (const Error& error) {
             job.problem = error.what();
         }
+    };
+    TextureBudget budget;
+    for (Job& job : jobs) withBytes(job, [&](std::string_view bytes) { job.number = budget.add(bytes); });
+    budget.plan(warnings_);
+    parallelFor(jobs.size(), [&](size_t i) {
+        Job& job = jobs[i];
+        if (!job.problem.empty()) return;
+        withBytes(job, [&](std::string_view bytes) {
+            *job.image = budget.decode(job.number, bytes, colorImages_.contains(job.image));
+        });
     });
     for (const Job& job : jobs) {
         if (job.problem.empty()) continue;

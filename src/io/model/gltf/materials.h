@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "io/model/gltf/document.h"
 #include "scene/model.h"
 
@@ -30,6 +32,7 @@ private:
     std::map<std::string, int> nameCounts_;
     std::map<std::string, size_t> firstEntries_;              // among the images, by where their bytes are
     std::map<size_t, std::shared_ptr<TextureImage>> images_;  // empty until `finish`
+    std::set<const TextureImage*> colorImages_;
 };
 
 }  // namespace lucida::gltf

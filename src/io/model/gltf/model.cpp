@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/progress.h"
 #include "io/model/gltf/materials.h"
 #include "io/model/gltf/nodes.h"
 #include "io/model/model_reader.h"
@@ -83,7 +84,9 @@ public:
         model_ = common_;
         triangles_ = 0;
         earlierMeshes_ = std::exchange(meshes_, {});
+        size_t done = 0;
         for (const size_t node : tree.shown()) {
+            reportProgress(++done, 2 * tree.shown().size());
             if (nodes.item(node)["mesh"]) addParts(tree, node);
         }
         if (nodes.size() == 0) {  // a library of meshes, with no scene
@@ -93,6 +96,7 @@ public:
         for (const Model::Part& part : model_.parts) bounds.grow(boundsOf(part));
         for (const size_t node : tree.inScene()) addCamera(nodes.item(node), tree.modelFromNode(node), bounds);
         for (const size_t node : tree.shown()) addLight(nodes.item(node), tree.modelFromNode(node));
+        const ProgressStep step(1, 2);
         model_.materials = materials_.finish();
         return std::move(model_);
     }
