@@ -4,6 +4,7 @@
 
 #include "cli/manual.h"
 #include "cli/values.h"
+#include "core/text.h"
 #include "io/image/image_writer.h"
 #include "io/scene/scene_reader.h"
 #include "viewer/viewer.h"
@@ -87,7 +88,8 @@ void addRendering(CLI::App& command, RenderOptions& options) {
         "--denoise", [&scene] { scene.assignments.emplace_back("still.denoiser=best"); },
         "Denoise with the best denoiser present");
     addShortForm(command, scene, "--denoiser", "NAME", "still.denoiser", "Denoise with this one: builtin, oidn or none")
-        ->check(CLI::IsMember({"builtin", "oidn", "none"}));
+        ->check(CLI::IsMember({"builtin", "oidn", "none"},
+                              [](const std::string& name) { return lowercase(trimmed(name)); }));
     command.add_flag("--layers", options.hasLayers,
                      "Add alpha, albedo, normal, depth, id and light by bounce to an EXR");
     command.add_option("--first-sample", options.firstSample, "Start at this sample of the sequence, for merge")

@@ -56,7 +56,7 @@ Sweep parseSweep(const std::string& text) {
         const std::vector<std::string> values = split(text.substr(equals + 1), ',');
         if (values.size() > 1) return {key, values};
         const std::vector<std::string> ends = split(values[0], ':');
-        const bool isLogarithmic = ends.size() == 3 && ends[2] == "log";
+        const bool isLogarithmic = ends.size() == 3 && lowercase(trimmed(ends[2])) == "log";
         if ((ends.size() == 2 || isLogarithmic) && numberIn(ends[0]) && numberIn(ends[1])) {
             Sweep sweep{key, {}, *numberIn(ends[0]), *numberIn(ends[1]), isLogarithmic};
             if (isLogarithmic && !(sweep.from * sweep.to > 0))

@@ -4,6 +4,7 @@
 
 #include "core/input_limits.h"
 #include "core/text.h"
+#include "io/words.h"
 
 namespace lucida {
 namespace {
@@ -145,6 +146,17 @@ std::uint64_t JsonNode::integer(std::uint64_t min, std::uint64_t max) const {
 const std::string& JsonNode::string() const {
     if (!json().is_string()) expected("text in quotes");
     return value_->get_ref<const std::string&>();
+}
+
+JsonNode JsonNode::unquoted(Json& holder) const {
+    if (value_ == nullptr || !value_->is_string()) return *this;
+    const std::string text = lowercase(trimmed(string()));
+    Words words(text);
+    const std::optional<double> number = words.tryNumber();
+    const bool isNumber = number && std::isfinite(*number) && words.rest().empty();
+    if (!isNumber && text != "true" && text != "false") return *this;
+    holder = isNumber ? Json(*number) : Json(text == "true");
+    return {&holder, path_};
 }
 
 JsonNode JsonNode::lookUpIn(const JsonNode& list) const {

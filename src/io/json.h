@@ -37,6 +37,9 @@ public:
     std::uint64_t integer(std::uint64_t min = 0, std::uint64_t max = 1ULL << 40) const;
     const std::string& string() const;
 
+    // What people put in quotes may be a number, or true or false. If it is, `holder` keeps that for the node returned.
+    JsonNode unquoted(Json& holder) const;
+
     // The item of `list` that this index names.
     JsonNode lookUpIn(const JsonNode& list) const;
 

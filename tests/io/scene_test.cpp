@@ -187,5 +187,19 @@ TEST(Assignments, AMistakeIsNamed) {
     EXPECT_TRUE(contains(mistake("camera.fov=wide"), {"camera.fov", "wide"}));
 }
 
+TEST(SceneFile, TakesChoicesInAnyCaseAndNumbersInQuotes) {
+    const Folder folder;
+    const std::string clean =
+        folder.write("a.json", R"({"version": 1, "film": {"width": 64, "filter": "box", "tonemap": "aces"},
+        "materials": {"M ": {"type": "glass", "color": 0.5, "ior": 1.3}}, "lights": [{"type": "sun", "hidden": true}],
+        "objects": [{"shape": "quad", "corner": [0, -1, 0], "u": [1, 0, 0], "v": [0, 1, 0], "material": "M ", "name": "1"}]})");
+    const std::string typed = folder.write("b.json", R"({"version": "1", "film": {"width": " 64 ", "filter": "Box"},
+        "materials": {"M ": {"type": "GLASS", "color": ".5"}}, "lights": [{"type": " Sun", "hidden": "True"}],
+        "objects": [{"shape": " quad ", "corner": ["0", "-1", 0], "u": ["1", 0, 0], "v": [0, 1, 0], "material": "M ", "name": "1"}]})");
+    EXPECT_EQ(load(typed, {"film.tonemap= ACES ", R"(materials.M .ior="1.3")"}), load(clean));
+    EXPECT_TRUE(contains(errorOf([&] { load(typed, {"objects.0.material=m"}); }), {"no material"}));
+    EXPECT_TRUE(contains(errorOf([&] { load(typed, {R"(film.width="6 4")"}); }), {"film.width", "6 4"}));
+}
+
 }  // namespace
 }  // namespace lucida::test

@@ -24,7 +24,8 @@ std::map<std::string, std::vector<NamedBytes>> builtinsIn(std::string_view folde
 
 std::vector<NamedBytes> builtin(std::string_view folder, std::string_view name) {
     const auto builtins = builtinsIn(folder);
-    const auto found = builtins.find(std::string(name));
+    const auto found =
+        builtins.find(std::string(builtinPrefix) += lowercase(trimmed(name.substr(builtinPrefix.size()))));
     if (found == builtins.end()) throw Error("there is no such built-in; {}", alternatives(name, keysOf(builtins)));
     return found->second;
 }
@@ -66,7 +67,8 @@ size_t animationOf(const Object& object, const Model& model) {
     if (const auto found = std::ranges::find(names, object.animation); found != names.end())
         return found - names.begin();
     for (size_t i = 0; i < names.size(); ++i) {
-        if (object.animation == std::to_string(i)) return i;
+        const std::string choice = lowercase(trimmed(object.animation));
+        if (choice == std::to_string(i) || (choice == "all" && names[i] == choice)) return i;
     }
     throw Error("{}: it has no animation \"{}\" among its {}; {}", object.file, excerpt(object.animation), names.size(),
                 alternatives(object.animation, names));

@@ -5,20 +5,27 @@
 namespace lucida {
 namespace {
 
+double numberIn(const JsonNode& node, Range range) {
+    Json holder;
+    return node.unquoted(holder).number(range.min, range.max);
+}
+
 void read(const JsonNode& node, Range /*range*/, bool& value) {
-    value = node.boolean();
+    Json holder;
+    value = node.unquoted(holder).boolean();
 }
 void read(const JsonNode& node, Range /*range*/, std::string& value) {
     value = node.string();
 }
 void read(const JsonNode& node, Range range, float& value) {
-    value = static_cast<float>(node.number(range.min, range.max));
+    value = static_cast<float>(numberIn(node, range));
 }
 
 template <std::integral Integer>
 void read(const JsonNode& node, Range range, Integer& value) {
+    Json holder;
     value = static_cast<Integer>(
-        node.integer(static_cast<std::uint64_t>(range.min), static_cast<std::uint64_t>(range.max)));
+        node.unquoted(holder).integer(static_cast<std::uint64_t>(range.min), static_cast<std::uint64_t>(range.max)));
 }
 
 template <class Enum>
@@ -34,7 +41,8 @@ bool isTriple(const JsonNode& node) {
 template <std::derived_from<vec3> Vector>
 void read(const JsonNode& node, Range range, Vector& value) {
     constexpr bool oneWillDo = !std::is_same_v<Vector, vec3>;
-    const bool isOne = oneWillDo && node.json().is_number();
+    Json holder;
+    const bool isOne = oneWillDo && node.unquoted(holder).json().is_number();
     if (!isOne && !isTriple(node))
         node.expected(oneWillDo ? "one number or a list of three" : "a list of three numbers");
     for (int i = 0; i < 3; ++i) read(isOne ? node : node.item(i), range, value[i]);
@@ -42,7 +50,7 @@ void read(const JsonNode& node, Range range, Vector& value) {
 
 void read(const JsonNode& node, Range range, Point& value) {
     if (!isTriple(node)) node.expected("a list of three numbers");
-    const auto along = [&](int axis) { return node.item(axis).number(range.min, range.max); };
+    const auto along = [&](int axis) { return numberIn(node.item(axis), range); };
     value = Point{along(0), along(1), along(2)};
 }
 
@@ -76,7 +84,7 @@ void readFields(const JsonNode& node, const Fields& fields, std::vector<std::str
 }
 
 size_t readChoice(const JsonNode& node, std::span<const std::string_view> names) {
-    const auto found = std::ranges::find(names, node.string());
+    const auto found = std::ranges::find(names, lowercase(trimmed(node.string())));
     if (found == names.end())
         node.fail(fmt::format("found \"{}\"; {}", excerpt(node.string()), alternatives(node.string(), names)));
     return found - names.begin();

@@ -100,7 +100,8 @@ private:
     void readSettings() {
         if (!root_["version"])
             root_["version"].fail(fmt::format("it is missing; a scene begins with \"version\": {}", sceneVersion));
-        if (const auto version = root_["version"].integer(1); version > sceneVersion) {
+        Json holder;
+        if (const auto version = root_["version"].unquoted(holder).integer(1); version > sceneVersion) {
             throw Error("it has version {}, and this Lucida reads up to version {}", version, sceneVersion);
         }
         checkKeys(root_, spelt("version", "camera", "film", "render", "sky", "materials", "objects", "lights", "still",
