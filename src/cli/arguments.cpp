@@ -71,6 +71,15 @@ void addDeviceAndQuiet(CLI::App& command, RenderOptions& options) {
     command.add_flag("--quiet", options.quiet, "Show no progress");
 }
 
+void addDenoising(CLI::App& command, SceneOptions& scene) {
+    command.add_flag_callback(
+        "--denoise", [&scene] { scene.assignments.emplace_back("still.denoiser=best"); },
+        "Denoise with the best denoiser present");
+    addShortForm(command, scene, "--denoiser", "NAME", "still.denoiser", "Denoise with this one: builtin, oidn or none")
+        ->check(CLI::IsMember({"builtin", "oidn", "none"},
+                              [](const std::string& name) { return lowercase(trimmed(name)); }));
+}
+
 void addRendering(CLI::App& command, RenderOptions& options) {
     SceneOptions& scene = options.scene;
     addChanges(command, scene);
@@ -84,12 +93,7 @@ void addRendering(CLI::App& command, RenderOptions& options) {
     addShortForm(command, scene, "--noise", "LEVEL", "render.noise",
                  "Stop each region at this relative error, such as 0.02")
         ->check(CLI::Range(0.0, 1.0));
-    command.add_flag_callback(
-        "--denoise", [&scene] { scene.assignments.emplace_back("still.denoiser=best"); },
-        "Denoise with the best denoiser present");
-    addShortForm(command, scene, "--denoiser", "NAME", "still.denoiser", "Denoise with this one: builtin, oidn or none")
-        ->check(CLI::IsMember({"builtin", "oidn", "none"},
-                              [](const std::string& name) { return lowercase(trimmed(name)); }));
+    addDenoising(command, scene);
     command.add_flag("--layers", options.hasLayers,
                      "Add alpha, albedo, normal, depth, id and light by bounce to an EXR");
     command.add_option("--first-sample", options.firstSample, "Start at this sample of the sequence, for merge")
@@ -235,6 +239,7 @@ Action addMerge(CLI::App& command) {
         ->required()
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     addOutputs(command, *options);
+    addDenoising(command, options->scene);
     addDeviceAndQuiet(command, *options);
     return [=] { mergeCommand(*parts, *options); };
 }

@@ -34,8 +34,12 @@ std::string manualPage(const std::vector<CommandHelp>& commands) {
     for (const KeyGroup& group : sceneKeys())
         page += fmt::format(".SS {}\n{}", escaped(group.title), listOf(group.keys));
     return page + ".SH ENVIRONMENT\n" +
-           listOf({{"LUCIDA_OIDN", "The library of Open Image Denoise 2, where it is not on the usual path."}}) +
-           ".SH EXIT STATUS\n0: done. 1: the input or the device failed. 2: wrong usage.\n";
+           listOf({{"LUCIDA_OIDN", "The library of Open Image Denoise 2, where it is not on the usual path."},
+                   {"LUCIDA_KERNELS", "hardware or software: the kind of kernels, whatever the device."},
+                   {"LUCIDA_SCHEDULE", "single or wavefront, in place of the one that was measured to be faster."},
+                   {"CUDA_VISIBLE_DEVICES", "The NVIDIA GPUs that may be used without a display."}}) +
+           ".SH EXIT STATUS\n0: done. 1: the input or the device failed. 2: wrong usage. 128 + N: signal N stopped a "
+           "sequence or a batch.\n";
 }
 
 }  // namespace lucida

@@ -59,8 +59,8 @@ void batchCommand(const BatchOptions& options) {
     std::iota(seeds.begin(), seeds.end(), options.seed);
     std::vector<uint> missing = seeds;
     std::erase_if(missing, [&](uint seed) {
-        const auto isThere = [](const Path& path) { return fs::exists(path); };
-        return isThere(fileOf(options, seed, ".json")) && std::ranges::all_of(picturesOf(options, seed), isThere);
+        return fs::exists(fileOf(options, seed, ".json")) &&
+               std::ranges::all_of(picturesOf(options, seed), isWholePicture);
     });
 
     Assets assets;
@@ -71,7 +71,7 @@ void batchCommand(const BatchOptions& options) {
             break;
         job.removeCheckpoint(suffix);
     }
-    if (!StopSignal::raised()) saveContactSheet(options, seeds, assets);
+    if (job.isComplete()) saveContactSheet(options, seeds, assets);
     job.finish(missing == seeds
                    ? options.folder
                    : fmt::format("{}, which had {} already", options.folder, seeds.size() - missing.size()));

@@ -21,9 +21,14 @@ void renderCommand(const RenderOptions& options, const SequenceOptions& sequence
 
 void mergeCommand(const std::vector<std::string>& parts, const RenderOptions& options) {
     const std::vector<Path> outputs = pathsOf(options.outputs);
+    Assets assets;
+    const Denoiser denoiser =
+        parseScene(R"({"version": 1, "sky": {"color": 0}})", ".", assets, options.scene.assignments).still.denoiser;
     std::optional<gl::HeadlessContext> context;
-    if (needsToneMapping(outputs)) context.emplace(options.device);
-    const int samples = merge(pathsOf(parts), outputs);
+    if (needsToneMapping(outputs) || denoiser != Denoiser::None) context.emplace(options.device);
+    Warnings warnings;
+    const int samples = merge(pathsOf(parts), outputs, denoiser, warnings);
+    printWarnings(warnings);
     if (!options.quiet) fmt::print(stderr, "Merged {} spp: {}\n", samples, fmt::join(options.outputs, ", "));
 }
 

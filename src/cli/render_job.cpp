@@ -20,6 +20,7 @@ std::vector<Path> pathsOf(const std::vector<std::string>& names) {
 RenderJob::RenderJob(const RenderOptions& options, int pictures, WhenStopped whenStopped)
     : options_(options), pictures_(pictures), whenStopped_(whenStopped), context_(options.device) {
     printWarnings(context_.warnings());
+    if (!options.checkpoint.empty()) lock_.emplace(pathFromUtf8(options.checkpoint));
     if (!options.statsFile.empty()) checkWritable(pathFromUtf8(options.statsFile));
 }
 
@@ -47,7 +48,7 @@ bool RenderJob::shoot(const Scene& scene, const std::vector<Path>& outputs, cons
         stopSignal_.emplace();
         bar_.emplace(options_.quiet);
     }
-    work(still);
+    work(still, warnings);
     if (shot_ == 0) startupSeconds_ += still.progress().preparingSeconds;
     printWarnings(warnings);
 
@@ -55,13 +56,14 @@ bool RenderJob::shoot(const Scene& scene, const std::vector<Path>& outputs, cons
     total_ = {progress.samples, total_.seconds + progress.seconds, total_.rays + progress.rays,
               total_.discarded + progress.discarded};
     size_ = scene.film.size();
-    if (StopSignal::raised()) return false;
+    if (StopSignal::raised() && (whenStopped_ == WhenStopped::Save || !still.isWritten())) return false;
     ++shot_;
     return true;
 }
 
-void RenderJob::work(Still& still) {
+void RenderJob::work(Still& still, Warnings& warnings) {
     while (!still.advance(0.25)) {
+        printWarnings(std::exchange(warnings, {}));
         if (StopSignal::raised() && whenStopped_ == WhenStopped::Drop) return still.suspend();
         if (StopSignal::raised()) still.stop();
         const std::string place = pictures_ > 1 ? fmt::format("{} of {}, ", shot_ + 1, pictures_) : "";
@@ -93,6 +95,8 @@ std::string RenderJob::stats() const {
 void RenderJob::finish(std::string_view product) {
     bar_.reset();
     if (!options_.statsFile.empty()) writeFile(pathFromUtf8(options_.statsFile), stats());
+    if (whenStopped_ == WhenStopped::Drop && !isComplete())
+        throw Stopped("stopped with {} of {} pictures made: {}", shot_, pictures_, product);
     if (options_.quiet) return;
     const std::string amount =
         pictures_ == 1 ? fmt::format("{} spp", total_.samples) : fmt::format("{} pictures", shot_);

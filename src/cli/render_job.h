@@ -18,17 +18,19 @@ public:
     bool shoot(const Scene& scene, const std::vector<Path>& outputs, const std::string& checkpointSuffix = "");
     // The picture is finished for good, or part of something that is.
     void removeCheckpoint(const std::string& suffix) const;
-    // Writes the figures, and says what was done.
+    bool isComplete() const { return shot_ == pictures_; }
+    // Writes the figures, and says what was done. Throws if pictures were dropped.
     void finish(std::string_view product);
 
 private:
     StillOptions stillOptions(const std::vector<Path>& outputs, const std::string& checkpointSuffix) const;
-    void work(Still& still);
+    void work(Still& still, Warnings& warnings);
     std::string stats() const;
 
     const RenderOptions& options_;
     int pictures_;
     WhenStopped whenStopped_;
+    std::optional<FileLock> lock_;  // of the checkpoint
     gl::HeadlessContext context_;
     Renderer renderer_;
     Darkroom darkroom_;

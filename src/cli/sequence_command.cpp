@@ -89,9 +89,8 @@ std::string planOf(const RenderOptions& options, const Sequence& sequence) {
     return fmt::format("{}, of {} samples from sample {}{}{}, at exposure {} through {}, with denoiser {}",
                        sequence.description(), options.samples.value_or(first.still.samples), options.firstSample,
                        options.seconds ? fmt::format(" within {} s", *options.seconds) : "",
-                       options.hasLayers ? " in layers" : "", display.exposure,
-                       namesOf<Tonemap>[static_cast<size_t>(display.tonemap)],
-                       namesOf<Denoiser>[static_cast<size_t>(first.still.denoiser)]);
+                       options.hasLayers ? " in layers" : "", display.exposure, nameOf(display.tonemap),
+                       nameOf(first.still.denoiser));
 }
 
 }  // namespace
@@ -115,7 +114,11 @@ void sequenceCommand(const RenderOptions& options, const SequenceOptions& sequen
             std::erase_if(finished, [&](int each) { return each >= frame; });
             break;
         }
-        log.add(frame);
+        try {
+            log.add(frame);
+        } catch (const Error& error) {
+            printWarnings({fmt::format("{}; the sequence goes on without its checkpoint", error.what())});
+        }
         job.removeCheckpoint(suffix);
     }
     outputs.saveSheets(sequence, finished, finished == frames);

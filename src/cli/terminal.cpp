@@ -10,13 +10,13 @@
 namespace lucida {
 namespace {
 
-std::atomic<bool> stopRequested = false;
+std::atomic<int> firstSignal = 0;
 std::atomic<double> firstRequestAt = 0;
 const Stopwatch sinceStart;
 
 void onSignal(int number) {
     // `timeout` and job schedulers signal both the process and its group, which must count as once.
-    if (!stopRequested.exchange(true)) firstRequestAt = sinceStart.seconds();
+    if (int none = 0; firstSignal.compare_exchange_strong(none, number)) firstRequestAt = sinceStart.seconds();
     const bool insists = sinceStart.seconds() - firstRequestAt > 1;
     std::signal(number, insists ? SIG_DFL : onSignal);
     if (insists) std::raise(number);
@@ -44,7 +44,7 @@ void ProgressBar::show(double fraction, std::string_view status) {
 }
 
 StopSignal::StopSignal() {
-    stopRequested = false;
+    firstSignal = 0;
     for (const int number : {SIGINT, SIGTERM}) std::signal(number, onSignal);
 }
 
@@ -52,8 +52,8 @@ StopSignal::~StopSignal() {
     for (const int number : {SIGINT, SIGTERM}) std::signal(number, SIG_DFL);
 }
 
-bool StopSignal::raised() {
-    return stopRequested;
+int StopSignal::number() {
+    return firstSignal;
 }
 
 }  // namespace lucida

@@ -30,6 +30,11 @@ private:
     double nextShowing_ = 0;
 };
 
+// A signal has left some of a command's pictures unmade.
+class Stopped : public Error {
+    using Error::Error;
+};
+
 // While it lives, the first Ctrl+C or SIGTERM only asks to stop. A second one ends the program.
 class StopSignal {
 public:
@@ -38,7 +43,8 @@ public:
     StopSignal& operator=(const StopSignal&) = delete;
     ~StopSignal();
 
-    static bool raised();
+    static bool raised() { return number() != 0; }
+    static int number();  // of the first that came
 };
 
 }  // namespace lucida

@@ -46,6 +46,19 @@ private:
     std::vector<std::unique_ptr<Draft>> drafts_;
 };
 
+// Keeps other programs that ask for the same from a file, while it lives, through FILE.lock. Throws if one has it.
+class FileLock {
+public:
+    explicit FileLock(const Path& path);
+    FileLock(const FileLock&) = delete;
+    FileLock& operator=(const FileLock&) = delete;
+    ~FileLock();
+
+private:
+    Path lockPath_;
+    int descriptor_ = -1;
+};
+
 // What a killed program left half written on its way to this file.
 void removeDrafts(const Path& path);
 

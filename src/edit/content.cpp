@@ -92,12 +92,12 @@ bool& hiddenOf(Scene& scene, size_t owner) {
 std::string labelOf(const Scene& scene, size_t owner) {
     if (owner >= scene.objects.size()) {
         const size_t index = owner - scene.objects.size();
-        return fmt::format("{} light {}", namesOf<LightType>[static_cast<size_t>(scene.lights[index].type)], index);
+        return fmt::format("{} light {}", nameOf(scene.lights[index].type), index);
     }
     const Object& object = scene.objects[owner];
     if (!object.name.empty()) return object.name;
     return object.model ? object.file.substr(object.file.rfind('/') + 1)
-                        : fmt::format("{} {}", namesOf<Shape>[static_cast<size_t>(object.shape)], owner);
+                        : fmt::format("{} {}", nameOf(object.shape), owner);
 }
 
 Extent boundsOf(const Scene& scene, std::optional<size_t> owner) {

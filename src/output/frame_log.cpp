@@ -2,6 +2,7 @@
 
 #include "io/json.h"
 #include "io/scene/scene_identity.h"
+#include "output/picture_files.h"
 
 namespace lucida {
 
@@ -24,9 +25,7 @@ FrameLog::FrameLog(Path path, const Scene& firstFrame, std::string plan)
 }
 
 bool FrameLog::has(int frame, const std::vector<Path>& outputs) const {
-    std::error_code ignored;
-    return frames_.contains(frame) &&
-           std::ranges::all_of(outputs, [&](const Path& output) { return std::filesystem::exists(output, ignored); });
+    return frames_.contains(frame) && std::ranges::all_of(outputs, isWholePicture);
 }
 
 void FrameLog::add(int frame) {

@@ -4,6 +4,7 @@
 #include "io/scene/assets.h"
 #include "io/scene/field_json.h"
 #include "io/scene/scene_identity.h"
+#include "output/channel_denoiser.h"
 #include "output/layer_channels.h"
 #include "output/picture_files.h"
 
@@ -60,7 +61,8 @@ std::vector<ivec2> rangesOf(const std::vector<Part>& parts) {
     return joined;
 }
 
-Channels mergeRows(const std::vector<Part>& parts, int first, int count) {
+// With their counts.
+Channels mergeRows(std::span<const Part> parts, int first, int count) {
     const int width = parts[0].header.size.x;
     Channels mean;
     Raster<float> total(width, count);
@@ -81,9 +83,39 @@ Channels mergeRows(const std::vector<Part>& parts, int first, int count) {
             }
         }
     }
-    if (std::ranges::count(total.pixels, 0) > 0) throw Error("the parts were stopped before every pixel had a sample");
-    if (std::ranges::any_of(parts, &Part::hasCounts)) mean[countChannel] = total;
+    mean[countChannel] = total;
     return mean;
+}
+
+Channels denoisedRows(std::span<const Part> parts, int first, int count, ChannelDenoiser& denoiser) {
+    const ivec2 size = parts[0].header.size;
+    const int top = std::max(first - ChannelDenoiser::margin, 0);
+    const int height = std::min(first + count + ChannelDenoiser::margin, size.y) - top;
+    Channels rows = mergeRows(parts, top, height);
+    denoiser.denoise(rows, parts.size() > 1 ? mergeRows(parts.first(parts.size() / 2), top, height) : Channels());
+    for (auto& [name, values] : rows) {
+        Raster<float> kept(size.x, count);
+        copyRegion(values, {{0, first - top}, kept.size()}, kept, {0, 0});
+        values = std::move(kept);
+    }
+    return rows;
+}
+
+// `settings` has the camera, the film and the denoiser.
+void writeRows(const std::vector<Part>& parts, const Scene& settings, PictureFiles& files) {
+    const Film& film = settings.film;
+    std::optional<ChannelDenoiser> denoiser;
+    if (settings.still.denoiser != Denoiser::None) denoiser.emplace(settings);
+    const int rowsAtOnce = std::max((1 << 21) / film.width / 16 * 16, denoiser ? 2 * ChannelDenoiser::margin : 16);
+    for (int row = 0; row < film.height; row += rowsAtOnce) {
+        const int count = std::min(rowsAtOnce, film.height - row);
+        Channels rows = denoiser ? denoisedRows(parts, row, count, *denoiser) : mergeRows(parts, row, count);
+        if (std::ranges::count(rows.at(countChannel).pixels, 0) > 0)
+            throw Error("the parts were stopped before every pixel had a sample");
+        if (std::ranges::none_of(parts, &Part::hasCounts)) rows.erase(countChannel);
+        files.write(std::move(rows));
+    }
+    files.commit();
 }
 
 // The part's scene, as a file in `folder` would have it.
@@ -101,7 +133,7 @@ std::string movedScene(Json scene, const Path& from, const Path& folder) {
 
 }  // namespace
 
-int merge(const std::vector<Path>& parts, const std::vector<Path>& outputs) {
+int merge(const std::vector<Path>& parts, const std::vector<Path>& outputs, Denoiser denoiser, Warnings& warnings) {
     std::vector<Part> opened;
     std::int64_t samples = 0;
     for (const Path& path : parts) {
@@ -111,24 +143,26 @@ int merge(const std::vector<Path>& parts, const std::vector<Path>& outputs) {
         });
         samples += opened.back().samples;
     }
-    const RenderNote note{opened[0].note.identity, rangesOf(opened)};
+    const RenderNote note{opened[0].note.identity, rangesOf(opened), denoiser != Denoiser::None};
+    if (note.isDenoised && std::ranges::count(opened[0].channels, "albedo.R") == 0)
+        warnings.emplace_back("parts that are rendered with --layers keep their detail much better under a denoiser");
     const int counted = static_cast<int>(std::clamp<std::int64_t>(samples, 1, limits::samples));
 
     Json scene;
-    Film film;
+    Scene settings{.still = {counted, Darkroom::available(denoiser)}};
+    Film& film = settings.film;
     within(utf8(parts[0]), [&] {
         scene = parseJson(opened[0].header.metadata[sceneNote], RepeatedKeys::Refuse);
         readFields(JsonNode(scene)["film"], fieldsOf(film));
+        readFields(JsonNode(scene)["camera"], fieldsOf(settings.camera));
         if (film.size() != opened[0].header.size) throw Error("it has been resized");
     });
     scene["still"] = {{"samples", counted}};
+    if (note.isDenoised) scene["still"]["denoiser"] = nameOf(settings.still.denoiser);
     checkOutputs(outputs, film.size());
     PictureFiles files(
         outputs, film, [&](const Path& folder) { return movedScene(scene, folderOf(parts[0]), folder); }, note);
-    const int rowsAtOnce = std::max((1 << 21) / film.width / 16 * 16, 16);
-    for (int row = 0; row < film.height; row += rowsAtOnce)
-        files.write(mergeRows(opened, row, std::min(rowsAtOnce, film.height - row)));
-    files.commit();
+    writeRows(opened, settings, files);
     return counted;
 }
 

@@ -1,10 +1,33 @@
 #include "output/picture_files.h"
 
 #include "core/error.h"
+#include "io/image/exr_channels.h"
+#include "io/image/image_reader.h"
 #include "io/scene/scene_identity.h"
 #include "io/scene/scene_writer.h"
+#include "io/words.h"
 
 namespace lucida {
+
+// Decoding each of a long sequence's frames would take minutes.
+bool isWholePicture(const Path& path) {
+    try {
+        const std::optional<ImageFormat> format = imageFormatOf(path);
+        if (format == ImageFormat::Exr) return !readExrRows(path, readExrHeader(path).size.y - 1, 1).empty();
+        const std::string bytes = readFile(path);
+        if (format == ImageFormat::Png) return bytes.starts_with("\x89PNG") && bytes.ends_with("IEND\xAE\x42\x60\x82");
+        if (format == ImageFormat::Jpeg) return bytes.starts_with("\xFF\xD8") && bytes.ends_with("\xFF\xD9");
+        if (format == ImageFormat::Hdr) return decodeImage(bytes).width > 0;
+        Lines lines(bytes);
+        lines.next();
+        Words size(lines.next().value_or(""));
+        const double pixels = size.number() * size.number();
+        return static_cast<double>(lines.rest().size()) ==
+               pixels * sizeof(vec3) + static_cast<double>(lines.rest().find('\n') + 1);
+    } catch (const Error&) {
+        return false;
+    }
+}
 
 bool anyIs(const std::vector<Path>& outputs, ImageFormat format) {
     return std::ranges::any_of(outputs, [&](const Path& output) { return imageFormatOf(output) == format; });

@@ -29,6 +29,9 @@ private:
 // A Darkroom's picture of a whole film, in one step.
 void savePicture(const Path& path, const gl::Texture& picture, Scene scene, int samples);
 
+// Whether a picture that Lucida has written is still there, from its start to its end.
+bool isWholePicture(const Path& path);
+
 bool anyIs(const std::vector<Path>& outputs, ImageFormat format);
 inline bool needsToneMapping(const std::vector<Path>& outputs) {
     return anyIs(outputs, ImageFormat::Png) || anyIs(outputs, ImageFormat::Jpeg);

@@ -113,7 +113,15 @@ void Still::sample(double seconds) {
 void Still::suspend() {
     if (options_.checkpoint.empty()) return;
     renderer_.settle();
-    saveCheckpoint(checkpointOfTile(options_.checkpoint, tile_), renderer_, identity_, request_);
+    try {
+        saveCheckpoint(checkpointOfTile(options_.checkpoint, tile_), renderer_, identity_, request_);
+        hasLostCheckpoint_ = false;
+    } catch (const gl::DeviceReset&) {
+        throw;
+    } catch (const Error& error) {
+        if (!std::exchange(hasLostCheckpoint_, true))
+            warnings_.push_back(fmt::format("{}; the render goes on without its checkpoint", error.what()));
+    }
     sinceCheckpoint_ = {};
 }
 

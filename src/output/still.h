@@ -30,10 +30,11 @@ public:
     // Takes no more samples: `advance` goes on to save what there is.
     void stop() { isStopped_ = true; }
 
-    // Saves the checkpoint, if there is one, for a render that is given up without a picture.
+    // Saves the checkpoint, if there is one, for a render that is given up without a picture. A failure is a warning.
     void suspend();
 
     double fraction() const;
+    bool isWritten() const { return stage_ == Stage::Written; }
     bool isDeveloping() const { return stage_ != Stage::Sampling; }
     // The samples of the first tile, and the rest summed over all.
     Renderer::Progress progress() const;
@@ -65,6 +66,7 @@ private:
     bool isStopped_ = false;
     Stopwatch sinceCheckpoint_;
     Renderer::Progress finished_;  // of the tiles before this one
+    bool hasLostCheckpoint_ = false;
     bool hasCounts_ = false;
     bool hasGaps_ = false;
     Channels band_;

@@ -41,4 +41,9 @@ inline constexpr auto namesOf<LightType> = spelt("point", "spot", "sun");
 template <>
 inline constexpr auto namesOf<Shape> = spelt("sphere", "plane", "quad", "box", "triangle");  // a `file` implies a model
 
+template <class Enum>
+std::string_view nameOf(Enum value) {
+    return namesOf<Enum>[static_cast<size_t>(value)];
+}
+
 }  // namespace lucida

@@ -98,9 +98,9 @@ TEST_F(Command, ReleasedCheckpointsAndPartsStillOpen) {
     succeed("merge first.exr part-v1.exr -o merged.exr");
     succeed("render picture-v1.png --spp 16 -o again.exr");
     EXPECT_TRUE(near(meanOf(image("merged.exr")), meanOf(image("again.exr")), 0.02F));
-    folder.write("f1.png", "finished");
+    folder.write("f1.png", releasedFiles().at("picture-v1.png"));
     succeed("render kept-v1.json --turntable --frames 2 --spp 1 --checkpoint frames-v1.json -o 'f#.png'");
-    EXPECT_EQ(readFile(folder / "f1.png"), "finished");
+    EXPECT_EQ(readFile(folder / "f1.png"), releasedFiles().at("picture-v1.png"));
     EXPECT_TRUE(exists("f2.png"));
 }
 
@@ -180,6 +180,65 @@ TEST_F(Command, ABatchIsSeededAndSkipsWhatIsFinished) {
     std::filesystem::remove(folder / "out/scene-0006.png");
     succeed("batch --seed 6 --count 1 --size 12x8 --spp 1 -o out");
     EXPECT_EQ(readFile(folder / "out/scene-0006.json"), edited);
+}
+
+// Runs `first` in the background until a file is there, then `then`. `$!` is the first.
+std::string whileRunning(const std::string& first, const std::string& file, const std::string& then) {
+    return fmt::format(R"("$LUCIDA" {} & until [ -e {} ] || ! kill -0 $!; do sleep 0.02; done; {})", first, file, then);
+}
+
+TEST_F(Command, AStoppedSequenceOrBatchSaysSo) {
+    for (const auto& [command, first] : {std::pair("render grey.json --turntable --frames 900 -o 'f#.png'", "f1.png"),
+                                         {"batch --count 900 --size 8x8 -o b", "b/scene-0001.png"}}) {
+        const Outcome outcome = shell(
+            whileRunning(command + std::string(" --quiet --time 0.2"), first, "kill -TERM $!; wait $!"), folder.path());
+        EXPECT_EQ(outcome.status, 143);
+        EXPECT_TRUE(contains(outcome.output, {"stopped", "of 900"}));
+    }
+}
+
+TEST_F(Command, PicturesThatWereEmptiedOrCutAreMadeAgain) {
+    const std::string sequence =
+        "render grey.json --turntable --frames 7 --spp 1 --checkpoint c --stats s.json -o '#.png' -o '#.jpg' -o "
+        "'#.exr' -o '#.hdr' -o '#.pfm'";
+    const std::string batch = "batch --count 2 --size 24x16 --spp 1 -o out --stats s.json";
+    succeed(sequence);
+    succeed(batch);
+    for (const char* name : {"1.png", "2.jpg", "3.exr", "4.hdr", "5.pfm", "out/scene-0001.png"})
+        std::filesystem::resize_file(folder / name, std::filesystem::file_size(folder / name) - 5);
+    folder.write("6.png", "");
+    succeed(sequence);
+    EXPECT_EQ(json("s.json")["pictures"], 6);
+    succeed(batch);
+    EXPECT_EQ(json("s.json")["pictures"], 1);
+}
+
+TEST_F(Command, ACheckpointServesOneRenderAtATimeAndItsLossCostsNoPicture) {
+    std::filesystem::create_directory(folder / "work");
+    const Outcome outcome = shell(
+        whileRunning("render grey.json --time 600 --quiet --checkpoint work/c --checkpoint-every 0 -o a.exr 2> log",
+                     "work/c",
+                     R"("$LUCIDA" render builtin:cornell --size 8x8 --spp 1 --checkpoint work/c -o b.exr; mv work gone
+           until grep -q 'goes on' log || ! kill -0 $!; do sleep 0.02; done; kill -TERM $!; wait $!)"),
+        folder.path());
+    EXPECT_TRUE(contains(outcome.output, {"work/c", "another render"}));
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_TRUE(contains(readFile(folder / "log"), {"work/c", "without its checkpoint"}));
+    EXPECT_EQ(image("a.exr").at(0, 0), vec3(0.25F));
+}
+
+TEST_F(Command, MergeDenoises) {
+    succeed(cornell + "--spp 512 --seed 1 -o reference.exr");
+    for (const std::string layers : {"--layers ", ""}) {
+        for (const int first : {0, 4})
+            succeed(cornell + layers + fmt::format("--spp 4 --first-sample {0} -o {0}.exr", first));
+        succeed("merge 0.exr 4.exr -o plain.exr");
+        const Outcome outcome = run("merge 0.exr 4.exr --denoiser builtin -o clean.exr");
+        EXPECT_EQ(outcome.output.find("--layers") != std::string::npos, layers.empty());
+        EXPECT_LT((layers.empty() ? 1 : 1.5) * relativeError(image("clean.exr"), image("reference.exr")),
+                  relativeError(image("plain.exr"), image("reference.exr")));
+    }
+    expectRefusal("merge clean.exr -o again.exr", 1, {"denoised"});
 }
 
 }  // namespace

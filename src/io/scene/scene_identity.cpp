@@ -77,29 +77,45 @@ Json summaryOf(const Model& model) {
 }
 
 // Machines round sines and powers differently.
-bool agree(const Json& a, const Json& b) {
+bool agree(const Json& a, const Json& b, double slack) {
     if (!a.is_number_float() || !b.is_number_float()) return a == b;
-    return std::abs(a.get<double>() - b.get<double>()) <= 1e-7 * std::abs(a.get<double>());
+    return std::abs(a.get<double>() - b.get<double>()) <= 1e-7 * std::abs(a.get<double>()) + slack;
 }
 
 std::string shown(const Json& value) {
     return value.is_null() ? "not set" : excerpt(value.dump());
 }
 
-void compare(const Json& there, const Json& here, const std::string& path, std::vector<std::string>& found) {
+void compare(const Json& there, const Json& here, const std::string& path, double slack,
+             std::vector<std::string>& found) {
     const auto below = [&](const std::string& key) { return path.empty() ? key : path + "." + key; };
     if (there.is_object() && here.is_object()) {
         Json keys = there;
         keys.update(here);
         for (const auto& item : keys.items())
-            compare(there.value(item.key(), Json()), here.value(item.key(), Json()), below(item.key()), found);
+            compare(there.value(item.key(), Json()), here.value(item.key(), Json()), below(item.key()), slack, found);
     } else if (there.is_array() && here.is_array() && there.size() != here.size()) {
         found.push_back(fmt::format("{} has {} items there and {} here", path, there.size(), here.size()));
     } else if (there.is_array() && here.is_array()) {
-        for (size_t i = 0; i < there.size(); ++i) compare(there[i], here[i], below(std::to_string(i)), found);
-    } else if (!agree(there, here)) {
+        for (size_t i = 0; i < there.size(); ++i) compare(there[i], here[i], below(std::to_string(i)), slack, found);
+    } else if (!agree(there, here, slack)) {
         found.push_back(fmt::format("{} is {} there and {} here", excerpt(path), shown(there), shown(here)));
     }
+}
+
+// The first revision placed things in single precision, cut images to 8 bits, and derived other normals and tangents.
+// Returns by how much numbers may differ for that.
+double keepWhatRevisionsShare(std::array<Json, 2>& identities) {
+    for (Json& identity : identities) {
+        if (!identity["objects"].is_array()) identity["objects"] = Json::array();
+        identity.erase("revision");
+        for (Json& object : identity["objects"]) {
+            if (!object.contains("file") || !object["file"].is_object()) continue;
+            for (const char* key : {"faces", "placement", "positions", "normals", "colors_and_uvs", "textures"})
+                object["file"].erase(key);
+        }
+    }
+    return 1e-6 * glm::length(JsonNode(identities[1])["camera"]["position"].vectorOr(glm::dvec3(0)));
 }
 
 }  // namespace
@@ -107,6 +123,7 @@ void compare(const Json& there, const Json& here, const std::string& path, std::
 std::string identityOf(const Scene& scene) {
     Json identity = Json::parse(sceneText(tracedPart(scene), "/", Names::Lossy));
     identity.erase("version");
+    identity["revision"] = 2;
     if (const Image* sky = scene.sky.image.get())
         identity["sky"]["file"] = {{"width", sky->width}, {"pixels", weightedSum(sky->pixels)}};
     std::map<const Model*, size_t> firstUses;
@@ -124,7 +141,10 @@ std::string identityOf(const Scene& scene) {
 std::string differenceBetween(const std::string& there, const std::string& here) {
     constexpr size_t mostShown = 3;
     std::vector<std::string> found;
-    compare(Json::parse(there), Json::parse(here), "", found);
+    std::array both{Json::parse(there), Json::parse(here)};
+    const double slack =
+        both[0].contains("revision") == both[1].contains("revision") ? 0 : keepWhatRevisionsShare(both);
+    compare(both[0], both[1], "", slack, found);
     if (found.size() > mostShown) {
         found[mostShown] = fmt::format("and {} more", found.size() - mostShown);
         found.resize(mostShown + 1);
