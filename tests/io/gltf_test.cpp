@@ -85,7 +85,7 @@ TEST_F(Gltf, AccessorsMayBeQuantisedInterleavedOrSparse) {
     primitive()["attributes"]["POSITION"] =
         accessor(std::string("\0\0\0x\x7f\0\0x\0\x80\0", 11), "VEC3", 3, 5120, true);
     file["bufferViews"][1]["byteStride"] = 4;
-    EXPECT_EQ(bounds(), (Bounds{{0, -1, 0}, {1, 0, 0}}));
+    EXPECT_EQ(bounds(), (Extent{{0, -1, 0}, {1, 0, 0}}));
     file["accessors"][1] = {{"type", "VEC3"}, {"count", 3}, {"componentType", 5126}};
     const json indices = {{"bufferView", view("\1\2")}, {"componentType", 5121}};
     const json values = {{"bufferView", view(bytesOf(3.F, 0.F, 0.F, 0.F, 4.F, 0.F))}};

@@ -133,7 +133,7 @@ TEST(BareModel, IsFramedWhateverItsUnits) {
             load(folder.write("t.obj", fmt::format("v {0} 0 0\nv {1} 0 0\nv {0} {0} 0\nf 1 2 3", size, 2 * size)));
         float furthest = 0;
         for (const vec3 corner : scene.objects[0].model->parts[0].mesh->positions) {
-            const vec3 seen = (corner - scene.camera.position) * scene.camera.axes();
+            const vec3 seen = (Point(corner) - scene.camera.position) * scene.camera.axes();
             furthest = std::max(furthest, std::abs(seen.y) / seen.z / std::tan(glm::radians(20.0F)));
         }
         EXPECT_NEAR(furthest, 0.85, 0.14) << size;

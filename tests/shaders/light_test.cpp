@@ -95,12 +95,12 @@ TEST_F(Lights, TheTreeReachesEveryPointAndSpotThatShines) {
                           .intensity = random.between(1, 9),
                           .outerAngle = random.between(3, 120)};
         scene.lights.push_back(light);
-        const double cosine = glm::dot(glm::normalize(light.direction), -glm::normalize(light.position));
+        const double cosine = glm::dot(glm::normalize(light.direction), -glm::normalize(vec3(light.position)));
         const double edge = std::cos(glm::radians(light.outerAngle));
         const double cone =
             light.type == LightType::Spot ? std::pow(std::max(0.0, (cosine - edge) / (1 - edge)), 2) : 1;
         expected +=
-            light.intensity * cone * std::max(light.position.y, 0.0F) / std::pow(glm::length(light.position), 3);
+            light.intensity * cone * std::max(light.position.y, 0.0) / std::pow(glm::length(light.position.exact()), 3);
     }
     const BoundScene bound(scene);
     const auto estimates = Snippet(R"(#include "light/lights.glsl"
