@@ -51,7 +51,7 @@ TEST(SceneFile, AMistakeGivesThePathWhatWasFoundAndWhatIsAllowed) {
     EXPECT_TRUE(contains(mistakeIn(R"("camera": {"position": [1, 2]})"), {"camera.position", "[1,2]", "three"}));
     EXPECT_TRUE(contains(mistakeIn(R"("camera": {"position": [1, 2, 3], "target": [1, 2, 3]})"), {"same point"}));
     EXPECT_TRUE(contains(mistakeIn(R"("film": {"width": 1.5})"), {"film.width", "whole number"}));
-    EXPECT_TRUE(contains(mistakeIn(R"("film": {"tonemap": "ACES"})"), {"film.tonemap", "did you mean \"aces\""}));
+    EXPECT_TRUE(contains(mistakeIn(R"("film": {"tonemap": "acess"})"), {"film.tonemap", "did you mean \"aces\""}));
     EXPECT_TRUE(contains(mistakeIn(R"("materials": {"a.b": {"type": "mirror", "ior": 1}})"),
                          {"materials.\"a.b\".ior", "unknown key"}));
     EXPECT_TRUE(
@@ -189,11 +189,12 @@ TEST(Assignments, AMistakeIsNamed) {
 
 TEST(SceneFile, TakesChoicesInAnyCaseAndNumbersInQuotes) {
     const Folder folder;
-    const std::string clean =
-        folder.write("a.json", R"({"version": 1, "film": {"width": 64, "filter": "box", "tonemap": "aces"},
+    const std::string clean = folder.write(
+        "a.json", R"({"version": 1, "sky": {"color": 1}, "film": {"width": 64, "filter": "box", "tonemap": "aces"},
         "materials": {"M ": {"type": "glass", "color": 0.5, "ior": 1.3}}, "lights": [{"type": "sun", "hidden": true}],
         "objects": [{"shape": "quad", "corner": [0, -1, 0], "u": [1, 0, 0], "v": [0, 1, 0], "material": "M ", "name": "1"}]})");
-    const std::string typed = folder.write("b.json", R"({"version": "1", "film": {"width": " 64 ", "filter": "Box"},
+    const std::string typed =
+        folder.write("b.json", R"({"version": "1", "sky": {"color": "1"}, "film": {"width": " 64 ", "filter": "Box"},
         "materials": {"M ": {"type": "GLASS", "color": ".5"}}, "lights": [{"type": " Sun", "hidden": "True"}],
         "objects": [{"shape": " quad ", "corner": ["0", "-1", 0], "u": ["1", 0, 0], "v": [0, 1, 0], "material": "M ", "name": "1"}]})");
     EXPECT_EQ(load(typed, {"film.tonemap= ACES ", R"(materials.M .ior="1.3")"}), load(clean));
