@@ -62,7 +62,7 @@ void main() {
     Traversal t;
     t.done = true;
     int index;
-    Query query = Query(Ray(vec3(0.0), vec3(1.0)), FAR, RAY_BOUNCE, 0u);
+    Query query = Query(Ray(vec3(0.0), vec3(1.0)), FAR, RAY_BOUNCE, 0u, 0.0);
     while (true) {
         if (t.done) {
             uint next = atomicAdd(taken, 1u);

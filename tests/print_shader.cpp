@@ -9,7 +9,8 @@ namespace lucida {
 namespace {
 
 std::vector<Kernel> allKernels() {
-    std::vector<Kernel> kernels = Scheduler::kernelsOf({Schedule::Wavefront});
+    std::vector<Kernel> kernels = Scheduler::kernelsOf({Schedule::Wavefront}, Features::all());
+    kernels.push_back({"schedule/single.comp", false, true});
     for (const auto& [path, code] : embeddedShaders()) {
         const bool isPass = !path.ends_with(".glsl") && !path.ends_with(".h");
         if (isPass && path != kernels[0].shader) kernels.push_back({path});

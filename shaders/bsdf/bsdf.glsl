@@ -53,6 +53,19 @@ Scatter evalBsdf(Bsdf b, vec3 wi) {
     return evalPhong(b.phong, b.wo, wi);
 }
 
+// The part of the value `whole` that is smooth enough to be lit by photons.
+vec3 broadPart(Bsdf b, vec3 wi, vec3 whole) {
+    float alpha = isPbr(b) ? min(b.pbr.alpha.y, b.pbr.chances.z > 0.0 ? b.pbr.coatAlpha : 1.0) : b.glass.alpha.y;
+    bool isBroad = !b.isDelta && (isPbr(b) || isGlass(b) ? alpha > 0.1 : b.phong.exponent < 100.0);
+    vec3 diffuse = isPbr(b) ? b.pbr.diffuse : b.isDelta || isGlass(b) ? vec3(0.0) : b.phong.diffuse;
+    return isBroad ? whole : diffuse * cosinePdf(wi.z);
+}
+
+// The chances that a path goes straight through a sheet, and under the surface.
+vec2 detoursOf(Bsdf b) {
+    return (HAS(FEATURE_CLEAR_SHEETS) || HAS(FEATURE_SUBSURFACE)) && isPbr(b) ? b.pbr.detours : vec2(0.0);
+}
+
 // Returns wi, or NO_DIRECTION. Only a rough dielectric uses u.z.
 vec3 sampleBsdf(Bsdf b, vec3 u) {
     if (b.isDelta) return isGlass(b) ? crossDielectric(b.glass, b.wo, vec3(0.0, 0.0, 1.0), u.x) : mirrored(b.wo);

@@ -37,6 +37,10 @@ struct Pbr {
     float sheenRoughness;
     vec4 chances;      // of sampling diffuse, gloss, the coat and any of the others
     vec4 rareChances;  // among those: backDiffuse, thin, solid, sheen
+    // These two are no lobes: a path that takes one does not scatter here.
+    vec3 clear;     // straight through a smooth sheet
+    float beneath;  // into a walk under the surface, which gives it its colour
+    vec2 detours;   // the chances of either
 };
 
 const bool HAS_RARE_LOBES = HAS(FEATURE_TRANSMISSION) || HAS(FEATURE_ROUGH_REFRACTION) || HAS(FEATURE_SHEEN);
@@ -90,7 +94,12 @@ void addBase(inout Pbr p, inout Dielectric inside, Material m, vec3 wo, float li
     float back = HAS(FEATURE_TRANSMISSION) ? (body - thin) * m.diffuseTransmission : 0.0;
     p.thin = thin * m.color / albedo.x;
     p.backDiffuse = back * m.diffuseTransmissionColor;
-    p.diffuse = (body - thin - back) * m.color;
+    p.beneath = HAS(FEATURE_SUBSURFACE) ? (body - thin - back) * m.subsurface : 0.0;
+    p.diffuse = max(body - thin - back - p.beneath, 0.0) * m.color;
+    if (HAS(FEATURE_CLEAR_SHEETS) && m.roughness < CLEAR_ROUGHNESS) {
+        p.clear = thin * m.color;
+        p.thin = vec3(thin = 0.0);
+    }
 
     p.chances.xy = vec2(meanOf(p.diffuse), meanOf(albedoOf(p.gloss, albedo)));
     p.rareChances.xyz = vec3(meanOf(p.backDiffuse), thin * meanOf(m.color), p.solid);
@@ -101,7 +110,7 @@ Pbr makePbr(Material m, vec3 wo, vec3 coatNormal, inout Dielectric inside) {
     const vec3 black = vec3(0.0);
     const Gloss matte = Gloss(black, black);
     Pbr p = Pbr(black, black, matte, vec2(1.0), black, 0.0, matte, 1.0, vec3(0.0, 0.0, 1.0), black, 1.0, vec4(0.0),
-                vec4(0.0));
+                vec4(0.0), black, 0.0, vec2(0.0));
     float light = HAS(FEATURE_CLEARCOAT) ? addCoat(p, m, wo, coatNormal) : 1.0;
     if (HAS(FEATURE_SHEEN)) light = addSheen(p, m, wo, light);
     addBase(p, inside, m, wo, light);
@@ -109,6 +118,8 @@ Pbr makePbr(Material m, vec3 wo, vec3 coatNormal, inout Dielectric inside) {
     p.chances.w = sumOf(p.rareChances);
     p.rareChances /= max(p.chances.w, 1e-20);
     p.chances.x += 1e-20;  // a black material still samples something
+    p.detours = vec2(meanOf(p.clear), p.beneath * maxOf(m.color));
+    p.detours /= sumOf(p.chances) + p.detours.x + p.detours.y;
     p.chances /= sumOf(p.chances);
     return p;
 }

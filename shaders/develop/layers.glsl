@@ -25,7 +25,7 @@ vec3 errorAt(ivec2 pixel) {
     return then.a > 0.0 && now.a > then.a ? (now.rgb - then.rgb) * sqrt(then.a / (now.a - then.a)) : now.rgb;
 }
 
-// The share of its light that a shadow catcher gets.
+// The share of its light that a shadow catcher gets: more than all in a caustic.
 float litShare(vec4 matte) {
-    return matte.w > 0.0 ? min(matte.z / matte.w, 1.0) : 1.0;
+    return matte.w > 0.0 ? matte.z / matte.w : 1.0;
 }

@@ -3,27 +3,44 @@
 #include "geometry/shapes.glsl"
 #include "math/sequence.glsl"
 
-const uint RAY_CAMERA = 0u;
-const uint RAY_BOUNCE = 1u;
-const uint RAY_SHADOW = 2u;  // any hit will do, not only the nearest
+const uint RAY_BOUNCE = 0u;
+const uint RAY_CAMERA = 1u;
+const uint RAY_SHADOW = 2u;
+const uint RAY_CLEAR_SIGHTED = 3u;  // a camera's, that sees no medium
 
 const float SAME_PLACE = 32.0 * ULP;  // of the coordinates
+
+// Are there surfaces that a ray goes on through? It then stays the same ray, so no rounding can make it meet one twice.
+const bool HAS_PASSAGES = HAS(FEATURE_NESTING) || HAS(FEATURE_CLEAR_SHEETS);
 
 struct Query {
     Ray ray;
     float reach;
     uint kind;
-    uint salt;  // decides at which half-transparent surfaces the ray stops
+    uint salt;   // decides at which half-transparent surfaces the ray stops
+    float near;  // only what lies beyond counts. If it is negative, its size holds for fronts alone.
 };
+
+// A shadow ray that cannot pass anything is answered by any hit.
+bool takesAnyHit(Query query) {
+    return !HAS_PASSAGES && query.kind == RAY_SHADOW;
+}
+
+float nearOf(Query query, bool isFront) {
+    return !HAS_PASSAGES ? 0.0 : isFront ? abs(query.near) : max(query.near, 0.0);
+}
 
 // Does the ray stop at this surface, or pass through a hole or a culled back?
 bool stopsRay(Query query, Hit hit, Primitive primitive, bool isFront) {
-    if (!HAS(FEATURE_ALPHA) && !HAS(FEATURE_CULLING)) return true;
+    bool skipsMedia = HAS(FEATURE_NESTING) && query.kind == RAY_CLEAR_SIGHTED;
+    if (!HAS(FEATURE_ALPHA) && !HAS(FEATURE_CULLING) && !skipsMedia) return true;
     Instance instance = instanceAt(hit.instance);
     Material m = appearanceAt(instance, primitive, attributesAt(instance, primitive, hit.weights),
                               HAS(FEATURE_ALPHA) ? SLOTS_COVERAGE : 0u)
                      .material;
-    if (HAS(FEATURE_CULLING) && query.kind == RAY_CAMERA && !isFront && (m.flags & MATERIAL_CULLED) != 0u) return false;
+    if (skipsMedia && m.type == MATERIAL_MEDIUM) return false;
+    if (HAS(FEATURE_CULLING) && (query.kind & RAY_CAMERA) != 0u && !isFront && (m.flags & MATERIAL_CULLED) != 0u)
+        return false;
     return !HAS(FEATURE_ALPHA) ||
            unitFloat(hash(hash(query.salt, 2u * hit.instance + uint(isFront)), primitive.a.w)) < coverageOf(m);
 }
@@ -32,8 +49,9 @@ bool stopsRay(Query query, Hit hit, Primitive primitive, bool isFront) {
 // two faces in one place the ray finds the one that looks at it.
 void offerHit(inout Hit hit, Query query, Hit offer, Primitive primitive, bool isFront) {
     bool isAhead = offer.distance > 0.0;
-    if (!isFront && query.kind != RAY_SHADOW)
-        offer.distance += SAME_PLACE * (offer.distance + maxOf(abs(query.ray.origin)));
+    float origin = maxOf(abs(query.ray.origin)) / (HAS_PASSAGES ? maxOf(abs(query.ray.direction)) : 1.0);
+    if (!isFront && !takesAnyHit(query)) offer.distance += SAME_PLACE * (offer.distance + origin);
+    isAhead = isAhead && offer.distance > nearOf(query, isFront);
     if (isAhead && offer.distance < hit.distance && stopsRay(query, offer, primitive, isFront)) hit = offer;
 }
 

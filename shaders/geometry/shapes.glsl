@@ -50,9 +50,9 @@ float intersectTriangle(PreparedRay ray, mat3 corners, out vec2 weights, out boo
     return inside ? dot(edges, vec3(a.z, b.z, c.z)) * perUnit : 0.0;
 }
 
-// The unit sphere's nearest hit ahead, or 0. The discriminant comes from the point of closest approach, which
-// keeps a small, far sphere round (Haines et al. 2019).
-float intersectSphere(Ray ray, out bool isFront) {
+// The unit sphere's nearest hit, or 0. Its front counts only beyond `near`. The discriminant comes from the point of
+// closest approach, which keeps a small, far sphere round (Haines et al. 2019).
+float intersectSphere(Ray ray, float near, out bool isFront) {
     float perLengthSquared = 1.0 / dot(ray.direction, ray.direction);
     float middle = -dot(ray.origin, ray.direction) * perLengthSquared;
     vec3 closest = ray.origin + middle * ray.direction;
@@ -60,7 +60,7 @@ float intersectSphere(Ray ray, out bool isFront) {
     float outside = dot(ray.origin, ray.origin) - 1.0;
     float larger = middle + signOf(middle) * safeSqrt(discriminant * perLengthSquared);
     float smaller = outside * perLengthSquared / larger;
-    isFront = outside > 0.0;
+    isFront = outside > 0.0 && smaller > near;
     return discriminant > 0.0 ? (isFront ? smaller : max(smaller, larger)) : 0.0;
 }
 

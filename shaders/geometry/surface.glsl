@@ -11,6 +11,7 @@ struct Surface {
     mat3 shading;     // tangent, bitangent and normal, on the ray's side
     vec3 coatNormal;
     Material material;
+    uint materialIndex;
 };
 
 // The rounding in building a point and in the ray test that starts from it, in units of the magnitudes involved.
@@ -114,6 +115,7 @@ Surface surfaceAt(Ray ray, Hit hit) {
 
     Appearance look = appearanceAt(instance, primitive, attributes, SLOTS);
     s.material = look.material;
+    s.materialIndex = materialIndex(instance, primitive);
     vec3 worldNormal = normalize(transformNormal(objectFromWorld, smoothNormal));
     orientShading(s, tangentSpace(worldFromObject, smoothNormal, attributes.tangent, worldNormal), look,
                   -ray.direction);

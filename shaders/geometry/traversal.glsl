@@ -49,7 +49,7 @@ bool isIdle(Traversal t) {
     return !hasNodes(t.nodes) && t.primitives.bits == 0u;
 }
 bool isAnswered(Traversal t, Query query) {
-    return query.kind == RAY_SHADOW && t.hit.instance != NONE;
+    return takesAnyHit(query) && t.hit.instance != NONE;
 }
 
 void testTriangle(inout Traversal t, Query query, uint index, Primitive triangle) {
@@ -114,9 +114,10 @@ void stepAmongShapes(inout Traversal t, Query query) {
         Primitive primitive = loadPrimitive(primitiveTable, index);
         vec2 weights = vec2(0.0);
         bool isFront;
-        float distance = HAS(FEATURE_SPHERES) && !isTriangle(primitive)
-                             ? intersectSphere(transformRay(objectFromWorldOf(primitive), query.ray), isFront)
-                             : intersectTriangle(t.ray, cornersOf(primitive), weights, isFront);
+        float distance =
+            HAS(FEATURE_SPHERES) && !isTriangle(primitive)
+                ? intersectSphere(transformRay(objectFromWorldOf(primitive), query.ray), nearOf(query, true), isFront)
+                : intersectTriangle(t.ray, cornersOf(primitive), weights, isFront);
         offerHit(t.hit, query, Hit(hasPrimitive ? distance : 0.0, index - scene.firstInstance, index, weights),
                  primitive, isFront);
     } while (t.primitives.bits != 0u);
@@ -145,7 +146,7 @@ Ray visitInstance(inout Traversal t, Query query) {
     Ray local = transformRay(objectFromWorldOf(primitive), query.ray);
     if (!HAS(FEATURE_MESHES) || (HAS(FEATURE_SPHERES) && instance.shape == SHAPE_SPHERE)) {
         bool isFront;
-        float distance = intersectSphere(local, isFront);
+        float distance = intersectSphere(local, nearOf(query, true), isFront);
         offerHit(t.hit, query, Hit(distance, index - scene.firstInstance, index, vec2(0.0)), primitive, isFront);
         return query.ray;
     }

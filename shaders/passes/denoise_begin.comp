@@ -8,7 +8,7 @@ vec4 shadowAt(ivec2 pixel) {
     vec4 own = at(matteLayer, pixel);
     // As if each sample were lit or not, by chance.
     return vec4(vec3(own.w > 0.0 ? litShare(own) : share),
-                share * (1.0 - share) / max(at(backdropLayer, pixel).a, 1.0));
+                abs(share * (1.0 - share)) / max(at(backdropLayer, pixel).a, 1.0));
 }
 
 vec4 lightAt(ivec2 pixel) {

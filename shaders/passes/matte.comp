@@ -4,8 +4,16 @@
 // Second: the coverage of objects and of catchers, and the catchers' light with and without shadows.
 #include "transport/side_pass.glsl"
 
+const bool HAS_CLEAR_THINGS = HAS(FEATURE_GLASS) || HAS(FEATURE_ROUGH_REFRACTION) || HAS_PASSAGES;
+
 bool isCatcher(Hit hit) {
     return hit.instance != NONE && (instanceAt(hit.instance).flags & INSTANCE_CATCHER) != 0u;
+}
+
+// Takes the path, without shadow rays, to its next hit.
+void advance(inout Path path) {
+    intersect(path, hitInTree(rayQuery(path)));
+    if (HAS(FEATURE_SCATTERING) && path.next == STAGE_MEDIUM) fly(path);
 }
 
 // Each of these returns a shadow ray, whose light is the irradiance over pi that it stands for.
@@ -13,7 +21,8 @@ Shadow aimByLight(Path path, Surface s) {
     LightSample light = sampleLights(path.previous, draw(path, FOR_LIGHT), drawNoise(path));
     float cosine = cosinePdf(dot(light.direction, s.shading[2]));
     float weight = light.isDistant && !light.isDelta ? misWeight(light.pdf, cosine) : 1.0;
-    return shadowToward(s, light, light.pdf > 0.0 ? light.radiance * cosine * weight / light.pdf : vec3(0.0));
+    return shadowToward(rayOrigin(s, light.direction), light,
+                        light.pdf > 0.0 ? light.radiance * cosine * weight / light.pdf : vec3(0.0), path.interior, 0u);
 }
 
 Shadow aimAtSky(Path path, Surface s) {
@@ -26,20 +35,51 @@ Shadow aimAtSky(Path path, Surface s) {
         Arrival sun = sunAlong(i, direction, chance);
         sum += sun.radiance * misWeight(cosinePdf(wi.z), sun.pdf);
     }
-    return Shadow(Ray(rayOrigin(s, direction), direction), sum, FAR);
+    return Shadow(Ray(rayOrigin(s, direction), direction), sum, FAR, path.interior, 0.0, 0u);
+}
+
+// With and without what stands in the way. What catchers take from each other belongs to the background already.
+vec2 lightAlong(Shadow shadow, uint salt) {
+    float unshadowed = meanOf(shadow.light);
+    if (!(unshadowed > 0.0 && unshadowed < FAR)) return vec2(0.0);
+    Hit hit;
+    do {
+        hit = hitOf(Query(shadow.ray, shadow.reach, RAY_BOUNCE, salt, shadow.near));
+        if (isCatcher(hit)) return vec2(0.0);
+        shadow.light *= transmittance(shadow, hit);
+    } while (HAS_PASSAGES && hit.instance != NONE && maxOf(shadow.light) > 0.0);
+    return vec2(meanOf(shadow.light), unshadowed);
+}
+
+// What comes by way of glass: from small lights as photons, and from the rest along a path that meets nothing else.
+float causticOn(Path path, Surface s) {
+    Cell cell = cellAt(s.position, s.normal, FAR);
+    float light = gathersPhotons(path) ? meanOf(photonsIn(cell).flux) / (PI * CELL_AREA * square(cell.side)) : 0.0;
+    vec3 direction = s.shading * sampleCosine(draw(path, FOR_BSDF));
+    sendAlong(path, Ray(rayOrigin(s, direction), direction));
+    path.throughput = vec3(1.0);
+    path.photonPart = vec3(gathersPhotons(path));
+    path.radiance = vec3(0.0);
+    path.flags = PATH_TURNED;
+    for (path.bounces = 1u; path.next == STAGE_INTERSECT || path.next == STAGE_SHADE;) {
+        if (path.next == STAGE_INTERSECT) advance(path);
+        if (path.next != STAGE_SHADE) break;
+        Material m = surfaceAt(path.ray, path.hit).material;
+        bool isClear = path.hit.instance != NONE && (m.transmission > 0.0 || m.type == MATERIAL_MEDIUM);
+        bool isSource = path.bounces > 1u && (path.hit.instance == NONE || m.emission != vec3(0.0));
+        if (!isClear && !isSource) break;
+        path.pdf = 0.0;
+        shade(path);
+        if (!isClear) break;
+    }
+    return light + meanOf(path.radiance);
 }
 
 vec2 lightOn(Path path, Surface s) {
     path.previous = Receiver(s.position + s.clearance * s.normal, s.shading[2]);
-    vec2 sum = vec2(0.0);
-    for (uint i = 1u; i < frame.three; ++i) {
-        path.shadow = i == 1u ? aimByLight(path, s) : aimAtSky(path, s);
-        float light = meanOf(path.shadow.light);
-        if (!(light > 0.0 && light < FAR)) continue;
-        Hit hit = hitOf(Query(path.shadow.ray, path.shadow.reach, RAY_BOUNCE, hash(drawNoise(path), i)));
-        // What catchers take from each other belongs to the background already.
-        if (!isCatcher(hit)) sum += vec2(hit.instance == NONE ? light : 0.0, light);
-    }
+    vec2 sum = vec2(HAS_CLEAR_THINGS ? causticOn(path, s) : 0.0, 0.0);
+    for (uint i = 1u; i < frame.three; ++i)
+        sum += lightAlong(i == 1u ? aimByLight(path, s) : aimAtSky(path, s), hash(drawNoise(path), i));
     return sum;
 }
 
@@ -47,10 +87,20 @@ void main() {
     uvec2 pixel;
     if (!findOwnPixel(pixel)) return;
     Path path = start(pixel, 0u);
-    Hit hit = hitOf(rayQuery(path));
-    vec4 matte = vec4(hit.instance != NONE, 0.0, 0.0, 0.0);
-    if (isCatcher(hit)) {
-        matte = vec4(0.0, 1.0, lightOn(path, surfaceAt(path.ray, hit)));
+    bool isThrough;
+    while (true) {
+        if (path.next == STAGE_INTERSECT) advance(path);
+        isThrough = path.next == STAGE_SHADE && (path.hit.instance == NONE || isCatcher(path.hit));
+        if (isThrough || !HAS(FEATURE_SEE_THROUGH) || path.next != STAGE_SHADE) break;
+        shade(path);
+        if (!showsBackground(path)) break;
+    }
+    if (isThrough && HAS(FEATURE_NESTING)) attenuate(path);
+    float seen = isThrough ? meanOf(path.throughput) : 0.0;
+    vec4 matte = vec4(1.0 - seen, 0.0, 0.0, 0.0);
+    path.radiance = vec3(0.0);
+    if (isThrough && isCatcher(path.hit)) {
+        matte.yzw = vec3(seen, lightOn(path, surfaceAt(path.ray, path.hit)));
         gatherDistant(path, path.ray.direction);
     }
     addToLayers(pixel, path.radiance, matte);

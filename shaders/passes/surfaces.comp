@@ -2,7 +2,7 @@
 // rays. The first layer is the mean albedo and the count of samples, the second the normal and the length of the way.
 #include "transport/side_pass.glsl"
 
-const uint MOST_MIRRORS = 6u;
+const uint MOST_MIRRORS = HAS(FEATURE_NESTING) ? 12u : 6u;
 const float SHARP_PDF = 30.0;  // of a lobe that still shows an image
 
 // What shines counts as its colour, so that a filter keeps its outline.
@@ -17,7 +17,9 @@ void main() {
     vec3 color = vec3(0.0);
     vec4 shape = vec4(0.0);
     for (; path.bounces <= MOST_MIRRORS; ++path.bounces) {
-        Hit hit = hitOf(rayQuery(path));
+        Query query = rayQuery(path);
+        if (HAS(FEATURE_NESTING)) query.kind = RAY_CLEAR_SIGHTED;
+        Hit hit = hitOf(query);
         float shining = path.bounces > 0u || frame.aperture > 0.0 ? 1.0 : 0.0;  // see Darkroom::begin
         if (hit.instance == NONE) {
             gatherDistant(path, path.ray.direction);
@@ -27,7 +29,17 @@ void main() {
         Surface s = surfaceAt(path.ray, hit);
         shape = vec4(s.shading[2], shape.w + hit.distance);
         if (path.bounces == 0u && s.catchesShadows) break;
+        Crossing crossing = crossingAt(path.interior, s);
+        s.material.dispersion = 0.0;
+        if (HAS(FEATURE_NESTING) && crossing.neighbour != 0u) s.material.ior /= materialOf(crossing.neighbour).ior;
         Bsdf bsdf = bsdfAt(s, -path.ray.direction);
+        path.flags |= frame.seesThroughGlass == 0u ? PATH_TURNED : 0u;
+        if (crossing.isUnseen || detoursOf(bsdf).x > 0.5) {
+            shape.w -= hit.distance;
+            path.hit = hit;
+            passThrough(path, crossing);
+            continue;
+        }
         color = path.throughput * asAlbedo(albedo(bsdf) + shining * s.material.emission);
 
         vec3 wi = sampleBsdf(bsdf, vec3(draw(path, FOR_BSDF), draw(path, FOR_CHOICES).y));
@@ -35,7 +47,9 @@ void main() {
         if (wi == NO_DIRECTION || scatter.pdf < SHARP_PDF || diffuseShare(bsdf) > 0.4) break;
         path.throughput *= asAlbedo(scatter.value / scatter.pdf);
         vec3 direction = normalize(s.shading * wi);
-        path.ray = Ray(rayOrigin(s, direction), direction);
+        path.interior = wi.z < 0.0 ? crossing.after : crossing.before;
+        sendFrom(path, s, direction);
+        if (scatters(mediumOf(uvec4(ownerOf(path.interior), 0u, 0u, 0u)))) break;
     }
     addToLayers(pixel, color, shape);
 }

@@ -3,9 +3,16 @@
 #include "transport/film.glsl"
 #include "transport/start.glsl"
 
+// Photons go in patches too, with their number for a pixel.
+bool findInPatch(uint patchOfJob, uint index, out uvec2 pixel) {
+    if (!IS_PHOTON) return findPixel(patchCorners[frame.firstPatch + patchOfJob], index, pixel);
+    pixel = uvec2((frame.firstPatch + patchOfJob) * PATCH_PIXELS + index, 0u);
+    return index < PATCH_PIXELS && frame.patches > 0u;
+}
+
 // Pixel `index` of the job, if its patch has such a one.
 bool findJobPixel(uint index, out uvec2 pixel) {
-    return findPixel(patchCorners[frame.firstPatch + index / PATCH_PIXELS], index % PATCH_PIXELS, pixel);
+    return findInPatch(index / PATCH_PIXELS, index % PATCH_PIXELS, pixel);
 }
 
 // From the one queue of the whole job. Returns whether there was one left.

@@ -29,7 +29,8 @@ void runNextStage(inout Path path, inout Traversal traversal, inout Counters tal
     if (hasShadow(path)) {
         shadow(path, traversal.hit);
     } else {
-        runStages(path, MISS, traversal.hit);
+        followRays(path, MISS, traversal.hit);
+        if (isToBeShaded(path)) shade(path);
     }
     beginTraversal(traversal, queryOf(path));
     traversal.done = !hasShadow(path) && path.next != STAGE_INTERSECT;

@@ -16,7 +16,7 @@ void openQueue() {
     barrier();
 }
 bool takePixel(out uvec2 pixel) {
-    return findPixel(patchCorners[frame.firstPatch + gl_WorkGroupID.x], atomicAdd(pixelsTaken, 1u), pixel);
+    return findInPatch(gl_WorkGroupID.x, atomicAdd(pixelsTaken, 1u), pixel);
 }
 #else
 void openQueue() {}
@@ -55,6 +55,25 @@ void advance(inout Rays rays, Path path) {
     }
 }
 
+void begin(inout Rays rays, Path path, inout Counters tally) {
+    rays.inShadow = hasShadow(path);
+    beginTraversal(rays.traversal, queryOf(path, rays));
+    rays.traversal.done = !hasShadow(path) && path.next != STAGE_INTERSECT;
+    tally.rays += uint(hasShadow(path)) + uint(path.next == STAGE_INTERSECT);
+}
+
+// A walk in a medium takes many rays and no shading, so lanes stay here while enough of them walk.
+void trace(inout Rays rays, inout Path path, inout Counters tally) {
+    int fewest = activeLanes() * 3 / 8;
+    bool goesOn;
+    do {
+        if (rays.traversal.done) begin(rays, path, tally);
+        advance(rays, path);
+        if (rays.traversal.done) followRays(path, rays.ofShadow, rays.traversal.hit);
+        goesOn = HAS(FEATURE_SCATTERING) && (path.next == STAGE_INTERSECT || hasShadow(path));
+    } while (goesOn && activeLanes() > fewest);
+}
+
 void main() {
     openQueue();
     Counters tally = NO_COUNTS;
@@ -64,20 +83,14 @@ void main() {
     Rays rays;
     rays.traversal.done = true;
     while (true) {
-        if (rays.traversal.done) {
-            if (path.next == STAGE_START) {
-                uvec2 pixel = path.of.pixel;
-                if (isLastPass(path) && !takePixel(pixel)) break;
-                path = start(pixel, isLastPass(path) ? 0u : path.of.pass + 1u);
-            }
-            rays.inShadow = hasShadow(path);
-            beginTraversal(rays.traversal, queryOf(path, rays));
-            rays.traversal.done = !hasShadow(path) && path.next != STAGE_INTERSECT;
-            tally.rays += uint(hasShadow(path)) + uint(path.next == STAGE_INTERSECT);
+        if (path.next == STAGE_START) {
+            uvec2 pixel = path.of.pixel;
+            if (isLastPass(path) && !takePixel(pixel)) break;
+            path = start(pixel, isLastPass(path) ? 0u : path.of.pass + 1u);
         }
-        advance(rays, path);
+        trace(rays, path, tally);
         if (rays.traversal.done) {
-            runStages(path, rays.ofShadow, rays.traversal.hit);
+            if (isToBeShaded(path)) shade(path);
             if (isFinished(path) && loopsStillRun()) finish(path, tally);
         }
     }

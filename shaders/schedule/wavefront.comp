@@ -23,7 +23,10 @@ void push(uint queue, uint slot) {
 
 // A stage cannot fill the queue that it is working off, so a path that stays with it goes round by the shadows'.
 void passOn(Path path, uint slot) {
-    uint queue = path.next == STAGE_INTERSECT ? QUEUE_INTERSECT : path.next == STAGE_SHADE ? QUEUE_SHADE : QUEUE_FINISH;
+    uint queue = path.next == STAGE_INTERSECT ? QUEUE_INTERSECT
+                 : path.next == STAGE_MEDIUM  ? QUEUE_MEDIUM
+                 : path.next == STAGE_SHADE   ? QUEUE_SHADE
+                                              : QUEUE_FINISH;
     push(hasShadow(path) || queue == QUEUE ? QUEUE_SHADOW : queue, slot);
 }
 
@@ -34,11 +37,20 @@ void storeCourse(uint slot, Path path) {
     paths[slot].salt = path.salt;
     paths[slot].lightsDrawn = path.lightsDrawn;
     paths[slot].ray = path.ray;
-    paths[slot].shadow = path.shadow;
+    paths[slot].shadow.ray = path.shadow.ray;
+    paths[slot].shadow.light = path.shadow.light;
+    paths[slot].shadow.reach = path.shadow.reach;
+    paths[slot].shadow.near = path.shadow.near;
+    paths[slot].shadow.order = path.shadow.order;
     paths[slot].throughput = path.throughput;
     paths[slot].pdf = path.pdf;
     paths[slot].previous = path.previous;
-    if (HAS(FEATURE_ABSORPTION)) paths[slot].absorption = path.absorption;
+    if (HAS_FLAGS) paths[slot].flags = path.flags;
+    if (HAS_EVENTS) paths[slot].events = path.events, paths[slot].near = path.near, paths[slot].reach = path.reach;
+    if (HAS_INTERIORS || HAS_EVENTS)
+        paths[slot].interior = path.interior, paths[slot].shadow.interior = path.shadow.interior;
+    if (HAS(FEATURE_CAUSTICS)) paths[slot].photonPart = path.photonPart;
+    if (HAS(FEATURE_SUBSURFACE)) paths[slot].beneath = path.beneath;
     if (HAS(FEATURE_DISPERSION)) paths[slot].wavelength = path.wavelength;
     if (HAS(FEATURE_GUIDING)) paths[slot].lessons = path.lessons;
 }
@@ -63,10 +75,32 @@ void restart(uint slot, uvec2 pixel, uint pass) {
     if (pass == 0u && !takeJobPixel(pixel)) return;
     Path path = start(pixel, pass);
     paths[slot].of = path.of;
+    if (IS_PHOTON) paths[slot].hit = path.hit;
     paths[slot].radiance = path.radiance;
     if (HAS(FEATURE_BOUNCE_LAYERS)) paths[slot].byBounce = path.byBounce;
     storeCourse(slot, path);
     passOn(path, slot);
+}
+
+// A walk would take a round for each of its short steps, so some are taken on the spot.
+void walk(uint slot, inout Path path, inout Counters tally) {
+    const int MOST_STEPS = 64;
+    for (int steps = 0;; ++steps, ++tally.rays) {
+        fly(path);
+        if (path.next != STAGE_INTERSECT || path.reach == FAR || steps == MOST_STEPS) break;
+        intersect(path, hitInTree(rayQuery(path)));
+    }
+    paths[slot].hit = path.hit;
+}
+
+void followShadow(uint slot, inout Path path, inout Counters tally) {
+    do {
+        Hit inTree = hitInTree(shadowQuery(path));
+        if (!HAS_PASSAGES) path = loadWithoutLight(slot);  // anew, so that it takes no registers during the traversal
+        shadow(path, inTree);
+        ++tally.rays;
+    } while (HAS_PASSAGES && hasShadow(path));
+    if (IS_PHOTON) paths[slot].throughput = path.throughput;
 }
 
 void runStage(uint slot, inout Counters tally) {
@@ -79,17 +113,12 @@ void runStage(uint slot, inout Counters tally) {
     if (QUEUE == QUEUE_INTERSECT) {
         intersect(path, hitInTree(rayQuery(path)));
         paths[slot].hit = path.hit;
-    } else if (QUEUE == QUEUE_SHADE) {
-        shade(path);
-        storeCourse(slot, path);
-    }
-    if (QUEUE == QUEUE_SHADOW && hasShadow(path)) {
-        Hit inTree = hitInTree(shadowQuery(path));
-        path = loadWithoutLight(slot);  // anew, so that it takes no registers during the traversal
-        shadow(path, inTree);
         ++tally.rays;
     }
-    tally.rays += uint(QUEUE == QUEUE_INTERSECT);
+    if (QUEUE == QUEUE_MEDIUM) walk(slot, path, tally);
+    if (QUEUE == QUEUE_SHADE) shade(path);
+    if (QUEUE == QUEUE_MEDIUM || QUEUE == QUEUE_SHADE) storeCourse(slot, path);
+    if (QUEUE == QUEUE_SHADOW && hasShadow(path)) followShadow(slot, path, tally);
     storeAddedLight(slot, path);
     tally.unfinished = uint(!loopsStillRun());
     if (loopsStillRun()) passOn(path, slot);

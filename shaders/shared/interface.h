@@ -35,7 +35,14 @@ const uint FEATURE_LENS = 30u;
 const uint FEATURE_BOUNCE_LAYERS = 31u;
 const uint FEATURE_SHORT_TEXTURES = 32u;
 const uint FEATURE_HALF_TEXTURES = 33u;
-const uint FEATURE_COUNT = 34u;
+const uint FEATURE_NESTING = 34u;     // solids that overlap, and media
+const uint FEATURE_SCATTERING = 35u;  // inside something
+const uint FEATURE_SUBSURFACE = 36u;
+const uint FEATURE_CLEAR_SHEETS = 37u;
+const uint FEATURE_SEE_THROUGH = 38u;  // the background may show behind something
+const uint FEATURE_CAUSTICS = 39u;
+const uint FEATURE_PHOTON_PASS = 40u;  // unlike the others, it makes another kernel: one whose paths are photons
+const uint FEATURE_COUNT = 41u;
 
 // Binding points, as macros because GLSL 4.30 wants literals there. It promises a compute shader 16 textures.
 #define UNIT_NODES 0
@@ -60,6 +67,7 @@ const uint FEATURE_COUNT = 34u;
 #define IMAGE_FIRST 3  // the layers that the pass at hand works on
 #define IMAGE_SECOND 4
 #define IMAGE_THIRD 5
+#define IMAGE_PHOTONS 6
 #define BLOCK_SCENE 0
 #define BLOCK_FRAME 1
 #define STORAGE_COUNTERS 0
@@ -86,6 +94,10 @@ const uint GUIDE_BINS = GUIDE_SIDE * GUIDE_SIDE;
 const uint GUIDE_TEXELS = 1u + (GUIDE_BINS - 1u) / 3u;
 const float SURVEY_UNIT = 16.0f;  // an octave, in the survey's sums
 
+// The map of light/photon_map.glsl.
+const uint PHOTON_CELL_WORDS = 5u;
+const float SHARP_LIGHT_PDF = 30.0f;  // per steradian; a light that is sampled less densely sends no photons
+
 // The options of passes/compose.comp.
 const int COMPOSE_MATTE = 1;
 const int COMPOSE_ALPHA = 2;
@@ -109,6 +121,10 @@ struct SceneBlock {
     uint firstMap;
     uint firstCluster;  // and these the lights
     uint firstLookup;
+    uint firstCaster;
+    uint casterCount;
+    uint firstCasterFace;
+    uint nests;         // solids may overlap
     uint distantCount;  // the first lights are the distant ones
     uint hasLocalLights;
     float distantIrradiance;
@@ -126,6 +142,7 @@ struct FrameBlock {
     uint orthographic;
     vec3 background;
     uint hidesSky;
+    uvec4 eyeInterior;  // see transport/interior.glsl
     uvec2 filmSize;
     uvec2 origin;  // of the region of the film that is being rendered
     uvec2 size;
@@ -151,9 +168,9 @@ struct FrameBlock {
     uint firstPatch;    // of this job; or its first row
     uint patches;
     uint passes;
-    uint unused0;  // a block's size is a multiple of 16
-    uint unused1;
-    uint unused2;
+    uint seesThroughGlass;
+    uint photons;      // of a pass; 0 if there are none
+    float photonUnit;  // of flux, in the map
 };
 
 // What a dispatch reports.
@@ -169,11 +186,12 @@ struct Counters {
 
 // The queues of schedule/wavefront.comp, in the order of a round. The start has none, and runs once.
 const uint QUEUE_INTERSECT = 0u;
-const uint QUEUE_SHADE = 1u;
-const uint QUEUE_SHADOW = 2u;
-const uint QUEUE_FINISH = 3u;
-const uint QUEUE_START = 4u;
-const uint QUEUE_COUNT = 5u;
+const uint QUEUE_MEDIUM = 1u;
+const uint QUEUE_SHADE = 2u;
+const uint QUEUE_SHADOW = 3u;
+const uint QUEUE_FINISH = 4u;
+const uint QUEUE_START = 5u;
+const uint QUEUE_COUNT = 6u;
 
 // It begins as glDispatchComputeIndirect wants it.
 struct Queue {

@@ -66,6 +66,7 @@ const uint MATERIAL_PHONG = 1u;
 const uint MATERIAL_MIRROR = 2u;
 const uint MATERIAL_GLASS = 3u;
 const uint MATERIAL_PBR = 4u;
+const uint MATERIAL_MEDIUM = 5u;
 
 const uint MATERIAL_DOUBLE_SIDED = 1u << 0;
 const uint MATERIAL_CULLED = 1u << 1;
@@ -77,6 +78,12 @@ const uint MATERIAL_UNLIT = 1u << 6;
 const uint MATERIAL_SPECULAR_GLOSSINESS = 1u << 7;
 const uint MATERIAL_TRANSMITS = 1u << 8;
 const uint MATERIAL_METALLIC_IN_ROUGHNESS = 1u << 9;  // one map serves both, as in glTF
+const uint MATERIAL_UNSEEN = 1u << 10;  // its surface is none, where the index of refraction does not change
+const uint MATERIAL_CASTS = 1u << 11;   // caustics: photons go on from it, and are not gathered there
+const uint MATERIAL_RANK_SHIFT = 24u;   // the top byte orders the solids by their priority from 1; a medium has 0
+
+// A thin sheet that is smoother than this lets light straight through.
+const float CLEAR_ROUGHNESS = 0.04f;
 
 struct Material {
     vec3 color;
@@ -85,7 +92,7 @@ struct Material {
     uint flags;
     vec3 specularColor;
     float exponent;
-    vec3 absorption;  // per unit length
+    vec3 extinction;  // inside, per unit length
     float ior;
     float roughness;
     float metallic;
@@ -110,6 +117,10 @@ struct Material {
     float iridescenceIor;
     float iridescenceThicknessMin;
     float iridescenceThickness;
+    vec3 scatterAlbedo;
+    float scatterAnisotropy;
+    vec3 subsurfaceExtinction;
+    float subsurface;
 };
 
 // In the order of lucida::Slot.
@@ -201,6 +212,24 @@ struct LightCluster {
     uvec2 axisAndSpread;  // four halves
     float intensity;
     uint child;  // a node; or CLUSTER_LEAF, CLUSTER_DOUBLE_SIDED and a light
+};
+
+// An instance that photons start on. Its share of them runs from `low` to `high`.
+struct Caster {
+    float low;
+    float high;
+    uint instance;
+    uint surrounding;  // the medium that it stands in, as in transport/interior.glsl
+    uint firstFace;    // of a mesh
+    uint faceCount;
+    uvec2 unused;
+};
+
+struct CasterFace {
+    float low;
+    float high;
+    uint primitive;
+    uint unused;
 };
 
 // One step of a cumulative distribution, with a shortcut into it (Chen and Asau 1974).

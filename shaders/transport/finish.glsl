@@ -5,6 +5,7 @@
 // A sample that is not finite counts as black, and is reported.
 void finish(inout Path path, inout Counters tally) {
     path.next = STAGE_START;
+    if (IS_PHOTON) return;
     noteFinish(path, tally);
     if (!isFinite(path.radiance)) {
         path.radiance = vec3(0.0);

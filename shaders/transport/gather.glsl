@@ -1,5 +1,6 @@
 // The light that a path gathers, and its weights.
 #include "light/lights.glsl"
+#include "light/photon_map.glsl"
 #include "transport/state.glsl"
 
 uint samplingOf(Path path) {
@@ -19,7 +20,18 @@ vec3 contribution(Path path, vec3 radiance, uint bounces) {
     return capped ? value * (frame.indirectClamp / maxOf(value)) : value;
 }
 
+bool gathersPhotons(Path path) {
+    return HAS(FEATURE_CAUSTICS) && frame.photons > 0u && (IS_PHOTON || samplingOf(path) == SAMPLING_MIS);
+}
+
+// Of a light that is reached from a surface that casts caustics, what photons have not brought already.
+vec3 leftByPhotons(Path path, float pdf, bool isDelta) {
+    return HAS(FEATURE_CAUSTICS) && is(path, PATH_CAUSTIC) ? 1.0 - path.photonPart * photonShare(pdf, isDelta)
+                                                           : vec3(1.0);
+}
+
 void addLight(inout Path path, vec3 value, uint bounces) {
+    bounces = max(bounces, uint(is(path, PATH_VEILED)));
     path.radiance += value;
     if (HAS(FEATURE_BOUNCE_LAYERS)) path.byBounce += outerProduct(value, vec3(equal(uvec3(bounces), uvec3(0, 1, 2))));
 }
@@ -27,16 +39,25 @@ void addLight(inout Path path, vec3 value, uint bounces) {
 // These two return what they have added.
 vec3 gather(inout Path path, Arrival arrival) {
     float weight = path.pdf > 0.0 ? misWeight(path.pdf, float(frame.lightSamples) * arrival.pdf) : 1.0;
-    vec3 light = contribution(path, arrival.radiance * weight, path.bounces);
-    addLight(path, light, path.bounces);
+    vec3 light = contribution(path, arrival.radiance * weight * leftByPhotons(path, arrival.pdf, false), orderOf(path));
+    addLight(path, light, orderOf(path));
     return light;
 }
 
 vec3 gatherDistant(inout Path path, vec3 direction) {
     float chance = distantChance(path.previous);
-    bool isHidden = frame.hidesSky != 0u && path.bounces == 0u;
+    bool isHidden = frame.hidesSky != 0u && showsBackground(path);
     vec3 light = gather(path, isHidden ? Arrival(frame.background, 0.0) : skyAlong(direction, chance));
     for (uint i = 0u; HAS(FEATURE_SUNS) && i < scene.distantCount && !isHidden; ++i)
         light += gather(path, sunAlong(i, direction, chance));
+    return light;
+}
+
+// Adds what photons bring. `response` is the radiance that each unit of their flux sends along the path.
+vec3 gatherPhotons(inout Path path, Photons photons, vec3 response, uint bouncesHere) {
+    if (path.bounces + bouncesHere + photons.bounces > frame.maxBounces) return vec3(0.0);
+    uint order = orderOf(path) + bouncesHere + photons.bounces;
+    vec3 light = contribution(path, photons.flux * response, order);
+    addLight(path, light, order);
     return light;
 }

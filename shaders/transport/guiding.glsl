@@ -38,7 +38,8 @@ vec3 expectedLight(Path path, Guide guide, Bsdf bsdf) {
 // The path's ray has ended, and `light` is what it found or is expected to.
 void noteArrival(inout Path path, vec3 light) {
     if (!HAS(FEATURE_GUIDING)) return;
-    if (path.bounces == 0u && path.hit.instance != NONE) path.lessons.depth = path.hit.distance;
+    if (path.bounces == 0u && path.hit.instance != NONE && showsBackground(path))
+        path.lessons.depth = path.hit.distance;
     learn(path.lessons.ofRay, light, unitFloat(path.salt));
 }
 
@@ -46,6 +47,11 @@ void noteArrival(inout Path path, vec3 light) {
 void noteAiming(inout Path path, Guide guide, Bsdf bsdf) {
     path.lessons.ofShadow = path.lessons.ofRay;
     path.lessons.ofDirect = isLesson(bsdf) ? directLesson(guide, path.throughput * albedo(bsdf)) : NO_LESSON;
+}
+
+void noteAimingFromMedium(inout Path path) {
+    path.lessons.ofShadow = path.lessons.ofRay;
+    path.lessons.ofDirect = NO_LESSON;
 }
 
 void noteShadow(Path path, vec3 light) {

@@ -1,124 +1,141 @@
 // The stage at the end of a ray: the light that it found there, a shadow ray, and the next ray.
-#include "transport/shadow.glsl"
+#include "transport/medium.glsl"
+#include "transport/scatter.glsl"
 
-// Beer's law over the segment that ends here. Meeting a solid from behind shows that the ray was inside it.
-void absorb(inout Path path, Surface s, float distance) {
-    if (!s.isFront && (s.material.flags & MATERIAL_SOLID) != 0u) path.absorption = s.material.absorption;
-    path.throughput *= exp(-path.absorption * distance);
+// Cauchy's equation, as in KHR_materials_dispersion.
+float iorAt(Material m, float wavelength) {
+    if (!HAS(FEATURE_DISPERSION) || m.dispersion == 0.0) return m.ior;
+    return max(m.ior + (m.ior - 1.0) * m.dispersion / 20.0 * (523655.0 / square(wavelength) - 1.5168), 1.0);
 }
 
-vec3 absorptionAlong(Path path, Surface s, vec3 wi) {
-    bool crosses = wi.z < 0.0 && (s.material.flags & MATERIAL_SOLID) != 0u;
-    return crosses ? (s.isFront ? s.material.absorption : vec3(0.0)) : path.absorption;
-}
-
-// From the first dispersive surface on, the path carries one wavelength, in a colour that averages to white.
-// The index follows Cauchy's equation, as in KHR_materials_dispersion.
-void disperse(inout Path path, inout Material m) {
-    if (path.wavelength == 0.0) {
+// The index of a surface's solid over that of what lies against it. From the first dispersive surface on, the path
+// carries one wavelength, in a colour that averages to white.
+float relativeIor(inout Path path, Material m, uint neighbour) {
+    bool hasNeighbour = HAS(FEATURE_NESTING) && neighbour != 0u;
+    bool disperses = m.dispersion > 0.0 || (hasNeighbour && materialOf(neighbour).dispersion > 0.0);
+    if (HAS(FEATURE_DISPERSION) && disperses && path.wavelength == 0.0) {
         float t = draw(path, FOR_WAVELENGTH).x;
         path.wavelength = mix(440.0, 650.0, t);
         path.throughput *= vec3(4.0, 2.0, 4.0) * max(1.0 - 2.0 * abs(t - vec3(1.0, 0.5, 0.0)), 0.0);
     }
-    m.ior = max(m.ior + (m.ior - 1.0) * m.dispersion / 20.0 * (523655.0 / square(path.wavelength) - 1.5168), 1.0);
+    return iorAt(m, path.wavelength) / (hasNeighbour ? iorAt(materialOf(neighbour), path.wavelength) : 1.0);
 }
 
-Bsdf bsdfAt(Surface s, vec3 view) {
-    vec3 wo = view * s.shading;
-    return makeBsdf(s.material, vec3(wo.xy, max(wo.z, 1e-6)), s.isFront, s.coatNormal * s.shading);
+// A walk ends at the far side of a white, matte surface. Returns the direction that this is seen from.
+vec3 comeOut(inout Surface s) {
+    s.normal = -s.normal;
+    s.shading = frameAround(-s.shading[2]);
+    s.bulge = s.material.emission = vec3(0.0);
+    s.material.type = MATERIAL_DIFFUSE;
+    s.material.color = vec3(1.0);
+    s.material.flags = 0u;
+    return s.shading[2];
 }
 
 bool samplesLights(Path path, Bsdf bsdf) {
     return (HAS_LOCAL_LIGHTS || HAS_DISTANT_LIGHTS) && samplingOf(path) == SAMPLING_MIS && !bsdf.isDelta;
 }
 
+// A caster takes light from all sides, as it does when photons start on it.
+Receiver receiverAt(Path path, Site site) {
+    bool hasSides = site.bsdf.transmits || castsCaustics(path, site.s);
+    return Receiver(site.s.position + site.s.clearance * site.s.normal, hasSides ? vec3(0.0) : site.s.shading[2]);
+}
+
 // Draws one of this hit's light samples, and gives the path its shadow ray if that is worth tracing.
-void aimAtLight(inout Path path, Surface s, Bsdf bsdf, Guide guide, uint index) {
+void aimAtLight(inout Path path, Site site, uint index) {
     vec2 u = pixelSample(sampleIndexOf(path) * frame.lightSamples + index, path.of.place, seedFor(path, FOR_LIGHT));
-    LightSample light = sampleLights(path.previous, u, drawNoise(path) + index);
-    vec3 wi = light.direction * s.shading;
-    Scatter scatter = evalBsdf(bsdf, wi);
-    float chance = shadowChance(guide, bsdf);
-    if (light.pdf == 0.0 || maxOf(scatter.value * light.radiance) <= 0.0 || unitFloat(hash(path.salt, 0u)) >= chance)
-        return;
+    LightSample light = sampleLights(receiverAt(path, site), u, drawNoise(path) + index);
+    vec3 wi = light.direction * site.s.shading;
+    Scatter scatter = evalBsdf(site.bsdf, wi);
+    vec3 radiance = scatter.value * light.radiance;
+    if (castsCaustics(path, site.s)) radiance *= 1.0 - path.photonPart * photonShare(light.pdf, light.isDelta);
+    float chance = shadowChance(site.guide, site.bsdf);
+    if (light.pdf == 0.0 || maxOf(radiance) <= 0.0 || unitFloat(hash(path.salt, 0u)) >= chance) return;
 
     float count = float(frame.lightSamples);
-    float weight =
-        light.isDelta ? 1.0 : misWeight(count * light.pdf, guidedPdf(guide, bsdf, scatter.pdf, light.direction));
-    vec3 radiance = scatter.value * light.radiance * (weight / (light.pdf * chance));
-    if (HAS(FEATURE_ABSORPTION) && !light.isDistant)
-        radiance *= exp(-absorptionAlong(path, s, wi) * length(light.end - s.position));
-    path.shadow = shadowToward(s, light, contribution(path, radiance, path.bounces + 1u) / count);
-    noteAiming(path, guide, bsdf);
+    float rival = guidedPdf(site.guide, site.bsdf, scatter.pdf, light.direction);
+    radiance *= (light.isDelta ? 1.0 : misWeight(count * light.pdf, rival)) / (light.pdf * chance);
+    uint order = orderOf(path) + 1u;
+    path.shadow = shadowToward(rayOrigin(site.s, light.direction), light, contribution(path, radiance, order) / count,
+                               interiorAlong(site, wi), order);
+    noteAiming(path, site.guide, site.bsdf);
 }
 
-// Russian roulette. It goes by what the surface reflects, not by the sampled direction's weight: that is low just
-// where the guide expects much light.
-float survivalChance(Path path, Bsdf bsdf) {
-    float reflected = isPbr(bsdf) || isGlass(bsdf) ? 1.0 : maxOf(albedo(bsdf));
-    float lenience = frame.guiding != 0u ? 4.0 : 2.0;  // guided paths thin themselves out
-    return path.bounces < 1u ? 1.0
-                             : min(lenience * reflected * maxOf(path.throughput), path.bounces < 64u ? 1.0 : 0.99);
+vec3 gatherPhotonsAt(inout Path path, Site site) {
+    if (!gathersPhotons(path) || castsCaustics(path, site.s)) return vec3(0.0);
+    Cell cell = cellAt(site.s.position, site.s.normal, FAR);
+    Photons photons = photonsIn(cell);
+    vec3 wi = photons.direction * site.s.shading;
+    float area = CELL_AREA * square(cell.side) * max(abs(dot(photons.direction, site.s.normal)), 0.02);
+    return wi.z > 0.0 ? gatherPhotons(path, photons, broadPart(site.bsdf, wi, evalBsdf(site.bsdf, wi).value) / area, 1u)
+                      : vec3(0.0);
 }
 
-void sampleNextRay(inout Path path, Surface s, Bsdf bsdf, Guide guide) {
-    vec2 choices = draw(path, FOR_CHOICES);
-    vec3 u = vec3(draw(path, FOR_BSDF), choices.y);
-    float survival = survivalChance(path, bsdf);
-    if (choices.x >= survival) return;
-
-    bool isBlind = HAS(FEATURE_UNIFORM_SAMPLING) && samplingOf(path) == SAMPLING_UNIFORM && !isSharp(bsdf);
-    float versine = bsdf.transmits ? 2.0 : 1.0;
-    vec3 guided;
-    vec3 wi = drawGuided(guide, bsdf, u, guided) ? guided * s.shading
-              : isBlind                          ? sampleCone(u.xy, versine)
-                                                 : sampleBsdf(bsdf, u);
-    vec3 direction = normalize(s.shading * wi);
-    Scatter scatter = bsdf.isDelta ? Scatter(deltaWeight(bsdf, wi), 1.0) : evalBsdf(bsdf, wi);
-    float pdf = isBlind ? conePdf(versine) : guidedPdf(guide, bsdf, scatter.pdf, direction);
-    if (wi == NO_DIRECTION || pdf == 0.0 || scatter.value == vec3(0.0)) return;
-
-    path.throughput *= scatter.value / (pdf * survival);
-    path.pdf = bsdf.isDelta || samplingOf(path) != SAMPLING_MIS ? 0.0 : pdf;
-    if (HAS(FEATURE_ABSORPTION)) path.absorption = absorptionAlong(path, s, wi);
-    path.ray = Ray(rayOrigin(s, direction), direction);
-    path.next = STAGE_INTERSECT;
-    ++path.bounces;
-    noteScattering(path, guide, bsdf, pdf);
+// A photon stays where no caster sends it on.
+void scatterPhoton(inout Path path, Site site) {
+    if (takeDetour(path, site, false)) return;
+    if (!castsCaustics(path, site.s)) {
+        deposit(cellAt(site.s.position, site.s.normal, FAR),
+                Photons(path.throughput, -path.ray.direction, path.bounces), drawNoise(path));
+    } else if (path.bounces < frame.maxBounces) {
+        path.salt = hash(drawNoise(path));
+        sampleNextRay(path, site);
+    }
 }
 
 // With several shadow rays, the path comes back here after each one but the last.
-void scatter(inout Path path, Surface s, Bsdf bsdf, Guide guide) {
+void scatter(inout Path path, Site site, bool mayScatter) {
     uint index = HAS(FEATURE_MANY_SHADOW_RAYS) ? path.lightsDrawn : 0u;
-    path.previous = Receiver(s.position + s.clearance * s.normal, bsdf.transmits ? vec3(0.0) : s.shading[2]);
+    bool aims = mayScatter && samplesLights(path, site.bsdf);
     path.salt = hash(drawNoise(path) + index);
-    if (samplesLights(path, bsdf)) aimAtLight(path, s, bsdf, guide, index);
-    bool comesBack = HAS(FEATURE_MANY_SHADOW_RAYS) && samplesLights(path, bsdf) && index + 1u < frame.lightSamples;
+    if (aims) aimAtLight(path, site, index);
+    bool comesBack = HAS(FEATURE_MANY_SHADOW_RAYS) && aims && index + 1u < frame.lightSamples;
     path.lightsDrawn = comesBack ? index + 1u : 0u;
     if (comesBack) {
         path.next = STAGE_SHADE;
-    } else {
-        sampleNextRay(path, s, bsdf, guide);
+    } else if (!takeDetour(path, site, mayScatter) && mayScatter) {
+        path.previous = receiverAt(path, site);
+        sampleNextRay(path, site);
     }
 }
 
 void shade(inout Path path) {
     path.next = STAGE_FINISH;
     if (path.hit.instance == NONE) {
-        noteArrival(path, gatherDistant(path, path.ray.direction));
+        if (HAS(FEATURE_NESTING)) attenuate(path);
+        if (!IS_PHOTON) noteArrival(path, gatherDistant(path, path.ray.direction));
         return;
     }
-    Surface s = surfaceAt(path.ray, path.hit);
-    if (path.bounces == 0u && s.catchesShadows) return;  // passes/matte.comp takes over
-    bool isNew = !HAS(FEATURE_MANY_SHADOW_RAYS) || path.lightsDrawn == 0u;
-    if (HAS(FEATURE_ABSORPTION) && isNew) absorb(path, s, path.hit.distance);
-    vec3 found = isNew ? gather(path, emissionAt(s, path.hit, path.ray.direction, path.previous)) : vec3(0.0);
+    Site site;
+    site.s = surfaceAt(path.ray, path.hit);
+    if (!IS_PHOTON && showsBackground(path) && site.s.catchesShadows) return;  // passes/matte.comp takes over
+    vec3 view = -path.ray.direction;
+    bool comesOut = HAS(FEATURE_SUBSURFACE) && is(path, PATH_BENEATH) &&
+                    (!site.s.isFront || site.s.materialIndex == path.beneath.material);
+    if (comesOut) view = comeOut(site.s);
+    site.crossing = crossingAt(path.interior, site.s);
+    path.interior = site.crossing.before;
 
-    bool isUnlit = HAS(FEATURE_PBR) && (s.material.flags & MATERIAL_UNLIT) != 0u;
-    bool scatters = path.bounces < frame.maxBounces && !isUnlit;
-    if (HAS(FEATURE_DISPERSION) && s.material.dispersion > 0.0) disperse(path, s.material);
-    Bsdf bsdf = bsdfAt(s, -path.ray.direction);
-    Guide guide = guideAt(s.position, s.shading[2]);
-    if (isNew) noteArrival(path, scatters ? found + expectedLight(path, guide, bsdf) : found);
-    if (scatters) scatter(path, s, bsdf, guide);
+    bool isNew = !HAS(FEATURE_MANY_SHADOW_RAYS) || path.lightsDrawn == 0u;
+    if (isNew) attenuate(path);
+    vec3 found =
+        isNew && !IS_PHOTON ? gather(path, emissionAt(site.s, path.hit, path.ray.direction, path.previous)) : vec3(0.0);
+    if (HAS(FEATURE_NESTING) && site.crossing.isUnseen) {
+        passThrough(path, site.crossing);
+        return;
+    }
+    site.s.material.ior = relativeIor(path, site.s.material, site.crossing.neighbour);
+    site.bsdf = bsdfAt(site.s, view);
+    site.guide = guideAt(site.s.position, site.s.shading[2]);
+    if (IS_PHOTON) {
+        scatterPhoton(path, site);
+        return;
+    }
+    bool isUnlit = HAS(FEATURE_PBR) && (site.s.material.flags & MATERIAL_UNLIT) != 0u;
+    bool mayScatter = path.bounces < frame.maxBounces && !isUnlit;
+    if (isNew && mayScatter) found += gatherPhotonsAt(path, site) + expectedLight(path, site.guide, site.bsdf);
+    if (isNew) noteArrival(path, found);
+    scatter(path, site, mayScatter);
+    if (comesOut && path.next != STAGE_SHADE) path.flags &= ~PATH_BENEATH;
 }

@@ -1,26 +1,49 @@
-// The stage that finds how much of a sampled light arrives.
+// The stage that finds how much of a sampled light arrives. It comes again for each surface that lets some through.
 #include "transport/gather.glsl"
 #include "transport/guiding.glsl"
 
-// The shadow ray from a surface to a sample of a light, which is to add `light`.
-Shadow shadowToward(Surface s, LightSample target, vec3 light) {
-    vec3 origin = rayOrigin(s, target.direction);
+// The shadow ray to a sample of a light, which is to add `light`.
+Shadow shadowToward(vec3 origin, LightSample target, vec3 light, uvec4 interior, uint order) {
     return Shadow(Ray(origin, target.isDistant ? target.direction : target.end - origin), light,
-                  target.isDistant ? FAR : 1.0);
+                  target.isDistant ? FAR : 1.0, interior, 0.0, order);
 }
 
 Query shadowQuery(Path path) {
-    return Query(path.shadow.ray, path.shadow.reach, RAY_SHADOW, path.salt);
+    return Query(path.shadow.ray, path.shadow.reach, RAY_SHADOW, path.salt, path.shadow.near);
 }
 
-// The share of the light that gets through. `inTree` answers shadowQuery.
-vec3 transmittance(Path path, Hit inTree) {
-    return vec3(withPlanes(shadowQuery(path), inTree).instance == NONE);
+// The share of the light that gets as far as the hit and through it. Moves the shadow on to there.
+vec3 transmittance(inout Shadow shadow, Hit hit) {
+    bool isMiss = hit.instance == NONE;
+    if (!HAS_INTERIORS && !HAS_PASSAGES) return vec3(isMiss);
+    float scale = length(shadow.ray.direction);
+    vec3 share = HAS_INTERIORS ? transmittanceInside(shadow.interior,
+                                                     hit.distance < FAR ? (hit.distance - shadow.near) * scale : FAR)
+                               : vec3(1.0);
+    if (isMiss || !HAS_PASSAGES) return share * float(isMiss);
+
+    Ray ray = Ray(shadow.ray.origin, shadow.ray.direction / scale);
+    shadow.near = hit.distance;
+    hit.distance *= scale;
+    Surface s = surfaceAt(ray, hit);
+    Crossing crossing = crossingAt(shadow.interior, s);
+    shadow.interior = crossing.after;
+    if (crossing.isUnseen) return share;
+    if (!HAS(FEATURE_CLEAR_SHEETS) || s.material.type != MATERIAL_PBR) return vec3(0.0);
+    return share * bsdfAt(s, -ray.direction).pbr.clear;
 }
 
+// `inTree` answers shadowQuery.
 void shadow(inout Path path, Hit inTree) {
-    vec3 light = path.shadow.light * transmittance(path, inTree);
-    noteShadow(path, light);
-    addLight(path, light, path.bounces + uint(path.next != STAGE_INTERSECT));
+    Hit hit = withPlanes(shadowQuery(path), inTree);
+    path.shadow.light *= transmittance(path.shadow, hit);
+    if (HAS_PASSAGES && hit.instance != NONE && maxOf(path.shadow.light) > 0.0) return;
     path.shadow.reach = 0.0;
+    if (IS_PHOTON) {
+        path.throughput *= path.shadow.light;
+        if (path.throughput == vec3(0.0)) path.next = STAGE_FINISH;
+    } else {
+        noteShadow(path, path.shadow.light);
+        addLight(path, path.shadow.light, path.shadow.order);
+    }
 }

@@ -4,12 +4,16 @@
 #include "transport/shade.glsl"
 #include "transport/start.glsl"
 
-// Takes the path as far as it gets without new rays, short of the finish. The hits answer the queries that it had.
-void runStages(inout Path path, Hit ofShadow, Hit ofRay) {
+// Takes the path up to its shading, or as far as it gets without new rays. The hits answer the queries that it had.
+void followRays(inout Path path, Hit ofShadow, Hit ofRay) {
     if (!KEEPS_HITS) path.hit = MISS;
-    if (hasShadow(path)) shadow(path, ofShadow);
     if (path.next == STAGE_INTERSECT) intersect(path, ofRay);
-    if (path.next == STAGE_SHADE) shade(path);
+    if (hasShadow(path)) shadow(path, ofShadow);
+    if (HAS(FEATURE_SCATTERING) && path.next == STAGE_MEDIUM && !hasShadow(path)) fly(path);
+}
+
+bool isToBeShaded(Path path) {
+    return path.next == STAGE_SHADE && !(KEEPS_HITS && hasShadow(path));
 }
 
 bool isFinished(Path path) {

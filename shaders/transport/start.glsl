@@ -1,13 +1,45 @@
-// The first stage: from a pixel and the number of its sample to a camera ray.
+// The first stage: from a pixel and the number of its sample to a camera ray, or from a photon's number to its first
+// hit.
+#include "light/casters.glsl"
 #include "transport/camera.glsl"
-#include "transport/state.glsl"
+#include "transport/shadow.glsl"
+
+Path emptyPath(Sample of) {
+    const vec3 zero = vec3(0.0);
+    return Path(of, STAGE_FINISH, 0u, 0u, 0u, 0u, 0u, 0.0, FAR, NO_SHADOW.ray, MISS, NO_SHADOW, vec3(1.0), 0.0,
+                Receiver(frame.eye, zero), zero, 0.0, uvec4(0u), zero, Beneath(zero, 0u),
+                Lessons(NO_LESSON, NO_LESSON, NO_LESSON, 0.0), mat3(0.0));
+}
+
+Path startAtCamera(uvec2 pixel, uint pass) {
+    Path path = emptyPath(Sample(pixel, zOrder(frame.origin + pixel), pass));
+    sendAlong(path, cameraRay(pixel, samplePixelOffset(draw(path, FOR_PIXEL)), sampleLens(draw(path, FOR_LENS))));
+    path.salt = drawNoise(path);
+    path.interior = frame.eyeInterior;
+    return path;
+}
+
+// The point on the caster comes first, and then a light for it, as for any surface. The shadow ray tells whether that
+// light gets there. The throughput is the photon's flux.
+Path startPhoton(uint number) {
+    Path path = emptyPath(Sample(uvec2(number, 0u), number, 0u));
+    CasterPoint point = sampleCasters(draw(path, FOR_PIXEL));
+    LightSample light = sampleLights(Receiver(point.position, vec3(0.0)), draw(path, FOR_LIGHT), drawNoise(path));
+    float share = photonShare(light.pdf, light.isDelta);
+    if (!(point.pdf > 0.0 && light.pdf > 0.0 && share > 0.0)) return path;
+
+    path.ray = Ray(point.position, -light.direction);
+    path.hit = point.hit;
+    path.salt = drawNoise(path);
+    Surface s = surfaceAt(path.ray, path.hit);
+    path.interior = crossingAt(uvec4(point.surrounding, 0u, 0u, 0u), s).before;
+    path.throughput = light.radiance * (share * coverageOf(s.material) * dot(light.direction, s.normal) /
+                                        (light.pdf * point.pdf * float(frame.photons)));
+    path.shadow = shadowToward(s.position + s.clearance * s.normal, light, vec3(1.0), path.interior, 0u);
+    path.next = STAGE_SHADE;
+    return path;
+}
 
 Path start(uvec2 pixel, uint pass) {
-    const vec3 zero = vec3(0.0);
-    Path path = Path(Sample(pixel, zOrder(frame.origin + pixel), pass), STAGE_INTERSECT, 0u, 0u, 0u, NO_SHADOW.ray,
-                     MISS, NO_SHADOW, vec3(1.0), 0.0, Receiver(frame.eye, zero), zero, zero, 0.0,
-                     Lessons(NO_LESSON, NO_LESSON, NO_LESSON, 0.0), mat3(0.0));
-    path.ray = cameraRay(pixel, samplePixelOffset(draw(path, FOR_PIXEL)), sampleLens(draw(path, FOR_LENS)));
-    path.salt = drawNoise(path);
-    return path;
+    return IS_PHOTON ? startPhoton(pixel.x) : startAtCamera(pixel, pass);
 }

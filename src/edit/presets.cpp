@@ -19,6 +19,22 @@ Material glass(float ior, float roughness) {
     return {.type = MaterialType::Glass, .color = Color(1), .roughness = roughness, .ior = ior};
 }
 
+// Lengths are in metres.
+Material liquid(Color left, float after, Color scattered = Color(0)) {
+    Material material = glass(1.34F, 0);
+    material.attenuationColor = left;
+    material.attenuationDistance = after;
+    material.scatterAlbedo = scattered;
+    return material;
+}
+
+Material translucent(Color color, float roughness, Scale radius) {
+    Material material = plastic(color, roughness);
+    material.subsurface = 1;
+    material.subsurfaceRadius = radius;
+    return material;
+}
+
 }  // namespace
 
 const std::vector<std::pair<std::string_view, Material>>& materialPresets() {
@@ -32,6 +48,12 @@ const std::vector<std::pair<std::string_view, Material>>& materialPresets() {
         {"clear glass", glass(1.5F, 0)},
         {"frosted glass", glass(1.5F, 0.3F)},
         {"water", glass(1.333F, 0)},
+        {"wine", liquid({0.55F, 0.02F, 0.05F}, 0.02F)},
+        {"milk", liquid({0.37F, 0.3F, 0.22F}, 0.002F, {0.999F, 0.998F, 0.993F})},
+        {"jade", translucent({0.18F, 0.55F, 0.3F}, 0.1F, {0.006F, 0.012F, 0.008F})},
+        {"wax", translucent({0.9F, 0.78F, 0.55F}, 0.35F, {0.008F, 0.005F, 0.003F})},
+        {"fog",
+         {.type = MaterialType::Medium, .color = Color(0.95F), .scatterAnisotropy = 0.5F, .density = Scale(0.3F)}},
         {"diamond",
          {.type = MaterialType::Pbr,
           .color = Color(1),

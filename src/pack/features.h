@@ -17,7 +17,7 @@ public:
     static Features all() {
         Features features;
         features.bits_.set();
-        return features;
+        return features.remove(gpu::FEATURE_PHOTON_PASS);
     }
 
     Features& add(uint feature, bool isNeeded = true) {

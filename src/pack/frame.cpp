@@ -35,11 +35,13 @@ gpu::FrameBlock packFrame(const Scene& scene) {
         .lightSamples = static_cast<uint>(render.lightSamples),
         .indirectClamp = render.clamp,
         .three = 3,
+        .seesThroughGlass = scene.film.seesThroughGlass && scene.film.background != Background::Sky ? 1U : 0U,
     };
 }
 
 Features featuresOf(const gpu::FrameBlock& frame) {
     return Features()
+        .add(gpu::FEATURE_SEE_THROUGH, frame.seesThroughGlass != 0)
         .add(gpu::FEATURE_LENS, frame.aperture > 0)
         .add(gpu::FEATURE_WIDE_FILTER, frame.wideFilter != 0)
         .add(gpu::FEATURE_MANY_SHADOW_RAYS, frame.lightSamples > 1)

@@ -10,16 +10,36 @@ uint bitIf(bool condition, uint bit) {
     return condition ? bit : 0;
 }
 
+bool scattersInside(const Material& m) {
+    return m.scatterAlbedo != vec3(0) && m.attenuationColor != vec3(1);
+}
+
+bool isUnseen(const Material& m) {
+    return m.type == MaterialType::Medium ||
+           (m.type == MaterialType::Glass && m.ior == 1 && m.color == vec3(1) && scattersInside(m));
+}
+
+// Shadow rays serve what is rougher well enough.
+bool castsCaustics(const Material& m) {
+    if (m.type != MaterialType::Pbr)
+        return m.type == MaterialType::Mirror || (m.type == MaterialType::Glass && m.roughness <= 0.2F && !isUnseen(m));
+    const bool isGlass = m.thickness > 0 && m.transmission > 0.5F && m.roughness <= 0.2F;
+    const bool isMirror = m.metallic > 0.9F && m.roughness <= 0.1F && !m.textures.contains(Slot::Metallic);
+    return !m.unlit && m.subsurface == 0 && (isGlass || isMirror);
+}
+
 uint flagsOf(const Material& m) {
     const bool isPbr = m.type == MaterialType::Pbr;
     const bool isGlass = m.type == MaterialType::Glass;
     const bool transmits = isGlass || (isPbr && m.transmission + m.diffuseTransmission > 0);
     return bitIf(m.doubleSided || m.unlit, gpu::MATERIAL_DOUBLE_SIDED) |
-           bitIf(m.backfaceCulling && !m.doubleSided && !transmits, gpu::MATERIAL_CULLED) |
+           bitIf(m.backfaceCulling && !m.doubleSided && !transmits && m.type != MaterialType::Medium,
+                 gpu::MATERIAL_CULLED) |
            bitIf(m.alphaMode == AlphaMode::Mask, gpu::MATERIAL_MASK) |
            bitIf(m.alphaMode == AlphaMode::Blend, gpu::MATERIAL_BLEND) | bitIf(transmits, gpu::MATERIAL_TRANSMITS) |
            bitIf(m.fresnel == Fresnel::Schlick, gpu::MATERIAL_SCHLICK) |
-           bitIf(isGlass || (transmits && m.thickness > 0), gpu::MATERIAL_SOLID) |
+           bitIf(isGlass || m.type == MaterialType::Medium || (transmits && m.thickness > 0), gpu::MATERIAL_SOLID) |
+           bitIf(isUnseen(m), gpu::MATERIAL_UNSEEN) | bitIf(castsCaustics(m), gpu::MATERIAL_CASTS) |
            bitIf(isPbr && m.unlit, gpu::MATERIAL_UNLIT) |
            bitIf(m.specularGlossiness, gpu::MATERIAL_SPECULAR_GLOSSINESS);
 }
@@ -28,6 +48,7 @@ gpu::Material pack(const Material& m) {
     const float turn = glm::radians(m.anisotropyRotation);
     const uint flags = flagsOf(m);
     const bool isSolid = (flags & gpu::MATERIAL_SOLID) != 0;
+    const bool isMedium = m.type == MaterialType::Medium;
     return {
         .color = m.color,
         .type = static_cast<uint>(m.type),
@@ -35,13 +56,15 @@ gpu::Material pack(const Material& m) {
         .flags = flags,
         .specularColor = m.specularColor,
         .exponent = m.exponent,
-        .absorption = isSolid ? -glm::log(glm::max(vec3(m.attenuationColor), 1e-30F)) / m.attenuationDistance : vec3(0),
+        .extinction = isMedium  ? vec3(m.density)
+                      : isSolid ? -glm::log(glm::max(vec3(m.attenuationColor), 1e-30F)) / m.attenuationDistance
+                                : vec3(0),
         .ior = m.ior,
         .roughness =
             m.type == MaterialType::Glass && m.ior == 1 ? 0 : m.roughness,  // no boundary, so none that is rough
         .metallic = m.metallic,
         .specular = m.specular,
-        .transmission = m.transmission,
+        .transmission = m.type == MaterialType::Glass ? 1 : m.transmission,
         .alpha = m.alpha,
         .alphaCutoff = m.alphaCutoff,
         .sheenColor = m.sheenColor,
@@ -59,6 +82,11 @@ gpu::Material pack(const Material& m) {
         .iridescenceIor = m.iridescenceIor,
         .iridescenceThicknessMin = m.iridescenceThicknessMin,
         .iridescenceThickness = m.iridescenceThickness,
+        .scatterAlbedo = isMedium ? m.color : m.scatterAlbedo,
+        .scatterAnisotropy = m.scatterAnisotropy,
+        .subsurfaceExtinction =
+            1.0F / glm::max(vec3(m.subsurfaceRadius), std::max(1e-3F * maxComponent(m.subsurfaceRadius), 1e-12F)),
+        .subsurface = m.subsurfaceRadius == vec3(0) ? 0 : m.subsurface,
     };
 }
 
@@ -84,6 +112,11 @@ Features pbrFeatures(const gpu::Material& m) {
     return Features{gpu::FEATURE_PBR}
         .add(gpu::FEATURE_ROUGH_REFRACTION, isSolid && m.transmission > 0)
         .add(gpu::FEATURE_TRANSMISSION, (!isSolid && m.transmission > 0) || m.diffuseTransmission > 0)
+        .add(gpu::FEATURE_CLEAR_SHEETS, !isSolid && m.transmission > 0 &&
+                                            (m.roughness < gpu::CLEAR_ROUGHNESS ||
+                                             (m.slots & (gpu::SLOT_ROUGHNESS | gpu::SLOT_SPECULAR_GLOSSINESS)) != 0))
+        .add(gpu::FEATURE_SUBSURFACE, m.subsurface > 0)
+        .add(gpu::FEATURE_SCATTERING, m.subsurface > 0)
         .add(gpu::FEATURE_CLEARCOAT, m.clearcoat > 0)
         .add(gpu::FEATURE_SHEEN, m.sheenColor != vec3(0))
         .add(gpu::FEATURE_ANISOTROPY, m.anisotropy > 0)
@@ -95,8 +128,15 @@ Features pbrFeatures(const gpu::Material& m) {
 
 PackedMaterials packMaterials(const std::vector<Material>& materials, const ImageLibrary& images) {
     PackedMaterials packed;
+    std::vector<int> priorities(materials.size());
+    std::ranges::transform(materials, priorities.begin(), &Material::priority);
+    std::ranges::sort(priorities);
+    priorities.erase(std::unique(priorities.begin(), priorities.end()), priorities.end());
     for (const Material& material : materials) {
         gpu::Material& record = packed.materials.emplace_back(pack(material));
+        const auto rank =
+            std::min<uint>(std::ranges::lower_bound(priorities, material.priority) - priorities.begin() + 1, 255);
+        if (material.type != MaterialType::Medium) record.flags |= rank << gpu::MATERIAL_RANK_SHIFT;
         record.firstMap = static_cast<uint>(packed.maps.size());
         for (const auto& [slot, texture] : material.textures) {
             const auto roughness = material.textures.find(Slot::Roughness);
@@ -115,7 +155,9 @@ Features featuresOf(const gpu::Material& m) {
     return (m.type == gpu::MATERIAL_PBR ? pbrFeatures(m) : Features())
         .add(gpu::FEATURE_ALPHA, (m.flags & (gpu::MATERIAL_MASK | gpu::MATERIAL_BLEND)) != 0)
         .add(gpu::FEATURE_CULLING, (m.flags & gpu::MATERIAL_CULLED) != 0)
-        .add(gpu::FEATURE_ABSORPTION, m.absorption != vec3(0))
+        .add(gpu::FEATURE_ABSORPTION, m.extinction != vec3(0))
+        .add(gpu::FEATURE_SCATTERING, m.extinction * m.scatterAlbedo != vec3(0))
+        .add(gpu::FEATURE_SEE_THROUGH, (m.flags & gpu::MATERIAL_UNSEEN) != 0)
         .add(gpu::FEATURE_PHONG, m.type == gpu::MATERIAL_PHONG)
         .add(gpu::FEATURE_MIRROR, m.type == gpu::MATERIAL_MIRROR)
         .add(gpu::FEATURE_GLASS, m.type == gpu::MATERIAL_GLASS)

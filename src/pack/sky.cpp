@@ -62,7 +62,11 @@ SkyDistribution packSky(const Image& sky) {
     const auto chance = [](const gpu::CdfStep& step) { return step.high - step.low; };
     for (int y = 0; y < height; ++y) {
         const float row = chance(result.steps[y]) * static_cast<float>(width * height);
-        for (int x = 0; x < width; ++x) result.density.at(x, y) = row * chance(stepsOfRow(y)[x]);
+        const auto stretch = static_cast<float>(solidAngle(y) * width * height);
+        for (int x = 0; x < width; ++x) {
+            result.density.at(x, y) = row * chance(stepsOfRow(y)[x]);
+            if (rowWeights[y] > 0) result.peak = std::max(result.peak, result.density.at(x, y) / stretch);
+        }
     }
     return result;
 }

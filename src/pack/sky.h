@@ -9,6 +9,7 @@ namespace lucida {
 struct SkyDistribution {
     Raster<float> density;
     std::vector<gpu::CdfStep> steps;
+    float peak = 0;        // of the density, per steradian
     float irradiance = 0;  // roughly, from the part that is sampled; 0 if material sampling covers all of it
 };
 

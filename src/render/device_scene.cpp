@@ -72,6 +72,8 @@ void DeviceScene::uploadMaterials(Warnings& warnings) {
     block_.firstMaterial = objects_.append(packed.materials);
     block_.firstMap = objects_.append(packed.maps);
     packedMaterials_ = std::move(packed.materials);
+    solids_ = Solids(layout_, packedMaterials_, meshes_);
+    block_.nests = solids_.nest() ? 1 : 0;
 }
 
 void DeviceScene::uploadLights(float skyIrradiance) {
@@ -79,6 +81,10 @@ void DeviceScene::uploadLights(float skyIrradiance) {
     lights_.assign(packed.lights);
     block_.firstCluster = lights_.append(packed.clusters);
     block_.firstLookup = lights_.append(packed.lookup);
+    casters_ = packCasters(layout_, packedMaterials_, top_, meshes_, solids_, packed, sky_.peak());
+    block_.casterCount = static_cast<uint>(casters_.casters.size());
+    block_.firstCaster = lights_.append(std::exchange(casters_.casters, {}));
+    block_.firstCasterFace = lights_.append(std::exchange(casters_.faces, {}));
     block_.distantCount = packed.distantCount;
     block_.hasLocalLights = packed.clusters.empty() ? 0 : 1;
     block_.distantIrradiance = packed.distantIrradiance;
@@ -91,21 +97,13 @@ void DeviceScene::uploadLights(float skyIrradiance) {
 void DeviceScene::findNeeds() {
     needs_ = {top_.features, 0, top_.depth};
     needs_.features.add(lightFeatures_)
+        .add(gpu::FEATURE_NESTING, solids_.nest())
         .add(images_.library().features())
         .add(gpu::FEATURE_SKY_IMAGE, block_.skyHasImage != 0);
     const auto need = [&](uint material) {
         needs_.include({featuresOf(packedMaterials_[material]), packedMaterials_[material].slots});
     };
-    for (const Placement& placement : layout_.placements) {
-        if (!placement.usesMeshMaterials) {
-            need(placement.material);
-            continue;
-        }
-        const std::vector<bool>& uses = meshes_.of(*placement.mesh).usesMaterial;
-        for (uint own = 0; own < uses.size(); ++own) {
-            if (uses[own]) need(placement.material + own);
-        }
-    }
+    for (const Placement& placement : layout_.placements) forEachMaterial(placement, meshes_, need);
 }
 
 int DeviceScene::albedoLayersNeeded() const {

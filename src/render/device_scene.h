@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pack/lights.h"
+#include "pack/casters.h"
 #include "render/device_images.h"
 #include "render/device_sky.h"
 #include "render/kernel_options.h"
@@ -27,6 +27,12 @@ public:
     void prepare();
     void bind() const;
 
+    uvec4 interiorAt(vec3 point) const { return solids_.interiorAt(layout_, point); }
+    // Roughly all that would start as photons, for a view of this area; 0 if there is no need of them.
+    float photonFlux(float viewArea) const {
+        return casters_.irradiance * (casters_.area + (casters_.hasPlanes ? 4 * viewArea : 0));
+    }
+
     const KernelOptions& needs() const { return needs_; }
     const Rebuilds& rebuilds() const { return rebuilds_; }
 
@@ -45,6 +51,8 @@ private:
     DeviceImages images_;
     TopLevel top_;
     Glows glows_;
+    Solids solids_;
+    PackedCasters casters_;
     std::vector<gpu::Material> packedMaterials_;
     float skyIrradiance_ = 0;
     Features lightFeatures_;

@@ -42,6 +42,7 @@ void DeviceSky::upload(const Image& image, const gl::Device& device, Warnings& w
     density_.write(distribution.density);
     steps_.assign(distribution.steps);
     irradiance_ = distribution.irradiance;
+    peak_ = distribution.peak;
     image_.repeatHorizontally();
     density_.repeatHorizontally();
 }

@@ -18,6 +18,7 @@ public:
 
     // Of the part that shadow rays go for, at an emission of 1.
     float irradiance() const { return irradiance_; }
+    float peak() const { return peak_; }  // see SkyDistribution
 
 private:
     void upload(const Image& image, const gl::Device& device, Warnings& warnings);
@@ -27,6 +28,7 @@ private:
     gl::Texture density_{GL_R32F, 1, 1};
     gl::Table steps_{"sky tables", UNIT_SKY_STEPS};
     float irradiance_ = 0;
+    float peak_ = 0;
 };
 
 }  // namespace lucida

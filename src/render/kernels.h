@@ -11,7 +11,8 @@ namespace lucida {
 struct Kernel {
     std::string_view shader;
     bool isGuided = false;  // most scenes give guiding up early, and then should not pay for its code
-    uint queue = 0;         // of schedule/wavefront.comp
+    bool isOfPhotons = false;
+    uint queue = 0;  // of schedule/wavefront.comp
 
     std::string code(KernelOptions options, const gl::Device& device) const;
     auto operator<=>(const Kernel&) const = default;
@@ -28,6 +29,7 @@ public:
     // If the driver refuses it, this tries again without the optional extensions.
     const gl::Program& get(const Kernel& kernel);
 
+    const Features& features() const { return options_.features; }
     const gl::Device& device() const { return device_; }
 
 private:

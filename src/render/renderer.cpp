@@ -63,8 +63,12 @@ void Renderer::restart(const Scene& scene, Warnings& warnings) {
     frame_.size = region.size;
     frame_.bounceLayers = request_.splitsBounces ? bounceLayers.size() : request_.tracksNoise ? 1 : 0;
     deviceScene_.update(scene, warnings);
+    frame_.eyeInterior = deviceScene_.interiorAt(frame_.eye);
+    const bool wantsPhotons = scene.render.caustics && frame_.maxBounces > 0 &&
+                              (scene.render.sampling == Sampling::Mis || scene.render.compare == Sampling::Mis);
+    photons_.restart(wantsPhotons ? deviceScene_.photonFlux(4 * frame_.halfHeight * frame_.halfHeight) : 0, frame_);
     kernels_.include(deviceScene_.needs());
-    kernels_.include({featuresOf(frame_)});
+    kernels_.include({featuresOf(frame_).add(gpu::FEATURE_CAUSTICS, photons_.isActive())});
 
     for (size_t i = frame_.bounceLayers; i < bounceLayers.size(); ++i) layers_.drop(bounceLayers[i]);
     for (const Layer layer : {Layer::Backdrop, Layer::Matte}) {
@@ -99,7 +103,8 @@ bool Renderer::isToChooseSchedule() const {
 bool Renderer::isPrepared() const {
     const auto isCompiled = [&](const SidePass& pass) { return !isWanted(pass) || kernels_.has({pass.shader}); };
     return deviceScene_.isPrepared() && guide_.isPrepared() && !isToChooseSchedule() && scheduler_.isPrepared(plan()) &&
-           (remember_ || !request_.tracksNoise) && std::ranges::all_of(sidePasses_, isCompiled);
+           (!photons_.isActive() || scheduler_.isPrepared(photonPlan())) && (remember_ || !request_.tracksNoise) &&
+           std::ranges::all_of(sidePasses_, isCompiled);
 }
 
 // A driver may compile only at first use, so each new kernel gets a dispatch that does no work.
@@ -110,6 +115,7 @@ void Renderer::prepare() {
     guide_.prepare();
     if (isToChooseSchedule()) chooseSchedule();
     warmUp(plan());
+    if (photons_.isActive()) warmUp(photonPlan());
     if (request_.tracksNoise && !remember_) remember(infinity);
     for (const SidePass& pass : sidePasses_) {
         if (isWanted(pass) && !kernels_.has({pass.shader})) traceRows(pass, layers_.size().y, 1);
@@ -180,6 +186,7 @@ void Renderer::dispatch(const std::function<void()>& work, const Meter::Reader& 
     accumulation().bindImage(IMAGE_ACCUMULATION, GL_READ_WRITE);
     patches_.bind();
     guide_.bind(frame_);
+    photons_.bind();
     frameUniforms_.store(frame_);
     frameUniforms_.bind(GL_UNIFORM_BUFFER, BLOCK_FRAME);
     meter_.measure(work, reader);
@@ -236,6 +243,9 @@ bool Renderer::advanceSidePasses(int samples, double seconds) {
     for (SidePass& pass : sidePasses_) {
         while (pass.samples < std::min(samples, pass.mostSamples)) {
             if (!std::exchange(isFirst, false) && total.seconds() >= seconds) return false;
+            if (pass.first == Layer::Backdrop &&
+                !tracePhotons(request_.firstSample + pass.samples, seconds - total.seconds()))
+                continue;
             const double rows = pace_.affordable(seconds - total.seconds()) * gpu::PATCH_PIXELS / size.x;
             const int count = std::min(static_cast<int>(rows / rowsAtOnce + 1) * rowsAtOnce, size.y - pass.nextRow);
             traceRows(pass, pass.nextRow, count);
@@ -269,10 +279,27 @@ void Renderer::describeJob(uint firstPatch, uint patches, uint passes) {
 
 // A job ends where something is done between passes.
 uint Renderer::passesOfNextJob(double work, int mostPasses) const {
-    if (device_.takesSoftwareKernels || nextPatch_ > 0 || guide_.isLearning()) return 1;
+    if (device_.takesSoftwareKernels || nextPatch_ > 0 || guide_.isLearning() || photons_.isActive()) return 1;
     const int untilLook = Patches::nextLook(progress_.samples) - progress_.samples;
     return std::clamp<uint>(std::min({static_cast<int>(work / patches_.count()), mostPasses, untilLook}), 1,
                             gpu::MOST_PASSES);
+}
+
+// One job of them. Returns whether the map of this sample of the sequence is complete.
+bool Renderer::tracePhotons(int sample, double seconds) {
+    photons_.turnTo(sample);
+    const uint patches = std::min(photons_.patchesLeft(), static_cast<uint>(photons_.pace.affordable(seconds)));
+    if (patches == 0) return true;
+    frame_.firstSample = sample;
+    describeJob(photons_.nextPatch(), patches, 1);
+    dispatch([&] { scheduler_.run(photonPlan(), patches); },
+             [this, patches, note = progressReader()](const Meter::Reading& reading) {
+                 photons_.pace.note(reading.seconds, patches, reading.counters.rays, true);
+                 progress_.discarded += reading.counters.unfinished;
+                 note(reading);
+             });
+    photons_.advance(patches);
+    return photons_.patchesLeft() == 0;
 }
 
 // A render that starts later in the sequence first goes through the samples that the guide learns from, and throws
@@ -280,6 +307,7 @@ uint Renderer::passesOfNextJob(double work, int mostPasses) const {
 int Renderer::tracePatches(double seconds, int mostPasses) {
     const int sample = request_.firstSample + progress_.samples;
     const bool rehearses = guide_.isLearning() && passesSeen_ < sample;
+    if (!tracePhotons(rehearses ? passesSeen_ : sample, seconds)) return 0;
     frame_.rehearsing = rehearses ? 1 : 0;
     frame_.samplesTaken = progress_.samples;
     frame_.firstSample = rehearses ? passesSeen_ : sample;

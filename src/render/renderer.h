@@ -7,6 +7,7 @@
 #include "render/pace.h"
 #include "render/patches.h"
 #include "render/path_guide.h"
+#include "render/photon_map.h"
 #include "render/scheduler.h"
 
 namespace lucida {
@@ -102,6 +103,7 @@ private:
 
     void restart(const Scene& scene, Warnings& warnings);
     Scheduler::Plan plan() const { return {schedule(), guide_.isActive()}; }
+    Scheduler::Plan photonPlan() const { return {schedule(), false, true}; }
     bool isToChooseSchedule() const;
     void chooseSchedule();
     bool isWanted(const SidePass& pass) const;
@@ -112,6 +114,7 @@ private:
     void traceRows(const SidePass& pass, int first, int count);
     void describeJob(uint firstPatch, uint patches, uint passes);
     uint passesOfNextJob(double work, int mostPasses) const;
+    bool tracePhotons(int sample, double seconds);
     int tracePatches(double seconds, int mostPasses);
     void finishInSteps(uint firstPatch, uint patches, uint passes);
     void endPasses(int count);
@@ -138,6 +141,7 @@ private:
     int passesSeen_ = 0;  // by the guide
     Meter meter_;
     Pace pace_;
+    PhotonMap photons_{pace_};
     int restarts_ = 0;          // tells late figures of an earlier picture
     bool wasCutShort_ = false;  // the job that was read last
     double hostSeconds_ =

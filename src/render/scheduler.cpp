@@ -16,27 +16,26 @@ uint groupsOfSingle(const gl::Device& device, uint patches) {
                     1U);
 }
 
-// Only those that touch the guide have a guided form.
-Kernel stageKernel(uint queue, bool isGuided) {
-    return {wavefront, isGuided && queue != gpu::QUEUE_INTERSECT, queue};
-}
-
 }  // namespace
 
-std::vector<Kernel> Scheduler::kernelsOf(Plan plan) {
-    if (plan.schedule == Schedule::Single) return {{"schedule/single.comp", plan.isGuided}};
-    std::vector<Kernel> kernels(gpu::QUEUE_COUNT);
-    for (uint queue = 0; queue < gpu::QUEUE_COUNT; ++queue) kernels[queue] = stageKernel(queue, plan.isGuided);
+std::vector<Kernel> Scheduler::kernelsOf(Plan plan, const Features& features) {
+    if (plan.schedule == Schedule::Single) return {{"schedule/single.comp", plan.isGuided, plan.isOfPhotons}};
+    std::vector<Kernel> kernels;
+    for (uint queue = 0; queue < gpu::QUEUE_COUNT; ++queue) {
+        if (queue == gpu::QUEUE_MEDIUM && !features.has(gpu::FEATURE_SCATTERING)) continue;
+        kernels.push_back({wavefront, plan.isGuided && queue != gpu::QUEUE_INTERSECT, plan.isOfPhotons, queue});
+    }
     return kernels;
 }
 
 bool Scheduler::isPrepared(Plan plan) const {
-    return std::ranges::all_of(kernelsOf(plan), [&](const Kernel& kernel) { return kernels_.has(kernel); });
+    return std::ranges::all_of(kernelsOf(plan, kernels_.features()),
+                               [&](const Kernel& kernel) { return kernels_.has(kernel); });
 }
 
 void Scheduler::run(Plan plan, uint patches) {
     if (plan.schedule == Schedule::Wavefront) return runWavefront(plan, patches);
-    kernels_.get(kernelsOf(plan)[0]).dispatch(groupsOfSingle(kernels_.device(), patches));
+    kernels_.get(kernelsOf(plan, kernels_.features())[0]).dispatch(groupsOfSingle(kernels_.device(), patches));
 }
 
 void Scheduler::bindPaths(const gl::Program& kernel, size_t count) {
@@ -49,10 +48,8 @@ void Scheduler::bindPaths(const gl::Program& kernel, size_t count) {
 // so the device never waits for it, and the few rounds too many dispatch no groups.
 void Scheduler::runWavefront(Plan plan, uint patches) {
     const gl::Device& device = kernels_.device();
-    const auto kernelFor = [&](uint queue) -> const gl::Program& {
-        return kernels_.get(stageKernel(queue, plan.isGuided));
-    };
-    const gl::Program& start = kernelFor(gpu::QUEUE_START);
+    const std::vector<Kernel> stages = kernelsOf(plan, kernels_.features());
+    const gl::Program& start = kernels_.get(stages.back());
     const auto slots = static_cast<uint>(std::clamp<size_t>(
         std::min(patches * gpu::PATCH_PIXELS, mostSlots), 1,
         std::min<size_t>(device.storageBytes / start.storageBlockSize("PathBuffer"), 65535 * groupSize(device))));
@@ -67,16 +64,16 @@ void Scheduler::runWavefront(Plan plan, uint patches) {
     }
     queues_.copyFrom(emptyQueues_, sizeof(Queues));
 
-    for (uint queue = 0; queue < gpu::QUEUE_COUNT; ++queue) {
-        glProgramUniform1ui(kernelFor(queue).id(), 0, slots);
-        if (patches == 0) kernelFor(queue).dispatch(1);
+    for (const Kernel& stage : stages) {
+        glProgramUniform1ui(kernels_.get(stage).id(), 0, slots);
+        if (patches == 0) kernels_.get(stage).dispatch(1);
     }
     start.dispatch((slots + groupSize(device) - 1) / groupSize(device));
     for (bool isFirst = true;; isFirst = false) {
-        for (uint i = 0; i < roundsAtOnce * gpu::QUEUE_START; ++i) {
-            const uint queue = i % gpu::QUEUE_START;
-            kernelFor(queue).dispatchIndirect(queues_.id(), queue * sizeof(gpu::Queue));
-            queues_.copyFrom(emptyQueues_, sizeof(gpu::Queue), 0, queue * sizeof(gpu::Queue));
+        for (size_t i = 0; i < roundsAtOnce * (stages.size() - 1); ++i) {
+            const Kernel& stage = stages[i % (stages.size() - 1)];
+            kernels_.get(stage).dispatchIndirect(queues_.id(), stage.queue * sizeof(gpu::Queue));
+            queues_.copyFrom(emptyQueues_, sizeof(gpu::Queue), 0, stage.queue * sizeof(gpu::Queue));
         }
         std::swap(lateQueues_[0], lateQueues_[1]);
         lateQueues_[0].copyFrom(queues_, sizeof(Queues));

@@ -13,11 +13,13 @@ public:
     struct Plan {
         Schedule schedule = Schedule::Single;
         bool isGuided = false;
+        bool isOfPhotons = false;
     };
 
     explicit Scheduler(Kernels& kernels) : kernels_(kernels) {}
 
-    static std::vector<Kernel> kernelsOf(Plan plan);
+    // Those of a wavefront in the order of a round, and then its start.
+    static std::vector<Kernel> kernelsOf(Plan plan, const Features& features);
     bool isPrepared(Plan plan) const;
     // Returns once all of the job has been issued. With no patches, it only makes the driver compile the kernels.
     void run(Plan plan, uint patches);

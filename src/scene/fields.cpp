@@ -6,6 +6,7 @@ namespace {
 constexpr Range unit{0, 1};
 constexpr Range nonNegative{0, limits::coordinate};
 constexpr Range positive{1e-12, limits::coordinate};
+constexpr Range meanCosine{-0.99, 0.99};
 constexpr Slider strength{0, 1000, true};
 
 Fields operator+(Fields a, const Fields& b) {
@@ -18,11 +19,19 @@ Fields required(Fields fields) {
     return fields;
 }
 
-Fields absorptionFields(Material& m) {
+Fields solidFields(Material& m) {
     return {
         {"attenuation_color", &m.attenuationColor, "What is left of white light after attenuation_distance inside.",
          unit},
         {"attenuation_distance", &m.attenuationDistance, "In scene units.", positive, {0.001F, 100, true}},
+        {"scatter_albedo", &m.scatterAlbedo, "The share of that attenuation which scatters, and is not absorbed.",
+         unit},
+        {"scatter_anisotropy", &m.scatterAnisotropy, "Above 0 it scatters forward, below 0 back.", meanCosine},
+        {"priority",
+         &m.priority,
+         "Where solids overlap, the higher one owns the space; of equals, the one entered last.",
+         {0, 1e9},
+         {0, 8}},
     };
 }
 
@@ -42,6 +51,10 @@ Fields pbrFields(Material& m) {
         {"diffuse_transmission", &m.diffuseTransmission, "How much diffuse light leaves at the back, as in a leaf.",
          unit},
         {"diffuse_transmission_color", &m.diffuseTransmissionColor, "The colour of that light.", unit},
+        {"subsurface", &m.subsurface, "How much of the diffuse light walks under the surface, as in wax or skin.",
+         unit},
+        {"subsurface_radius", &m.subsurfaceRadius, "Its mean free path there, for each channel, in scene units.",
+         nonNegative},
         {"clearcoat", &m.clearcoat, "A layer of varnish on top.", unit},
         {"clearcoat_roughness", &m.clearcoatRoughness, "The varnish's roughness.", unit},
         {"sheen_color", &m.sheenColor, "The glow of fibres at grazing angles.", unit},
@@ -65,7 +78,7 @@ Fields pbrFields(Material& m) {
         {"specular_glossiness", &m.specularGlossiness, "Takes specular_color itself as the reflectance, seen head on."},
         {"unlit", &m.unlit, "Shows base_color as it is, and reflects nothing."},
     };
-    return base + absorptionFields(m) + layers;
+    return base + solidFields(m) + layers;
 }
 
 Fields typeFields(Material& m) {
@@ -85,7 +98,11 @@ Fields typeFields(Material& m) {
                        {"roughness", &m.roughness, "GGX alpha is its square.", unit},
                        {"fresnel", &m.fresnel, "The exact equations, or Schlick's approximation."},
                    } +
-                   absorptionFields(m);
+                   solidFields(m);
+        case MaterialType::Medium:
+            return {{"density", &m.density, "Extinction per scene unit, for each channel.", nonNegative},
+                    {"color", &m.color, "The share of it that scatters, and is not absorbed.", unit},
+                    {"anisotropy", &m.scatterAnisotropy, "Above 0 it scatters forward, below 0 back.", meanCosine}};
         case MaterialType::Pbr: break;
     }
     return pbrFields(m);
@@ -152,6 +169,7 @@ Fields fieldsOf(Film& f) {
                {"background", &f.background,
                 "What the camera sees where it hits nothing. The sky lights the scene all the same."},
                {"background_color", &f.backgroundColor, "The radiance of a background of one colour.", nonNegative},
+               {"through_glass", &f.seesThroughGlass, "The background, in place of the sky, also shows through glass."},
            } +
            fieldsOf(f.display);
 }
@@ -177,6 +195,8 @@ Fields fieldsOf(RenderSettings& r) {
          unit,
          {0, 0.5F, true}},
         {"guiding", &r.guiding, "Learns where indirect light comes from, in scenes where that pays."},
+        {"caustics", &r.caustics,
+         "Finds the caustics of small lights with photons, whose blur fades as samples come in."},
         {"seed", &r.seed, "Chooses the noise.", {0, std::numeric_limits<uint>::max()}},
     };
 }

@@ -11,6 +11,7 @@ Material defaultMaterial(MaterialType type) {
     switch (type) {
         case MaterialType::Phong: return {.type = type, .color = Color(0.5F), .specularColor = Color(0.5F)};
         case MaterialType::Mirror:
+        case MaterialType::Medium:
         case MaterialType::Glass: return {.type = type, .color = Color(1)};
         case MaterialType::Pbr: return {.type = type, .roughness = 0.5F};
         case MaterialType::Diffuse: break;

@@ -13,7 +13,13 @@ struct Color : vec3 {
     Color(vec3 rgb) : vec3(rgb) {}
 };
 
-enum class MaterialType { Diffuse, Phong, Mirror, Glass, Pbr };
+// A number for each axis or channel, which a file may give as one.
+struct Scale : vec3 {
+    using vec3::vec3;
+    Scale(vec3 factors) : vec3(factors) {}
+};
+
+enum class MaterialType { Diffuse, Phong, Mirror, Glass, Pbr, Medium };
 enum class Fresnel { Exact, Schlick };
 enum class AlphaMode { Opaque, Mask, Blend };
 enum class Wrap { Repeat, Clamp, Mirror };
@@ -78,6 +84,10 @@ struct Material {
     Fresnel fresnel = Fresnel::Exact;
     Color attenuationColor{1};
     float attenuationDistance = 1;
+    Color scatterAlbedo{0};
+    float scatterAnisotropy = 0;  // also a medium's `anisotropy`
+    int priority = 0;
+    Scale density{1};
 
     float metallic = 0;
     float specular = 1;
@@ -86,6 +96,8 @@ struct Material {
     float dispersion = 0;
     float diffuseTransmission = 0;
     Color diffuseTransmissionColor{1};
+    float subsurface = 0;
+    Scale subsurfaceRadius{0.04F, 0.02F, 0.01F};
     float clearcoat = 0;
     float clearcoatRoughness = 0;
     Color sheenColor{0};

@@ -35,7 +35,7 @@ inline constexpr auto namesOf<Background> = spelt("sky", "color", "transparent")
 template <>
 inline constexpr auto namesOf<Denoiser> = spelt("none", "builtin", "oidn", "best");
 template <>
-inline constexpr auto namesOf<MaterialType> = spelt("diffuse", "phong", "mirror", "glass", "pbr");
+inline constexpr auto namesOf<MaterialType> = spelt("diffuse", "phong", "mirror", "glass", "pbr", "medium");
 template <>
 inline constexpr auto namesOf<LightType> = spelt("point", "spot", "sun");
 template <>

@@ -17,12 +17,6 @@ using Triple = std::array<vec3, 3>;
 using PointTriple = std::array<Point, 3>;
 using ColorTriple = std::array<Color, 3>;
 
-// A scale along each axis, which a file may give as one number.
-struct Scale : vec3 {
-    using vec3::vec3;
-    Scale(vec3 factors) : vec3(factors) {}
-};
-
 // How radiance is shown.
 struct Display {
     float exposure = 0;
@@ -38,6 +32,7 @@ struct Film {
     Display display;
     Background background = Background::Sky;
     Color backgroundColor{1};
+    bool seesThroughGlass = false;
 
     ivec2 size() const { return {width, height}; }
     float aspect() const { return static_cast<float>(width) / static_cast<float>(height); }
@@ -54,6 +49,7 @@ struct RenderSettings {
     float noise = 0;
     bool guiding = true;
     std::optional<Sampling> compare;
+    bool caustics = true;
 
     bool operator==(const RenderSettings&) const = default;
 };

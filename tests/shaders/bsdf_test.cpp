@@ -17,7 +17,8 @@ vec4 test(uint i) {
     Bsdf b = bsdfFor(inputs[0].xyz);
     vec3 wi = sampleBsdf(b, vec3(sobol2(i, 1u), sobol2(i, 2u).x));
     Scatter s = b.isDelta ? Scatter(deltaWeight(b, wi), 1.0) : evalBsdf(b, wi);
-    return vec4(wi == NO_DIRECTION || s.pdf == 0.0 ? vec3(0.0) : s.value / s.pdf, 0.0);
+    vec3 clear = isPbr(b) ? b.pbr.clear : vec3(0.0);
+    return vec4(clear + (wi == NO_DIRECTION || s.pdf == 0.0 ? vec3(0.0) : s.value / s.pdf), 0.0);
 })";
 
 const KernelOptions everything{.features = Features::all()};
@@ -168,11 +169,8 @@ TEST_F(Lobes, GlassBendsBySnellsLawAndEachWavelengthByItsAbbeNumber) {
         vec4 test(uint i) {
             Material m = materialAt(0u);
             if (i < 2u) return sampleBsdf(makeBsdf(m, vec3(0.6, 0, 0.8), i == 0u, vec3(0, 0, 1)), vec3(0.999)).xyzz;
-            Path path = start(uvec2(0), 0u);
-            path.wavelength = vec3(486.13, 587.56, 656.27)[i - 2u];
             m.dispersion = 20.0 / 40.0;
-            disperse(path, m);
-            return vec4(m.ior); })",
+            return vec4(iorAt(m, vec3(486.13, 587.56, 656.27)[i - 2u])); })",
                                 everything)
                             .run(5);
     EXPECT_TRUE(near(values[0], {-0.4F, 0, -std::sqrt(0.84F)}));

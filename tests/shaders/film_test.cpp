@@ -39,8 +39,8 @@ TEST_F(FilmShader, UniformBlocksLieAsTheHostThinks) {
     // std140 only ever adds padding, so where the last member agrees, all do.
     EXPECT_EQ(offsetOf("sceneUniforms[0].skyShare"), offsetof(gpu::SceneBlock, skyShare));
     EXPECT_EQ(offsetof(gpu::SceneBlock, skyShare) + 4, sizeof(gpu::SceneBlock));
-    EXPECT_EQ(offsetOf("frameUniforms[0].passes"), offsetof(gpu::FrameBlock, passes));
-    EXPECT_EQ(offsetof(gpu::FrameBlock, passes) / 16 + 1, sizeof(gpu::FrameBlock) / 16);
+    EXPECT_EQ(offsetOf("frameUniforms[0].photonUnit"), offsetof(gpu::FrameBlock, photonUnit));
+    EXPECT_EQ(offsetof(gpu::FrameBlock, photonUnit) + 4, sizeof(gpu::FrameBlock));
 }
 
 }  // namespace

@@ -10,11 +10,11 @@ const std::string lightCode = R"(
 Receiver receiver() { return Receiver(vec3(0.0), inputs[0].xyz); }
 vec3 drawn(vec3 u) {
     LightSample s = sampleLights(receiver(), u.xy, floatBitsToUint(u.z));
-    Query query = Query(Ray(vec3(0.0), s.isDistant ? s.direction : s.end), s.isDistant ? FAR : 1.0, RAY_SHADOW, 0u);
+    Query query = Query(Ray(vec3(0.0), s.isDistant ? s.direction : s.end), s.isDistant ? FAR : 1.0, RAY_SHADOW, 0u, 0.0);
     return s.pdf == 0.0 || hitOf(query).instance != NONE ? vec3(0.0) : s.direction;
 }
 float density(vec3 w) {
-    Query query = Query(Ray(vec3(0.0), w), FAR, RAY_BOUNCE, 0u);
+    Query query = Query(Ray(vec3(0.0), w), FAR, RAY_BOUNCE, 0u, 0.0);
     Hit hit = hitOf(query);
     if (hit.instance != NONE) return emissionAt(surfaceAt(query.ray, hit), hit, w, receiver()).pdf;
     float chance = distantChance(receiver());

@@ -11,14 +11,14 @@ const std::string traceCode = R"(
 #include "geometry/surface.glsl"
 #include "geometry/traversal.glsl"
 #include "math/warps.glsl"
-Hit trace(Ray ray) { return hitOf(Query(ray, FAR, RAY_BOUNCE, 0u)); }
+Hit trace(Ray ray) { return hitOf(Query(ray, FAR, RAY_BOUNCE, 0u, 0.0)); }
 )";
 
 // Two inputs for each ray: its origin and the shadow ray's reach, then its direction.
 const std::string nearestCode = traceCode + R"(
 vec4 test(uint i) {
     Ray ray = Ray(inputs[2u * i].xyz, inputs[2u * i + 1u].xyz);
-    return vec4(trace(ray).distance, hitOf(Query(ray, inputs[2u * i].w, RAY_SHADOW, 0u)).instance != NONE, 0, 0);
+    return vec4(trace(ray).distance, hitOf(Query(ray, inputs[2u * i].w, RAY_SHADOW, 0u, 0.0)).instance != NONE, 0, 0);
 })";
 
 double triangleDistance(dvec3 origin, dvec3 direction, const Triple& corners) {

@@ -1,0 +1,96 @@
+// Caustics: the light of small sources by way of mirrors and glass, which paths from the camera seldom or never find.
+// Each pass has photons of its own, summed in the cells of a grid that is turned and shifted at random, and that is
+// finer the later the pass is in the sequence (Knaus and Zwicker 2011). So passes stay independent of each other.
+//
+// A cell of the hash table holds its key, its flux in fixed point, and one of its photons, drawn by flux, that stands
+// for their direction and bounces. None of that depends on the order in which they arrive.
+#include "light/tables.glsl"
+
+layout(r32ui, binding = IMAGE_PHOTONS) uniform uimageBuffer photonCells;
+
+const float CELL_PIXELS = 2.5;  // at first
+const uint MOST_PROBES = 16u;
+// The mean area in which a plane cuts the unit cube, as seen from a point in it.
+const float CELL_AREA = 0.94116;
+
+// How much of a light's caustic is left to photons. `pdf` is that of sampling the light from the last mirror or glass,
+// which a photon and a camera path both know, so no path counts twice.
+float photonShare(float pdf, bool isDelta) {
+    return isDelta ? 1.0 : smoothstep(SHARP_LIGHT_PDF, 3.0 * SHARP_LIGHT_PDF, pdf);
+}
+
+struct Cell {
+    uint key;
+    uint slot;
+    float side;
+};
+
+// On a surface, `normal` tells its two sides apart. In a medium it is zero, and cells are larger, but small beside the
+// mean free path.
+Cell cellAt(vec3 position, vec3 normal, float freePath) {
+    uint seed = hash(frame.seed, 0x5bd1e995u);
+    vec4 turn = vec4(sobol2(frame.firstSample, seed), sobol2(frame.firstSample, seed + 1u));
+    mat3 axes = frameAround(sampleCone(turn.xy, 2.0));
+    vec2 spin = vec2(cos(2.0 * PI * turn.z), sin(2.0 * PI * turn.z));
+    axes = mat3(spin.x * axes[0] + spin.y * axes[1], spin.x * axes[1] - spin.y * axes[0], axes[2]);
+
+    vec3 offset = position - frame.eye;
+    float depth = frame.orthographic != 0u ? 1.0 : max(length(offset) / frame.focusDistance, 0.25);
+    float level = floor(log2(depth) + turn.w);
+    float side = CELL_PIXELS * 2.0 * frame.halfHeight / float(frame.filmSize.y) * exp2(level - turn.w + 0.5);
+    if (normal == vec3(0.0)) side = min(4.0 * side, 0.25 * freePath);
+    side *= pow(1.0 + float(frame.firstSample) / 8.0, -1.0 / 6.0);
+
+    vec3 shift = vec3(sobol2(frame.firstSample, seed + 2u), sobol2(frame.firstSample, seed + 3u).x);
+    uvec3 place = uvec3(ivec3(floor(offset * axes / side + shift)));
+    uint kind = 4u * uint(int(level)) + (normal == vec3(0.0) ? 2u : uint(dot(normal, axes[2]) > 0.0));
+    uint key = hash(hash(hash(kind, place.x), place.y), place.z);
+    uint cells = uint(imageSize(photonCells)) / PHOTON_CELL_WORDS;
+    return Cell(key | 1u, hash(key, place.x) % (cells - MOST_PROBES), side);
+}
+
+// Octahedral, in 16 bits.
+uint packDirection(vec3 w) {
+    vec2 p = w.xy / sumOf(abs(w));
+    return packSnorm4x8(vec4(w.z >= 0.0 ? p : (1.0 - abs(p.yx)) * vec2(signOf(p.x), signOf(p.y)), 0.0, 0.0));
+}
+vec3 unpackDirection(uint bits) {
+    vec2 p = unpackSnorm4x8(bits).xy;
+    float z = 1.0 - abs(p.x) - abs(p.y);
+    return normalize(vec3(z >= 0.0 ? p : (1.0 - abs(p.yx)) * vec2(signOf(p.x), signOf(p.y)), z));
+}
+
+struct Photons {
+    vec3 flux;
+    vec3 direction;  // towards where they came from
+    uint bounces;
+};
+
+void deposit(Cell cell, Photons photon, uint noise) {
+    uvec3 amount = uvec3(min(photon.flux / frame.photonUnit, 1e8) + unitFloat(noise));
+    if (amount == uvec3(0u) || !isFinite(photon.flux)) return;
+    int word = int(cell.slot * PHOTON_CELL_WORDS);
+    for (uint probes = 0u;; word += int(PHOTON_CELL_WORDS)) {
+        uint found = imageAtomicCompSwap(photonCells, word, 0u, cell.key);
+        if (found == 0u || found == cell.key) break;
+        if (++probes == MOST_PROBES) return;
+    }
+    for (int c = 0; c < 3; ++c) imageAtomicAdd(photonCells, word + 1 + c, amount[c]);
+    // The winner of a race of exponential times is drawn by its weight (Efraimidis and Spirakis 2006).
+    float speed = sumOf(vec3(amount)) / -log(unitFloat(hash(noise)) + 0.25 * ULP);
+    uint rank = uint(clamp(100.0 * (log2(speed) + 5.0), 0.0, 4095.0));
+    imageAtomicMax(photonCells, word + 4, rank << 20 | packDirection(photon.direction) << 4 | min(photon.bounces, 15u));
+}
+
+Photons photonsIn(Cell cell) {
+    int word = int(cell.slot * PHOTON_CELL_WORDS);
+    for (uint probes = 0u;; word += int(PHOTON_CELL_WORDS)) {
+        uint found = imageLoad(photonCells, word).x;
+        if (found == cell.key) break;
+        if (found == 0u || ++probes == MOST_PROBES) return Photons(vec3(0.0), vec3(0.0, 0.0, 1.0), 0u);
+    }
+    vec3 amount = vec3(imageLoad(photonCells, word + 1).x, imageLoad(photonCells, word + 2).x,
+                       imageLoad(photonCells, word + 3).x);
+    uint drawn = imageLoad(photonCells, word + 4).x;
+    return Photons(amount * frame.photonUnit, unpackDirection(drawn >> 4), drawn & 15u);
+}

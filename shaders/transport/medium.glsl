@@ -1,0 +1,123 @@
+// The stage between a ray and its hit, inside something that scatters: light from the side, and a flight that may end
+// before the hit.
+#include "transport/shadow.glsl"
+
+const uint MOST_EVENTS = 1024u;
+
+Medium mediumAround(Path path) {
+    if (!HAS(FEATURE_SUBSURFACE) || !is(path, PATH_BENEATH)) return mediumOf(path.interior);
+    vec3 extinction = materialAt(path.beneath.material).subsurfaceExtinction;
+    return Medium(extinction, extinction * path.beneath.albedo, 0.0);
+}
+
+vec3 sharesOf(vec3 weights) {
+    return weights / max(sumOf(weights), 1e-30);
+}
+
+// Can a shadow ray from here find a light? None leaves a solid that refracts, but a lamp may be inside.
+bool isLit(Path path) {
+    if (IS_PHOTON || !(HAS_LOCAL_LIGHTS || HAS_DISTANT_LIGHTS) || is(path, PATH_BENEATH) ||
+        samplingOf(path) != SAMPLING_MIS)
+        return false;
+    uint owner = ownerOf(path.interior);
+    return owner == 0u || (materialOf(owner).flags & MATERIAL_UNSEEN) != 0u || scene.hasLocalLights != 0u;
+}
+
+// The middle of a nearby light, chosen by what it gives the point.
+vec3 lightNear(vec3 point, uint noise) {
+    float u = mix(0.81, 1.0, unitFloat(noise));  // above the distant lights' share
+    float chance;
+    uint index = chooseLight(Receiver(point, vec3(0.0)), u, noise, chance);
+    Light light = loadLight(lightTable, index == NONE ? scene.distantCount : max(index, scene.distantCount));
+    if (light.kind == LIGHT_SPHERE) return transformPoint(worldFromObjectOf(instanceAt(light.instance)), vec3(0.0));
+    return light.kind == LIGHT_TRIANGLE ? (light.a + light.b + light.c) / 3.0 : light.a;
+}
+
+// One shadow ray for the whole stretch, from a point that is drawn either as light fades or as a lamp sees the stretch.
+void aimFromMedium(inout Path path, Medium m, vec3 start, float span) {
+    vec3 shares = sharesOf(path.throughput * m.scattering / max(m.extinction, 1e-30));
+    span = min(span, 20.0 / minOf(mix(m.extinction, vec3(FAR), equal(shares, vec3(0.0)))));
+    if (!(span > 0.0 && sumOf(shares) > 0.5)) return;
+    vec2 u = draw(path, FOR_SHAFT);
+    Fan fan = Fan(0.0, 1.0, vec2(0.0, 1.0));
+    if (HAS_LOCAL_LIGHTS && scene.hasLocalLights != 0u)
+        fan = fanOf(start, path.ray.direction, span,
+                    lightNear(start + sampleFlightWithin(m, shares, span, u.y) * path.ray.direction, drawNoise(path)));
+    float fanned = HAS_LOCAL_LIGHTS && scene.hasLocalLights != 0u && fan.angles.y - fan.angles.x > 1e-3 ? 0.6 : 0.0;
+    float distance =
+        choose(fanned, u.x) ? clamp(sampleFan(fan, u.x), 0.0, span) : sampleFlightWithin(m, shares, span, u.x);
+    float pdf = (1.0 - fanned) * flightWithinPdf(m, shares, span, distance) +
+                (fanned > 0.0 ? fanned * fanPdf(fan, distance) : 0.0);
+
+    vec3 point = start + distance * path.ray.direction;
+    LightSample light = sampleLights(Receiver(point, vec3(0.0)), draw(path, FOR_SHAFT_LIGHT), drawNoise(path));
+    if (light.pdf == 0.0 || light.radiance == vec3(0.0)) return;
+    float phase = phaseFunction(dot(path.ray.direction, light.direction), m.anisotropy);
+    float weight = (light.isDelta ? 1.0 : misWeight(light.pdf, phase)) * phase / (light.pdf * pdf);
+    vec3 radiance = light.radiance * m.scattering * transmittanceOver(m, distance) * weight;
+    path.shadow =
+        shadowToward(point, light, contribution(path, radiance, path.bounces + 1u), path.interior, path.bounces + 1u);
+    noteAimingFromMedium(path);
+}
+
+Cell cellIn(Medium m, vec3 point) {
+    return cellAt(point, vec3(0.0), 1.0 / maxOf(m.extinction));
+}
+
+void scatterInMedium(inout Path path, Medium m, vec3 point, bool hasAimed) {
+    path.throughput *= m.scattering;
+    path.flags = path.flags & ~PATH_CAUSTIC | PATH_TURNED | (is(path, PATH_BENEATH) ? 0u : PATH_DIFFUSED);
+    path.photonPart = vec3(gathersPhotons(path) && !is(path, PATH_BENEATH));
+    if (HAS(FEATURE_CAUSTICS) && path.photonPart.x > 0.0) {
+        Cell cell = cellIn(m, point);
+        Photons photons = photonsIn(cell);
+        gatherPhotons(path, photons,
+                      vec3(phaseFunction(dot(path.ray.direction, photons.direction), m.anisotropy) / square(cell.side)),
+                      0u);
+    }
+    float survival = path.events < MOST_EVENTS ? min(2.0 * maxOf(path.throughput), 1.0) : 0.0;
+    if (unitFloat(drawNoise(path)) >= survival) return;
+    vec3 turned = samplePhase(draw(path, FOR_PHASE), m.anisotropy);
+    path.throughput /= survival;
+    path.previous = Receiver(point, vec3(0.0));
+    path.pdf =
+        hasAimed ? phaseFunction(turned.z, m.anisotropy) * float(frame.lightSamples) : 0.0;  // against one shadow ray
+    sendAlong(path, Ray(point, normalize(frameAround(path.ray.direction) * turned)));
+    ++path.events;
+    // With no shadow ray to place, the next ray need go no further than its flight.
+    if (!hasAimed) path.reach = sampleFlight(m, sharesOf(path.throughput), draw(path, FOR_FLIGHT).x);
+}
+
+void fly(inout Path path) {
+    path.next = STAGE_SHADE;
+    Medium m = mediumAround(path);
+    if (!scatters(m) || frame.maxBounces == 0u) return;
+    vec3 start = path.ray.origin + beginningOf(path) * path.ray.direction;
+    float span = path.hit.distance - beginningOf(path);
+    bool aims = isLit(path);
+    if (aims) aimFromMedium(path, m, start, span);
+
+    vec3 shares = sharesOf(path.throughput);
+    float flight = path.reach < FAR ? path.reach : sampleFlight(m, shares, draw(path, FOR_FLIGHT).x);
+    bool collides = flight < FAR && (flight < span || path.hit.instance == NONE);
+    vec3 kept = transmittanceOver(m, collides ? flight : span);
+    path.throughput *= kept / (collides ? flightPdf(m, shares, flight) : dot(shares, kept));
+    path.flags |= PATH_VEILED;
+    if (!collides) return;
+
+    path.next = STAGE_FINISH;
+    vec3 point = start + flight * path.ray.direction;
+    if (!IS_PHOTON) {
+        scatterInMedium(path, m, point, aims);
+    } else {
+        Cell cell = cellIn(m, point);
+        deposit(cell, Photons(path.throughput / cell.side, -path.ray.direction, path.bounces), drawNoise(path));
+    }
+}
+
+// Beer's law, where the stage above has not seen to it.
+void attenuate(inout Path path) {
+    if (!HAS_INTERIORS || is(path, PATH_BENEATH) || (scatters(mediumOf(path.interior)) && frame.maxBounces > 0u))
+        return;
+    path.throughput *= transmittanceInside(path.interior, path.hit.distance - beginningOf(path));
+}

@@ -1,0 +1,94 @@
+#include "render/darkroom.h"
+#include "support/gpu.h"
+
+namespace lucida::test {
+namespace {
+
+using Caustics = GpuTest;
+
+// A floor under a pane of solid glass that the camera looks past, and the sun at 45 degrees.
+Scene underAPane() {
+    return sceneOf(headOn(
+        R"("sky": {"color": 0}, "render": {"guiding": false}, "materials": {"glass": {"type": "glass"}, "floor": {"color": 0.5}},
+        "objects": [{"shape": "quad", "corner": [-1.5, -1.5, 0], "u": [3, 0, 0], "v": [0, 3, 0], "material": "floor"},
+                    {"shape": "box", "min": [-6, -2, 4], "max": [-2, 2, 4.05], "material": "glass"}],
+        "lights": [{"type": "sun", "direction": [1, 0, -1], "intensity": 4}])"));
+}
+
+constexpr float paneTransmittance = (1 - 0.0502F) / (1 + 0.0502F);
+
+TEST_F(Caustics, TheSunShinesThroughSolidGlassUnlessTheyAreOff) {
+    Scene scene = underAPane();
+    for (const Variant& variant : allVariants)
+        EXPECT_NEAR(meanOf(render(scene, 48, variant)).r, 0.5 / pi * 4 * std::sqrt(0.5) * paneTransmittance, 0.008);
+    scene.render.maxBounces = 2;
+    EXPECT_LT(meanOf(render(scene, 4)).r, 1e-6);
+    scene.render = {.guiding = false, .caustics = false};
+    EXPECT_EQ(meanOf(render(scene, 4)).r, 0);
+}
+
+TEST_F(Caustics, DependOnlyOnTheSamplesNumbers) {
+    Renderer later;
+    Warnings warnings;
+    later.update(underAPane(), warnings, {.firstSample = 1});
+    accumulate(later, 1);
+    const Image first = render(underAPane(), 1);
+    const Image both = render(underAPane(), 2);
+    const Image second = later.image();
+    for (size_t i = 0; i < both.pixels.size(); ++i)
+        ASSERT_TRUE(near(first.pixels[i] + second.pixels[i], 2.0F * both.pixels[i]));
+}
+
+// The lights are of a size that photons and camera paths share.
+TEST_F(Caustics, AgreeWithThePlainEstimator) {
+    Scene scene = sceneOf(headOn(R"("sky": {"color": 0}, "render": {"guiding": false},
+        "materials": {"glass": {"type": "glass", "roughness": 0.15}, "mirror": {"type": "mirror"}, "water": {"type": "glass", "ior": 1.33}},
+        "objects": [{"shape": "plane", "point": [0, 0, 0], "normal": [0, 0, 1]}, {"shape": "plane", "point": [1.5, 0, 0], "normal": [-1, 0, 0.1], "material": "mirror"},
+                    {"shape": "box", "min": [-3, -3, -1], "max": [3, 0, 0.3], "material": "water"}],
+        "lights": [{"type": "sun", "direction": [1, 0, -1], "angle": 5}, {"position": [-1, 2, 4], "radius": 0.2, "intensity": 20}])"));
+    Object& ball = scene.objects.emplace_back(objectOf(smoothed(sphereMesh(6)), "glass"));
+    ball.scale = Scale(0.4F);
+    ball.translate = {-0.8, 0.6, 1};
+    const Image withPhotons = shrunk(render(scene, 256), 2, 2);
+    scene.render.caustics = false;
+    const Image plain = shrunk(render(scene, 16384), 2, 2);
+    for (size_t i = 0; i < 4; ++i) EXPECT_NEAR(withPhotons.pixels[i].r / plain.pixels[i].r, 1, 0.04) << i;
+}
+
+vec4 developedMean(const Scene& scene, int samples) {
+    Renderer renderer;
+    Darkroom darkroom;
+    Warnings warnings;
+    renderer.update(scene, warnings);
+    accumulate(renderer, samples);
+    darkroom.begin(renderer.layers(), scene, Denoiser::None);
+    darkroom.advance(infinity);
+    vec4 sum(0);
+    const Raster<vec4> picture = darkroom.picture(renderer.layers()).read<vec4>();
+    for (const vec4 pixel : picture.pixels) sum += pixel;
+    return sum / static_cast<float>(picture.pixels.size());
+}
+
+TEST_F(Caustics, ClearGlassThrowsALightShadowOnACatcher) {
+    Scene scene = underAPane();
+    scene.objects[0].shadowCatcher = true;
+    scene.film.background = Background::Color;
+    EXPECT_NEAR(developedMean(scene, 64).r, paneTransmittance, 0.02);
+    scene.lights[0].angle = 12;  // too large for photons
+    scene.objects[1].box = {{-30, -30, 4}, {-1.2, 30, 4.05}};
+    EXPECT_NEAR(developedMean(scene, 512).r, paneTransmittance, 0.08);
+}
+
+TEST_F(Caustics, ATransparentBackgroundMayShowThroughGlass) {
+    Scene scene = sceneOf(headOn(
+        R"("sky": {"color": 1}, "materials": {"glass": {"type": "glass"}}, "objects": [{"shape": "box", "min": [-3, -3, 0], "max": [3, 3, 1], "material": "glass"}])"));
+    scene.film.background = Background::Transparent;
+    EXPECT_EQ(developedMean(scene, 4).a, 1);
+    scene.film.seesThroughGlass = true;
+    const vec4 pixel = developedMean(scene, 64);
+    EXPECT_NEAR(pixel.a, 1 - 0.96 * 0.96, 0.005);
+    EXPECT_NEAR(pixel.r, pixel.a, 1e-3);
+}
+
+}  // namespace
+}  // namespace lucida::test
