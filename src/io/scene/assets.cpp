@@ -93,6 +93,8 @@ std::shared_ptr<const Model> Assets::model(const Object& object) {
         const auto plain = models_.find({object.file, object.variant, std::nullopt});
         Model model =
             plain != models_.end() && plain->second ? *plain->second : readNamed(object.file, [&](Warnings& warnings) {
+                if (object.file.starts_with(builtinPrefix))
+                    return parseObj(builtin("models/", object.file).front().bytes, {}, warnings);
                 return readModel(pathFromUtf8(object.file), object.variant, warnings);
             });
         if (SmoothMeshes none; object.smooth) smoothen(model, object.smoothAngle, none);
