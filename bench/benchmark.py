@@ -1,6 +1,7 @@
 """Prints the tables of docs/performance.md and draws its plot. bench/run installs what it needs and calls it."""
 
 import json
+import math
 import statistics
 import subprocess
 import sys
@@ -58,10 +59,15 @@ def peer(name: str, scene: Path, spp: int = PEER_SPP) -> Render:
     return Render(np.load(out), json.loads(log.partition("STATS ")[2].splitlines()[0]))
 
 
+def trimmed_mean(errors: Array) -> float:
+    """Without the worst 0.1% of pixels, where one firefly would decide."""
+    ordered = np.sort(errors.mean(axis=2), axis=None)
+    return float(ordered[: int(ordered.size * 0.999)].mean())
+
+
 def noise(first: Array, second: Array, scale: Array) -> float:
-    """Relative MSE from two seeds, without the worst 0.1% of pixels, where one firefly would decide."""
-    errors = np.sort(((first - second) ** 2 / 2 / (scale**2 + 0.01)).mean(axis=2), axis=None)
-    return float(errors[: int(errors.size * 0.999)].mean())
+    """Relative MSE from two seeds."""
+    return trimmed_mean((first - second) ** 2 / 2 / (scale**2 + 0.01))
 
 
 def row(*cells: object) -> None:
@@ -95,7 +101,8 @@ def race(folder: Path) -> None:
         axes.loglog(*zip(*curve), "o-", label="Lucida")
         ratios = {}
         for other in PEERS:
-            theirs = peer(other, scene)
+            # Mitsuba takes over a minute for 32 samples of so many instances.
+            theirs = peer(other, scene, 1 if (name, other) == ("crowd", "Mitsuba") else PEER_SPP)
             if abs(theirs.image.mean() / scale.mean() - 1) > 0.1:
                 sys.exit(f"{other} renders another picture of {name}")
             point = theirs.stats["render_seconds"], noise(theirs.image[0], theirs.image[1], scale)
@@ -109,6 +116,31 @@ def race(folder: Path) -> None:
     figure.savefig(ROOT / "docs/images/error.png", dpi=90)
     versions = run(PEERS_PYTHON, "-m", "pip", "freeze").split()
     print(f"\nOn {a.stats['device']}, beside", *(v for v in versions if v.startswith(("bpy=", "mitsuba="))))
+
+
+def inside(folder: Path) -> None:
+    """Against the better of the current Cycles with and without guiding."""
+    cycles = ("Cycles", "Cycles, guided")
+    header("Scene", "Cycles, s", "Its error", "Lucida, s", "Its error", "Times sooner")
+    # So late in the sequence, the photons' blur is a fifth of what it is at first.
+    reference = lucida(saved(folder, scenes.drink(folder, True)), "--spp", 512, "--first-sample", 100_000).image
+
+    def error(image: Array) -> float:
+        return trimmed_mean((image - reference) ** 2 / (reference**2 + 0.01))
+
+    runs = [peer(name, saved(folder, scenes.drink(folder, False)), 128) for name in cycles]
+    goal, seconds = min((error(each.image[0]), each.stats["render_seconds"]) for each in runs)
+    scene = saved(folder, scenes.drink(folder, True))
+    ours = next(each for each in (lucida(scene, "--spp", 2**i) for i in range(12)) if error(each.image) <= goal)
+    row("drink", seconds, goal, ours.stats["render_seconds"], error(ours.image), seconds / ours.stats["render_seconds"])
+
+    scene = saved(folder, scenes.wax_statue(scenes.knot(folder, 800_000)))
+    a, b = (lucida(scene, "--spp", PEER_SPP, "--seed", seed) for seed in (1, 2))
+    scale = (a.image + b.image) / 2
+    costs = [(each.stats["render_seconds"], noise(each.image[0], each.image[1], scale))
+             for each in (peer(name, scene) for name in cycles)]
+    best, own = min(costs, key=math.prod), (a.stats["render_seconds"], noise(a.image, b.image, scale))
+    row("wax statue", *best, *own, math.prod(best) / math.prod(own))
 
 
 def traversal(folder: Path) -> None:
@@ -147,7 +179,7 @@ def orbit(folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {"race": race, "traversal": traversal, "scaling": scaling, "orbit": orbit}
+    parts = {"race": race, "inside": inside, "traversal": traversal, "scaling": scaling, "orbit": orbit}
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(f"usage: bench/run [{'|'.join(parts)}...]")
     with tempfile.TemporaryDirectory() as folder:

@@ -56,6 +56,10 @@ def make_material(name: str, spec: Json) -> Any:
     elif kind == "glass" and not {"roughness", "color", "attenuation_color", "fresnel"} & spec.keys():
         inputs = {"Color": color, "IOR": spec.get("ior", 1.5), "Roughness": 0}
         surface = node(tree, "ShaderNodeBsdfGlass", inputs, **SHARP)
+    elif kind == "pbr" and spec.get("subsurface") == 1 and spec.get("specular") == 0:
+        radius = [4 * math.pi * path for path in spec["subsurface_radius"]]  # Cycles divides it by as much
+        inputs = {"Color": rgba(spec["base_color"]), "Scale": 1, "Radius": radius}
+        surface = node(tree, "ShaderNodeSubsurfaceScattering", inputs, falloff="RANDOM_WALK")
     else:
         raise ValueError(f"material '{name}' has no exact counterpart in Cycles")
     shader = surface.outputs[0]
@@ -158,6 +162,13 @@ def add_objects(scene: Json, folder: Path) -> None:
         add(mesh, placement(spec))
 
 
+def add_suns(scene: Json) -> None:
+    for spec in scene.get("lights", []):
+        sun = bpy.data.lights.new("sun", "SUN")
+        sun.energy, sun.angle = spec["intensity"], math.radians(spec["angle"])
+        add(sun, Y_UP_TO_Z_UP @ Vector(spec["direction"]).to_track_quat("-Z", "Y").to_matrix().to_4x4())
+
+
 def add_sky(spec: Json, folder: Path) -> None:
     world = bpy.context.scene.world = bpy.data.worlds.new("sky")
     world.use_nodes = True
@@ -227,6 +238,7 @@ def main() -> None:
     scene, folder = json.loads(Path(scene_path).read_text()), Path(scene_path).resolve().parent
     bpy.ops.wm.read_factory_settings(use_empty=True)
     add_objects(scene, folder)
+    add_suns(scene)
     add_sky(scene.get("sky", {}), folder)
     add_camera(scene["camera"])
     configure(scene)

@@ -149,3 +149,43 @@ def textured(folder: Path) -> Json:
         "scenes": [{"nodes": list(range(15))}],
     }))
     return scene([2, 4.5, 7], [0, 0.6, -2], {"file": DAYLIGHT}, [GROUND, {"file": "spheres.gltf"}])
+
+
+def lathe(folder: Path, name: str, profile: list[tuple[float, float]]) -> Json:
+    """With flat faces, so that no renderer bends its normals. The profile runs up the outside."""
+    write_ply(folder / f"{name}.ply", *revolved(profile))
+    return {"file": f"{name}.ply", "material": name}
+
+
+def revolved(profile: list[tuple[float, float]]) -> tuple[Array, Array]:
+    radius, height = np.array(profile).T[..., None]
+    turn = np.linspace(0, 2 * np.pi, 257)
+    points = np.stack(np.broadcast_arrays(radius * np.sin(turn), height, radius * np.cos(turn)), axis=-1)
+    return points.reshape(-1, 3), grid_triangles(len(profile), len(turn))
+
+
+def drink(folder: Path, nested: bool) -> Json:
+    """Water with ice in a tumbler, under a sun of 0.5 degrees. Either as solids that overlap, or for a renderer
+    without nesting as the interfaces between them."""
+    outside, inside = [(0, 0.001), (0.33, 0.001), (0.39, 0.9), (0.36, 0.9), (0.34, 0.6)], [(0.31, 0.13), (0, 0.13)]
+    if nested:
+        walls = [lathe(folder, "glass", outside + inside),
+                 lathe(folder, "water", [(0, 0.12), (0.32, 0.12), (0.35, 0.6), (0, 0.6)])]
+    else:
+        walls = [lathe(folder, "glass", outside), lathe(folder, "wetted", outside[-1:] + inside),
+                 lathe(folder, "water", [outside[-1], (0, 0.6)])]
+    cubes = [{**box([-0.09] * 3, [0.09] * 3, "ice"), "rotate": turn, "translate": place}
+             for turn, place in (([25, 20, 35], [-0.13, 0.43, 0]), ([-20, 55, 12], [0.13, 0.3, 0.05]))]
+    result = scene([1, 1.6, 2.3], [0.45, 0.25, 0.1], {"color": 0.2}, [GROUND, *walls, *cubes])
+    indices = {"glass": 1.5, "water": 1.33, "wetted": 1.5 / 1.33, "ice": 1.31 if nested else 1.31 / 1.33}
+    for name, ior in indices.items():
+        result["materials"][name] = {"type": "glass", "ior": ior, "priority": int(name != "water")}
+    sun = {"type": "sun", "direction": [1, -0.75, 0.42], "intensity": 3, "angle": 0.5}
+    return {**result, "render": {"max_bounces": 24}, "lights": [sun]}
+
+
+def wax_statue(model: str) -> Json:
+    result = statue(model)
+    result["materials"]["jade"] = {"type": "pbr", "base_color": [0.85, 0.7, 0.5], "specular": 0, "subsurface": 1,
+                                   "subsurface_radius": [0.04, 0.02, 0.01]}
+    return result
