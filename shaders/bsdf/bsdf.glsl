@@ -19,6 +19,14 @@ bool isPbr(Bsdf b) {
     return HAS(FEATURE_PBR) && b.type == MATERIAL_PBR;
 }
 
+bool isDelta(Material m) {
+    return (HAS(FEATURE_MIRROR) && m.type == MATERIAL_MIRROR) ||
+           (HAS(FEATURE_GLASS) && m.type == MATERIAL_GLASS && m.roughness == 0.0);
+}
+bool transmits(Material m) {
+    return (HAS(FEATURE_GLASS) || HAS(FEATURE_PBR)) && (m.flags & MATERIAL_TRANSMITS) != 0u;
+}
+
 Bsdf makeBsdf(Material m, vec3 wo, bool fromFront, vec3 coatNormal) {
     Bsdf b;
     b.type = m.type;
@@ -26,8 +34,8 @@ Bsdf makeBsdf(Material m, vec3 wo, bool fromFront, vec3 coatNormal) {
     b.phong = makePhong(m, wo);
     b.glass = makeDielectric(m, wo, fromFront);
     if (isPbr(b)) b.pbr = makePbr(m, wo, coatNormal, b.glass);
-    b.isDelta = (HAS(FEATURE_MIRROR) && m.type == MATERIAL_MIRROR) || (isGlass(b) && m.roughness == 0.0);
-    b.transmits = (HAS(FEATURE_GLASS) || HAS(FEATURE_PBR)) && (m.flags & MATERIAL_TRANSMITS) != 0u;
+    b.isDelta = isDelta(m);
+    b.transmits = transmits(m);
     return b;
 }
 

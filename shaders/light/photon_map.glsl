@@ -66,6 +66,8 @@ struct Photons {
     uint bounces;
 };
 
+const Photons NO_PHOTONS = Photons(vec3(0.0), vec3(0.0, 0.0, 1.0), 0u);
+
 void deposit(Cell cell, Photons photon, uint noise) {
     uvec3 amount = uvec3(min(photon.flux / frame.photonUnit, 1e8) + unitFloat(noise));
     if (amount == uvec3(0u) || !isFinite(photon.flux)) return;
@@ -87,7 +89,7 @@ Photons photonsIn(Cell cell) {
     for (uint probes = 0u;; word += int(PHOTON_CELL_WORDS)) {
         uint found = imageLoad(photonCells, word).x;
         if (found == cell.key) break;
-        if (found == 0u || ++probes == MOST_PROBES) return Photons(vec3(0.0), vec3(0.0, 0.0, 1.0), 0u);
+        if (found == 0u || ++probes == MOST_PROBES) return NO_PHOTONS;
     }
     vec3 amount = vec3(imageLoad(photonCells, word + 1).x, imageLoad(photonCells, word + 2).x,
                        imageLoad(photonCells, word + 3).x);

@@ -104,33 +104,40 @@ void followShadow(uint slot, inout Path path, inout Counters tally) {
 }
 
 void runStage(uint slot, inout Counters tally) {
-    Path path = QUEUE == QUEUE_FINISH ? paths[slot] : loadWithoutLight(slot);
-    if (QUEUE == QUEUE_FINISH) {
-        finish(path, tally);
-        restart(slot, path.of.pixel, isLastPass(path) ? 0u : path.of.pass + 1u);
-        return;
-    }
-    if (QUEUE == QUEUE_INTERSECT) {
-        intersect(path, hitInTree(rayQuery(path)));
-        paths[slot].hit = path.hit;
-        ++tally.rays;
-    }
-    if (QUEUE == QUEUE_MEDIUM) walk(slot, path, tally);
-    if (QUEUE == QUEUE_SHADE) shade(path);
-    if (QUEUE == QUEUE_MEDIUM || QUEUE == QUEUE_SHADE) storeCourse(slot, path);
-    if (QUEUE == QUEUE_SHADOW && hasShadow(path)) followShadow(slot, path, tally);
+    Path path = loadWithoutLight(slot);
+#if QUEUE == QUEUE_INTERSECT
+    intersect(path, hitInTree(rayQuery(path)));
+    paths[slot].hit = path.hit;
+    ++tally.rays;
+#elif QUEUE == QUEUE_MEDIUM
+    walk(slot, path, tally);
+    storeCourse(slot, path);
+#elif QUEUE == QUEUE_SHADE
+    shade(path);
+    storeCourse(slot, path);
+#else
+    if (hasShadow(path)) followShadow(slot, path, tally);
+#endif
     storeAddedLight(slot, path);
     tally.unfinished = uint(!loopsStillRun());
     if (loopsStillRun()) passOn(path, slot);
 }
 
+void finishAndRestart(uint slot, inout Counters tally) {
+    Path path = paths[slot];
+    finish(path, tally);
+    restart(slot, path.of.pixel, isLastPass(path) ? 0u : path.of.pass + 1u);
+}
+
 void main() {
     uint place = gl_GlobalInvocationID.x;
     Counters tally = NO_COUNTS;
-    if (QUEUE == QUEUE_START) {
-        if (place < slots) restart(place, uvec2(0u), 0u);
-    } else if (place < queues[QUEUE].count) {
-        runStage(queued[QUEUE * slots + place], tally);
-    }
+#if QUEUE == QUEUE_START
+    if (place < slots) restart(place, uvec2(0u), 0u);
+#elif QUEUE == QUEUE_FINISH
+    if (place < queues[QUEUE].count) finishAndRestart(queued[QUEUE * slots + place], tally);
+#else
+    if (place < queues[QUEUE].count) runStage(queued[QUEUE * slots + place], tally);
+#endif
     report(tally);
 }

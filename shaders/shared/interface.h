@@ -185,13 +185,14 @@ struct Counters {
 };
 
 // The queues of schedule/wavefront.comp, in the order of a round. The start has none, and runs once.
-const uint QUEUE_INTERSECT = 0u;
-const uint QUEUE_MEDIUM = 1u;
-const uint QUEUE_SHADE = 2u;
-const uint QUEUE_SHADOW = 3u;
-const uint QUEUE_FINISH = 4u;
-const uint QUEUE_START = 5u;
-const uint QUEUE_COUNT = 6u;
+// As macros, so that a kernel is compiled without the other stages.
+#define QUEUE_INTERSECT 0
+#define QUEUE_MEDIUM 1
+#define QUEUE_SHADE 2
+#define QUEUE_SHADOW 3
+#define QUEUE_FINISH 4
+#define QUEUE_START 5
+#define QUEUE_COUNT 6
 
 // It begins as glDispatchComputeIndirect wants it.
 struct Queue {

@@ -32,20 +32,28 @@ vec3 comeOut(inout Surface s) {
     return s.shading[2];
 }
 
-bool samplesLights(Path path, Bsdf bsdf) {
-    return (HAS_LOCAL_LIGHTS || HAS_DISTANT_LIGHTS) && samplingOf(path) == SAMPLING_MIS && !bsdf.isDelta;
+bool samplesLights(Path path, Material m) {
+    return (HAS_LOCAL_LIGHTS || HAS_DISTANT_LIGHTS) && !IS_PHOTON && samplingOf(path) == SAMPLING_MIS && !isDelta(m);
 }
 
 // A caster takes light from all sides, as it does when photons start on it.
-Receiver receiverAt(Path path, Site site) {
-    bool hasSides = site.bsdf.transmits || castsCaustics(path, site.s);
-    return Receiver(site.s.position + site.s.clearance * site.s.normal, hasSides ? vec3(0.0) : site.s.shading[2]);
+Receiver receiverAt(Path path, Surface s) {
+    bool hasSides = transmits(s.material) || castsCaustics(path, s);
+    return Receiver(s.position + s.clearance * s.normal, hasSides ? vec3(0.0) : s.shading[2]);
 }
 
-// Draws one of this hit's light samples, and gives the path its shadow ray if that is worth tracing.
-void aimAtLight(inout Path path, Site site, uint index) {
+uint lightIndexOf(Path path) {
+    return HAS(FEATURE_MANY_SHADOW_RAYS) ? path.lightsDrawn : 0u;
+}
+
+LightSample drawLight(Path path, Surface s) {
+    uint index = lightIndexOf(path);
     vec2 u = pixelSample(sampleIndexOf(path) * frame.lightSamples + index, path.of.place, seedFor(path, FOR_LIGHT));
-    LightSample light = sampleLights(receiverAt(path, site), u, drawNoise(path) + index);
+    return sampleLights(receiverAt(path, s), u, drawNoise(path) + index);
+}
+
+// Gives the path its shadow ray, if that is worth tracing.
+void aimAtLight(inout Path path, Site site, LightSample light) {
     vec3 wi = light.direction * site.s.shading;
     Scatter scatter = evalBsdf(site.bsdf, wi);
     vec3 radiance = scatter.value * light.radiance;
@@ -62,14 +70,19 @@ void aimAtLight(inout Path path, Site site, uint index) {
     noteAiming(path, site.guide, site.bsdf);
 }
 
-vec3 gatherPhotonsAt(inout Path path, Site site) {
-    if (!gathersPhotons(path) || castsCaustics(path, site.s)) return vec3(0.0);
-    Cell cell = cellAt(site.s.position, site.s.normal, FAR);
+// With their flux by area across their direction.
+Photons photonsAt(Path path, Surface s) {
+    if (!gathersPhotons(path) || castsCaustics(path, s)) return NO_PHOTONS;
+    Cell cell = cellAt(s.position, s.normal, FAR);
     Photons photons = photonsIn(cell);
+    photons.flux /= CELL_AREA * square(cell.side) * max(abs(dot(photons.direction, s.normal)), 0.02);
+    return photons;
+}
+
+vec3 gatherPhotonsAt(inout Path path, Site site, Photons photons) {
     vec3 wi = photons.direction * site.s.shading;
-    float area = CELL_AREA * square(cell.side) * max(abs(dot(photons.direction, site.s.normal)), 0.02);
-    return wi.z > 0.0 ? gatherPhotons(path, photons, broadPart(site.bsdf, wi, evalBsdf(site.bsdf, wi).value) / area, 1u)
-                      : vec3(0.0);
+    if (!HAS(FEATURE_CAUSTICS) || photons.flux == vec3(0.0) || wi.z <= 0.0) return vec3(0.0);
+    return gatherPhotons(path, photons, broadPart(site.bsdf, wi, evalBsdf(site.bsdf, wi).value), 1u);
 }
 
 // A photon stays where no caster sends it on.
@@ -85,17 +98,17 @@ void scatterPhoton(inout Path path, Site site) {
 }
 
 // With several shadow rays, the path comes back here after each one but the last.
-void scatter(inout Path path, Site site, bool mayScatter) {
-    uint index = HAS(FEATURE_MANY_SHADOW_RAYS) ? path.lightsDrawn : 0u;
-    bool aims = mayScatter && samplesLights(path, site.bsdf);
+void scatter(inout Path path, Site site, LightSample light, bool mayScatter) {
+    uint index = lightIndexOf(path);
+    bool aims = mayScatter && samplesLights(path, site.s.material);
     path.salt = hash(drawNoise(path) + index);
-    if (aims) aimAtLight(path, site, index);
+    if (aims) aimAtLight(path, site, light);
     bool comesBack = HAS(FEATURE_MANY_SHADOW_RAYS) && aims && index + 1u < frame.lightSamples;
     path.lightsDrawn = comesBack ? index + 1u : 0u;
     if (comesBack) {
         path.next = STAGE_SHADE;
     } else if (!takeDetour(path, site, mayScatter) && mayScatter) {
-        path.previous = receiverAt(path, site);
+        path.previous = receiverAt(path, site.s);
         sampleNextRay(path, site);
     }
 }
@@ -126,16 +139,20 @@ void shade(inout Path path) {
         return;
     }
     site.s.material.ior = relativeIor(path, site.s.material, site.crossing.neighbour);
+    bool isUnlit = HAS(FEATURE_PBR) && (site.s.material.flags & MATERIAL_UNLIT) != 0u;
+    bool mayScatter = path.bounces < frame.maxBounces && !isUnlit;
+    // These two come before the BSDF, which would take registers all through them.
+    LightSample light = mayScatter && samplesLights(path, site.s.material) ? drawLight(path, site.s) : NO_LIGHT;
+    Photons photons = !IS_PHOTON && isNew && mayScatter ? photonsAt(path, site.s) : NO_PHOTONS;
     site.bsdf = bsdfAt(site.s, view);
     site.guide = guideAt(site.s.position, site.s.shading[2]);
     if (IS_PHOTON) {
         scatterPhoton(path, site);
         return;
     }
-    bool isUnlit = HAS(FEATURE_PBR) && (site.s.material.flags & MATERIAL_UNLIT) != 0u;
-    bool mayScatter = path.bounces < frame.maxBounces && !isUnlit;
-    if (isNew && mayScatter) found += gatherPhotonsAt(path, site) + expectedLight(path, site.guide, site.bsdf);
+    if (isNew && mayScatter) found += gatherPhotonsAt(path, site, photons) + expectedLight(path, site.guide, site.bsdf);
     if (isNew) noteArrival(path, found);
-    scatter(path, site, mayScatter);
+    if (!KEEPS_HITS) forgetRay(path);
+    scatter(path, site, light, mayScatter);
     if (comesOut && path.next != STAGE_SHADE) path.flags &= ~PATH_BENEATH;
 }

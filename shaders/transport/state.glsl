@@ -97,6 +97,14 @@ float beginningOf(Path path) {
     return HAS_PASSAGES ? max(path.near, 0.0) : 0.0;
 }
 
+// Tells a compiler that these need no registers from here on.
+void forgetRay(inout Path path) {
+    path.ray = NO_SHADOW.ray;
+    path.previous = Receiver(vec3(0.0), vec3(0.0));
+    path.pdf = 0.0;
+    path.lessons.ofShadow = path.lessons.ofDirect = NO_LESSON;
+}
+
 void sendAlong(inout Path path, Ray ray) {
     path.ray = ray;
     path.near = 0.0;

@@ -4,7 +4,7 @@ namespace lucida {
 
 std::string Kernel::code(KernelOptions options, const gl::Device& device) const {
     options.features.add(gpu::FEATURE_GUIDING, isGuided).add(gpu::FEATURE_PHOTON_PASS, isOfPhotons);
-    return fmt::format("{}// {}, queue {}\n#define QUEUE {}u\n{}", options.prologue(device), shader, queue, queue,
+    return fmt::format("{}// {}, queue {}\n#define QUEUE {}\n{}", options.prologue(device), shader, queue, queue,
                        gl::include(shader));
 }
 

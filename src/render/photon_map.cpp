@@ -4,7 +4,7 @@ namespace lucida {
 
 // By the whole film, so that its tiles agree.
 void PhotonMap::restart(float flux, gpu::FrameBlock& frame) {
-    constexpr double pixelsAPhoton = 6;
+    constexpr double pixelsAPhoton = 4;
     constexpr float unitsAPhoton = 256;
     const double wanted = static_cast<double>(frame.filmSize.x) * frame.filmSize.y / pixelsAPhoton / gpu::PATCH_PIXELS;
     patches_ = flux > 0 ? static_cast<uint>(std::clamp(wanted, 16.0, 8192.0)) : 0;

@@ -7,7 +7,7 @@ constexpr uint mostSlots = 1 << 19;  // of the wavefront; twice the lanes of the
 constexpr int roundsAtOnce = 4;
 constexpr std::string_view wavefront = "schedule/wavefront.comp";
 
-using Queues = std::array<gpu::Queue, gpu::QUEUE_COUNT>;
+using Queues = std::array<gpu::Queue, QUEUE_COUNT>;
 
 uint groupsOfSingle(const gl::Device& device, uint patches) {
     constexpr uint mostResident = 8192;  // further groups would only find the queue empty
@@ -21,9 +21,9 @@ uint groupsOfSingle(const gl::Device& device, uint patches) {
 std::vector<Kernel> Scheduler::kernelsOf(Plan plan, const Features& features) {
     if (plan.schedule == Schedule::Single) return {{"schedule/single.comp", plan.isGuided, plan.isOfPhotons}};
     std::vector<Kernel> kernels;
-    for (uint queue = 0; queue < gpu::QUEUE_COUNT; ++queue) {
-        if (queue == gpu::QUEUE_MEDIUM && !features.has(gpu::FEATURE_SCATTERING)) continue;
-        kernels.push_back({wavefront, plan.isGuided && queue != gpu::QUEUE_INTERSECT, plan.isOfPhotons, queue});
+    for (uint queue = 0; queue < QUEUE_COUNT; ++queue) {
+        if (queue == QUEUE_MEDIUM && !features.has(gpu::FEATURE_SCATTERING)) continue;
+        kernels.push_back({wavefront, plan.isGuided && queue != QUEUE_INTERSECT, plan.isOfPhotons, queue});
     }
     return kernels;
 }
@@ -54,7 +54,7 @@ void Scheduler::runWavefront(Plan plan, uint patches) {
         std::min(patches * gpu::PATCH_PIXELS, mostSlots), 1,
         std::min<size_t>(device.storageBytes / start.storageBlockSize("PathBuffer"), 65535 * groupSize(device))));
     bindPaths(start, slots);
-    const size_t queueBytes = sizeof(Queues) + sizeof(uint) * gpu::QUEUE_COUNT * slots;
+    const size_t queueBytes = sizeof(Queues) + sizeof(uint) * QUEUE_COUNT * slots;
     if (queues_.size() < queueBytes) queues_.allocate(queueBytes);
     queues_.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_QUEUES);
     if (emptyQueues_.size() == 0) {
