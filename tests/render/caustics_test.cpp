@@ -49,10 +49,16 @@ TEST_F(Caustics, AgreeWithThePlainEstimator) {
     Object& ball = scene.objects.emplace_back(objectOf(smoothed(sphereMesh(6)), "glass"));
     ball.scale = Scale(0.4F);
     ball.translate = {-0.8, 0.6, 1};
-    const Image withPhotons = shrunk(render(scene, 256), 2, 2);
+    Renderer late;  // where the radius is too small to blur light from one quarter into another
+    Warnings warnings;
+    late.update(scene, warnings, {.firstSample = 20000});
+    accumulate(late, 512);
+    const Image withPhotons = shrunk(late.image(), 2, 2);
     scene.render.caustics = false;
     const Image plain = shrunk(render(scene, 16384), 2, 2);
-    for (size_t i = 0; i < 4; ++i) EXPECT_NEAR(withPhotons.pixels[i].r / plain.pixels[i].r, 1, 0.04) << i;
+    // The plain estimator's own noise is still 2.5% in a quarter.
+    for (size_t i = 0; i < 4; ++i) EXPECT_NEAR(withPhotons.pixels[i].r / plain.pixels[i].r, 1, 0.07) << i;
+    EXPECT_NEAR(meanOf(withPhotons).r / meanOf(plain).r, 1, 0.03);
 }
 
 vec4 developedMean(const Scene& scene, int samples) {
