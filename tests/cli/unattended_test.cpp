@@ -104,6 +104,24 @@ TEST_F(Command, ReleasedCheckpointsAndPartsStillOpen) {
     EXPECT_TRUE(exists("f2.png"));
 }
 
+// This model's normals are not what they were then.
+TEST_F(Command, PartsOfBothRevisionsOfTheIdentityMerge) {
+    for (const char* name : {"roof.obj", "roof-checkpoint-v1.exr", "roof-part-v1-revision2.exr"})
+        folder.write(name, releasedFiles().at(name));
+    succeed("render roof.obj --size 8x6 --checkpoint roof-checkpoint-v1.exr --spp 1 --stats s.json -o first.exr");
+    EXPECT_EQ(json("s.json")["spp"], 4);
+    succeed("merge first.exr roof-part-v1-revision2.exr -o merged.exr");
+}
+
+TEST_F(Command, BenchReportsBothSchedules) {
+    const Variable cache("XDG_CACHE_HOME", utf8(folder.path()));
+    succeed("bench grey.json --json > b.json");
+    for (const char* name : {"single", "wavefront"})
+        EXPECT_GT(json("b.json")["schedules"][name]["million_samples_a_second"], 0);
+    ASSERT_EQ(run("render grey.json --spp 1 -o a.exr --stats s.json", "LUCIDA_SCHEDULE=").status, 0);
+    EXPECT_EQ(json("s.json")["schedule"], json("b.json")["fastest"]);
+}
+
 TEST_F(Command, ASweepGivesNumberedFramesAndASheet) {
     succeed("render grey.json --spp 1 --sweep sky.emission=1:16:log --frames 3 -o 'e.###.exr' -o sheet.png");
     EXPECT_EQ(image("e.002.exr").at(0, 0), vec3(1));
