@@ -19,7 +19,7 @@ void place(Model model) {
 void ply(std::string_view bytes, Warnings& warnings) {
     place(parsePly(bytes, nowhere, warnings));
 }
-void stl(std::string_view bytes, Warnings& /*warnings*/) {
+void stl(std::string_view bytes, Warnings& warnings) {
     place(parseStl(bytes, warnings));
 }
 void gltf(std::string_view bytes, Warnings& warnings) {
