@@ -79,7 +79,8 @@ def textured_spheres(path: Path) -> list[Any]:
         for view, kind, width in zip(gltf["bufferViews"], ("<f4", "<f4", "<u4"), (3, 2, 3)))
     color, packed, normals = (str(path.parent / image["uri"]) for image in gltf["images"])
     channels = np.array(mi.Bitmap(packed), "f4") / 255
-    roughness, metallic = ({"type": "bitmap", "bitmap": mi.Bitmap(channels[..., c].copy()), "raw": True} for c in (1, 2))
+    roughness, metallic = ({"type": "bitmap", "bitmap": mi.Bitmap(channels[..., channel].copy()), "raw": True}
+                           for channel in (1, 2))
     bsdf = mi.load_dict({
         "type": "normalmap", "normalmap": {"type": "bitmap", "filename": normals, "raw": True},
         "bsdf": {"type": "principled", "base_color": {"type": "bitmap", "filename": color}, "roughness": roughness,
@@ -117,7 +118,8 @@ def shapes_of(scene: Json, folder: Path) -> list[Any]:
         corners = np.concatenate(parts)
         if scene["materials"][name].get("double_sided"):  # Mitsuba's emitters have one side
             normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])[:, None]
-            corners = np.concatenate([corners, corners[:, ::-1] - 1e-4 * normals / np.linalg.norm(normals, axis=2)[..., None]])
+            behind = corners[:, ::-1] - 1e-4 * normals / np.linalg.norm(normals, axis=2)[..., None]
+            corners = np.concatenate([corners, behind])
         indices = np.arange(3 * len(corners)).reshape(-1, 3)
         shapes.append(mesh(corners.reshape(-1, 3), indices, surface(scene["materials"][name])))
     return shapes
