@@ -32,7 +32,7 @@ void hdr(std::string_view bytes, Warnings& /*warnings*/) {
 // The same text serves as the model and as its material library.
 void obj(std::string_view text, Warnings& warnings) {
     place(parseObj(text, nowhere, warnings));
-    TextureFiles files(nowhere, warnings);
+    TextureFiles files(warnings);
     for (const auto& [name, entry] : parseMtl(text)) materialFromMtl(entry, files);
 }
 
