@@ -15,7 +15,7 @@ struct Kernel {
     uint queue = 0;  // of schedule/wavefront.comp
 
     std::string code(KernelOptions options, const gl::Device& device) const;
-    auto operator<=>(const Kernel&) const = default;
+    auto operator<=>(const Kernel&) const = default;  // NOLINT(modernize-use-nullptr): it mistakes the implied 0
 };
 
 // The kernels, specialised for the scenes so far and compiled at first use. Features are only ever added, so that
