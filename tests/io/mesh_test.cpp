@@ -138,7 +138,8 @@ TEST_F(Formats, ASurveyedScanKeepsItsDetail) {
     const Model scan = read("m.obj", "v 500000.1 4500000 0\nv 500000.3 4500000 0\nv 500000.1 4500000.2 0\nf 1 2 3");
     EXPECT_NEAR(areasOf(meshOf(scan)).x, 0.02, 1e-6);
     EXPECT_TRUE(contains(warnings.at(0), {"moved by (-500000, -4500000, 0)"}));
-    EXPECT_EQ(meshOf(read("m.obj", "v 50000 0 0\nv 0 1 0\nv 0 0 0\nf 1 2 3")).bounds.max, vec3(50000, 1, 0));
+    const Model wide = read("m.obj", "v 50000 0 0\nv 0 1 0\nv 0 0 0\nf 1 2 3");
+    EXPECT_EQ(vec3(wide.parts.at(0).modelFromMesh * glm::dvec4(meshOf(wide).bounds.max, 1)), vec3(50000, 1, 0));
 }
 
 TEST_F(Formats, MissingCompanionsAreWarnings) {
