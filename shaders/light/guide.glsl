@@ -75,31 +75,34 @@ float guidePdf(Guide guide, vec3 local) {
 }
 
 // Where the light that a sampled direction finds is to be credited.
-struct Lesson {
+struct TrainingSample {
     uint sum;
     float weight;  // from what it adds to the picture, to guide units; 0 if there is nothing to learn
 };
 
-const Lesson NO_LESSON = Lesson(0u, 0.0);
+const TrainingSample NO_TRAINING = TrainingSample(0u, 0.0);
 
 // For light that reaches a path whose throughput is `throughput`, and that counts `weight` times.
-Lesson lessonFor(uint sum, float weight, vec3 throughput) {
-    return meanOf(throughput) > 1e-12 ? Lesson(sum, weight / meanOf(throughput) * GUIDE_UNIT / frame.guideRadiance)
-                                      : NO_LESSON;
+TrainingSample trainingSampleFor(uint sum, float weight, vec3 throughput) {
+    return meanOf(throughput) > 1e-12
+               ? TrainingSample(sum, weight / meanOf(throughput) * GUIDE_UNIT / frame.guideRadiance)
+               : NO_TRAINING;
 }
 
 // `pdf` is the density that the direction was really drawn with. Counting one sample in eight spares the atomics.
-Lesson bounceLesson(Guide guide, vec3 local, float pdf, vec3 throughput, uint noise) {
+TrainingSample indirectTrainingSample(Guide guide, vec3 local, float pdf, vec3 throughput, uint noise) {
     if ((noise & 7u) == 0u) imageAtomicAdd(guideSums, int(guideCountIndex(guide.cell)), 8u);
     uvec2 bin = guideBin(local);
-    return lessonFor(guide.cell * GUIDE_BINS + bin.y * GUIDE_SIDE + bin.x, cosinePdf(local.z) / pdf, throughput);
+    return trainingSampleFor(guide.cell * GUIDE_BINS + bin.y * GUIDE_SIDE + bin.x, cosinePdf(local.z) / pdf,
+                             throughput);
 }
 
-Lesson directLesson(Guide guide, vec3 throughput) {
-    return lessonFor(guideCountIndex(guide.cell) + 1u, 1.0, throughput);
+TrainingSample directTrainingSample(Guide guide, vec3 throughput) {
+    return trainingSampleFor(guideCountIndex(guide.cell) + 1u, 1.0, throughput);
 }
 
-void learn(Lesson lesson, vec3 contribution, float u) {
-    float amount = min(lesson.weight * meanOf(contribution), 1e6) + u;
-    if (lesson.weight > 0.0 && amount >= 1.0) imageAtomicAdd(guideSums, int(lesson.sum), uint(int(amount)));
+void train(TrainingSample trainingSample, vec3 contribution, float u) {
+    float amount = min(trainingSample.weight * meanOf(contribution), 1e6) + u;
+    if (trainingSample.weight > 0.0 && amount >= 1.0)
+        imageAtomicAdd(guideSums, int(trainingSample.sum), uint(int(amount)));
 }

@@ -49,7 +49,7 @@ uint countOf(uint cell) {
 }
 
 // Returns the cell's header.
-vec3 digest(uint cell, float count) {
+vec3 buildDistribution(uint cell, float count) {
     float total = 0.0;
     for (uint i = 0u; i < GUIDE_BINS; ++i)
         total += weights[i] = float(imageLoad(guideSums, int(cell * GUIDE_BINS + i)).x);
@@ -79,6 +79,6 @@ void main() {
     uint cell = gl_GlobalInvocationID.x * GUIDE_CELLS_PER_LANE;
     for (uint end = cell + GUIDE_CELLS_PER_LANE; cell < end; ++cell) {
         for (; cell < end && countOf(cell) < 32u; ++cell) store(cell * GUIDE_TEXELS, vec4(0.0, 0.0, 1.0, 0.0));
-        if (cell < end) store(cell * GUIDE_TEXELS, vec4(digest(cell, float(countOf(cell))), 0.0));
+        if (cell < end) store(cell * GUIDE_TEXELS, vec4(buildDistribution(cell, float(countOf(cell))), 0.0));
     }
 }

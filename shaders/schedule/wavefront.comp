@@ -53,7 +53,7 @@ void storeCourse(uint slot, Path path) {
     if (HAS(FEATURE_SUBSURFACE)) paths[slot].beneath = path.beneath;
     if (HAS(FEATURE_CATCHER_REFLECTION)) paths[slot].fade = path.fade;
     if (HAS(FEATURE_DISPERSION)) paths[slot].wavelength = path.wavelength;
-    if (HAS(FEATURE_GUIDING)) paths[slot].lessons = path.lessons;
+    if (HAS(FEATURE_GUIDING)) paths[slot].training = path.training;
 }
 
 // The path without its light so far, which only the finish needs.

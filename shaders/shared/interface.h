@@ -174,10 +174,10 @@ struct FrameBlock {
     uint surveying;
     uint training;
     uint guiding;
-    uint rehearsing;    // the samples only train the guide
-    uint bounceLayers;  // how many parts of the light are kept apart: 0, 1 or 3
-    uint three;         // a 3 that the compiler cannot see
-    uint firstPatch;    // of this job; or its first row
+    uint discardsLight;  // the samples only train the guide
+    uint bounceLayers;   // how many parts of the light are kept apart: 0, 1 or 3
+    uint three;          // a 3 that the compiler cannot see
+    uint firstPatch;     // of this job; or its first row
     uint patches;
     uint passes;
     uint seesThroughGlass;

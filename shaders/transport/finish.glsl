@@ -15,7 +15,7 @@ void finish(inout Path path, inout Counters tally) {
     ivec2 pixel = ivec2(path.of.pixel);
     vec4 old = imageLoad(accumulation, pixel);
     // A checkpoint from the middle of a pass has some pixels ahead of the others.
-    if (frame.rehearsing != 0u || old.a > float(frame.samplesTaken + path.of.pass)) return;
+    if (frame.discardsLight != 0u || old.a > float(frame.samplesTaken + path.of.pass)) return;
     vec3 mean = updatedMean(old.rgb, old.a, path.radiance, unitFloat(drawNoise(path)));
     imageStore(accumulation, pixel, vec4(mean, old.a + 1.0));
     if (!HAS(FEATURE_BOUNCE_LAYERS) || frame.bounceLayers == 0u) return;

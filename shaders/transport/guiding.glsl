@@ -26,7 +26,7 @@ float shadowChance(Guide guide, Bsdf bsdf) {
     return HAS(FEATURE_GUIDING) && !bsdf.transmits ? mix(1.0, guide.shadowChance, diffuseShare(bsdf)) : 1.0;
 }
 
-bool isLesson(Bsdf bsdf) {
+bool trainsGuide(Bsdf bsdf) {
     return HAS(FEATURE_GUIDING) && frame.training != 0u && diffuseShare(bsdf) > 0.25;
 }
 
@@ -39,41 +39,43 @@ vec3 expectedLight(Path path, Guide guide, Bsdf bsdf) {
 void noteArrival(inout Path path, vec3 light) {
     if (!HAS(FEATURE_GUIDING)) return;
     if (path.bounces == 0u && path.hit.instance != NONE && showsBackground(path))
-        path.lessons.depth = path.hit.distance;
-    learn(path.lessons.ofRay, light, unitFloat(path.salt));
+        path.training.depth = path.hit.distance;
+    train(path.training.ofRay, light, unitFloat(path.salt));
 }
 
 // A shadow ray is about to leave.
 void noteAiming(inout Path path, Guide guide, Bsdf bsdf) {
-    path.lessons.ofShadow = path.lessons.ofRay;
-    path.lessons.ofDirect = isLesson(bsdf) ? directLesson(guide, path.throughput * albedo(bsdf)) : NO_LESSON;
+    path.training.ofShadow = path.training.ofRay;
+    path.training.ofDirect =
+        trainsGuide(bsdf) ? directTrainingSample(guide, path.throughput * albedo(bsdf)) : NO_TRAINING;
 }
 
 void noteAimingFromMedium(inout Path path) {
-    path.lessons.ofShadow = path.lessons.ofRay;
-    path.lessons.ofDirect = NO_LESSON;
+    path.training.ofShadow = path.training.ofRay;
+    path.training.ofDirect = NO_TRAINING;
 }
 
 void noteShadow(Path path, vec3 light) {
     if (!HAS(FEATURE_GUIDING)) return;
-    learn(path.lessons.ofShadow, light, unitFloat(path.salt));
-    learn(path.lessons.ofDirect, light, unitFloat(path.salt));
+    train(path.training.ofShadow, light, unitFloat(path.salt));
+    train(path.training.ofDirect, light, unitFloat(path.salt));
 }
 
 // The path has a new ray, drawn with `pdf`. A lesson runs on through mirrors and glass, which is how caustics are
 // learnt.
 void noteScattering(inout Path path, Guide guide, Bsdf bsdf, float pdf) {
-    if (diffuseShare(bsdf) > 0.25) path.lessons.ofRay = NO_LESSON;
-    if (isLesson(bsdf))
-        path.lessons.ofRay = bounceLesson(guide, path.ray.direction * guide.axes, pdf, path.throughput, path.salt);
+    if (diffuseShare(bsdf) > 0.25) path.training.ofRay = NO_TRAINING;
+    if (trainsGuide(bsdf))
+        path.training.ofRay =
+            indirectTrainingSample(guide, path.ray.direction * guide.axes, pdf, path.throughput, path.salt);
 }
 
 // Surveys the scene's scale.
 void noteFinish(Path path, inout Counters tally) {
     float radiance = meanOf(path.radiance);
-    bool tells = path.lessons.depth > 0.0 && radiance > 1e-20 && radiance < FAR;
+    bool tells = path.training.depth > 0.0 && radiance > 1e-20 && radiance < FAR;
     if (!HAS(FEATURE_GUIDING) || frame.surveying == 0u || !tells) return;
     ++tally.surveyed;
-    tally.logDistances += int(round(SURVEY_UNIT * log2(path.lessons.depth)));
+    tally.logDistances += int(round(SURVEY_UNIT * log2(path.training.depth)));
     tally.logRadiances += int(round(SURVEY_UNIT * log2(radiance)));
 }

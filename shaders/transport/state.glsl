@@ -26,11 +26,11 @@ struct Shadow {
 const Shadow NO_SHADOW = Shadow(Ray(vec3(0.0), vec3(1.0)), vec3(0.0), 0.0, uvec4(0u), 0.0, 0u);
 
 // What the guide is still to be told: see transport/guiding.glsl.
-struct Lessons {
-    Lesson ofRay;     // for the direction that was last sampled
-    Lesson ofShadow;  // for the one before, which the shadow ray still belongs to
-    Lesson ofDirect;  // for the shadow ray itself
-    float depth;      // of the first hit
+struct TrainingSamples {
+    TrainingSample ofRay;     // for the direction that was last sampled
+    TrainingSample ofShadow;  // for the one before, which the shadow ray still belongs to
+    TrainingSample ofDirect;  // for the shadow ray itself
+    float depth;              // of the first hit
 };
 
 // Whose sample a path is.
@@ -75,7 +75,7 @@ struct Path {
     vec3 photonPart;  // of the throughput: what has been lit by photons where it last gathered them
     Beneath beneath;
     float fade;  // of the catcher that has mirrored it
-    Lessons lessons;
+    TrainingSamples training;
     mat3 byBounce;  // the parts of the radiance that scattered never, once and twice
 };
 
@@ -108,7 +108,7 @@ void forgetRay(inout Path path) {
     path.ray = NO_SHADOW.ray;
     path.previous = Receiver(vec3(0.0), vec3(0.0));
     path.pdf = 0.0;
-    path.lessons.ofShadow = path.lessons.ofDirect = NO_LESSON;
+    path.training.ofShadow = path.training.ofDirect = NO_TRAINING;
 }
 
 void sendAlong(inout Path path, Ray ray) {

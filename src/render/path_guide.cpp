@@ -5,9 +5,10 @@ namespace {
 
 // In patches since the restart. Between the first lesson and the last, the tables are rebuilt at each doubling.
 constexpr uint surveyEnd = 24;
-constexpr uint firstLesson = 128;
+constexpr uint firstRebuild = 128;
 constexpr uint verdictFrom = 256;
-constexpr uint fewestLessons = 2048;  // and at least a whole pass, so that no part of a large picture is left out
+constexpr uint fewestTrainingPatches =
+    2048;  // and at least a whole pass, so that no part of a large picture is left out
 
 // Guiding repays its time where light comes from a few bright places, and sooner where paths are long, as indoors.
 // Under an open sky it only spoils the stratification.
@@ -25,19 +26,19 @@ void PathGuide::prepare() {
 }
 
 void PathGuide::restart(bool wanted, uint patchesOfPicture) {
-    lastLesson_ = std::max(fewestLessons, patchesOfPicture);
+    trainingEnd_ = std::max(fewestTrainingPatches, patchesOfPicture);
     isActive_ = wanted;
     patches_ = 0;
     nextChange_ = surveyEnd;
     surveyed_ = logDistances_ = logRadiances_ = 0;
 }
 
-bool PathGuide::isLearning() const {
-    return isActive_ && patches_ < lastLesson_;
+bool PathGuide::isTraining() const {
+    return isActive_ && patches_ < trainingEnd_;
 }
 
 uint PathGuide::patchesUntilChange() const {
-    return isLearning() ? nextChange_ - patches_ : std::numeric_limits<uint>::max();
+    return isTraining() ? nextChange_ - patches_ : std::numeric_limits<uint>::max();
 }
 
 void PathGuide::bind(gpu::FrameBlock& frame) const {
@@ -47,9 +48,9 @@ void PathGuide::bind(gpu::FrameBlock& frame) const {
     };
     frame.guideDistance = geometricMean(logDistances_);
     frame.guideRadiance = geometricMean(logRadiances_);
-    frame.surveying = isLearning() && patches_ < surveyEnd ? 1 : 0;
-    frame.training = isLearning() && patches_ >= surveyEnd ? 1 : 0;
-    frame.guiding = isActive_ && patches_ >= firstLesson ? 1 : 0;
+    frame.surveying = isTraining() && patches_ < surveyEnd ? 1 : 0;
+    frame.training = isTraining() && patches_ >= surveyEnd ? 1 : 0;
+    frame.guiding = isActive_ && patches_ >= firstRebuild ? 1 : 0;
     sums_.bindImage(IMAGE_GUIDE_SUMS);
     table_.bind();
 }
@@ -61,8 +62,8 @@ void PathGuide::note(const gpu::Counters& counters) {
 }
 
 void PathGuide::advance(uint patches) {
-    if (!isLearning() || (patches_ += patches) < nextChange_) return;
-    nextChange_ = std::clamp(2 * patches_, firstLesson, lastLesson_);
+    if (!isTraining() || (patches_ += patches) < nextChange_) return;
+    nextChange_ = std::clamp(2 * patches_, firstRebuild, trainingEnd_);
     if (patches_ == surveyEnd) return sums_.clear();
     const auto visits = glm::dvec2(rebuild());
     const double paths = static_cast<double>(patches_ - surveyEnd) * gpu::PATCH_PIXELS;

@@ -21,7 +21,7 @@ public:
     void prepare();
     // Whether the next patches need the kernel with FEATURE_GUIDING.
     bool isActive() const { return isActive_; }
-    bool isLearning() const;
+    bool isTraining() const;
     // How many patches may be rendered before `advance` must be called.
     uint patchesUntilChange() const;
     // Sets the frame's members for the next patches, and binds the tables.
@@ -39,7 +39,7 @@ private:
     bool isActive_ = false;
     uint patches_ = 0;
     uint nextChange_ = 0;
-    uint lastLesson_ = 0;
+    uint trainingEnd_ = 0;
     std::int64_t surveyed_ = 0;
     std::int64_t logDistances_ = 0;
     std::int64_t logRadiances_ = 0;

@@ -158,7 +158,7 @@ double Renderer::measure(Schedule schedule, double seconds) {
         const uint passes = device_.takesSoftwareKernels
                                 ? 1
                                 : std::clamp(static_cast<uint>(work / patches_.count()), 1U, gpu::MOST_PASSES);
-        frame_.rehearsing = 1;
+        frame_.discardsLight = 1;
         frame_.firstSample = pass;
         describeJob(first, patches, passes);
         const Stopwatch job;
@@ -283,7 +283,7 @@ void Renderer::describeJob(uint firstPatch, uint patches, uint passes) {
 
 // A job ends where something is done between passes.
 uint Renderer::passesOfNextJob(double work, int mostPasses) const {
-    if (device_.takesSoftwareKernels || nextPatch_ > 0 || guide_.isLearning() || photons_.isActive()) return 1;
+    if (device_.takesSoftwareKernels || nextPatch_ > 0 || guide_.isTraining() || photons_.isActive()) return 1;
     const int untilLook = Patches::nextLook(progress_.samples) - progress_.samples;
     return std::clamp<uint>(std::min({static_cast<int>(work / patches_.count()), mostPasses, untilLook}), 1,
                             gpu::MOST_PASSES);
@@ -310,11 +310,11 @@ bool Renderer::tracePhotons(int sample, double seconds) {
 // their light away. So it guides exactly as a render from the start does. Returns how many passes it has completed.
 int Renderer::tracePatches(double seconds, int mostPasses) {
     const int sample = request_.firstSample + progress_.samples;
-    const bool rehearses = guide_.isLearning() && passesSeen_ < sample;
-    if (!tracePhotons(rehearses ? passesSeen_ : sample, seconds)) return 0;
-    frame_.rehearsing = rehearses ? 1 : 0;
+    const bool onlyTrains = guide_.isTraining() && passesSeen_ < sample;
+    if (!tracePhotons(onlyTrains ? passesSeen_ : sample, seconds)) return 0;
+    frame_.discardsLight = onlyTrains ? 1 : 0;
     frame_.samplesTaken = progress_.samples;
-    frame_.firstSample = rehearses ? passesSeen_ : sample;
+    frame_.firstSample = onlyTrains ? passesSeen_ : sample;
 
     const double work = pace_.affordable(seconds);
     const uint patches =
@@ -322,14 +322,14 @@ int Renderer::tracePatches(double seconds, int mostPasses) {
     const uint passes = passesOfNextJob(work, mostPasses);
     describeJob(nextPatch_, patches, passes);
     dispatch([&] { scheduler_.run(plan(), patches); }, progressReader(patches * passes));
-    if (wasCutShort_ && !rehearses) finishInSteps(nextPatch_, patches, passes);
+    if (wasCutShort_ && !onlyTrains) finishInSteps(nextPatch_, patches, passes);
     if (patches == guide_.patchesUntilChange()) settle();
     guide_.advance(patches);
     nextPatch_ += patches;
-    if (nextPatch_ < patches_.count() && (!rehearses || guide_.isLearning())) return 0;
+    if (nextPatch_ < patches_.count() && (!onlyTrains || guide_.isTraining())) return 0;
     nextPatch_ = 0;
     ++passesSeen_;
-    return rehearses ? 0 : static_cast<int>(passes);
+    return onlyTrains ? 0 : static_cast<int>(passes);
 }
 
 void Renderer::finishInSteps(uint firstPatch, uint patches, uint passes) {
