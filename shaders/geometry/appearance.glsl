@@ -138,7 +138,7 @@ Appearance withMaps(Material m, Attributes at, uint wanted) {
 // Gives the material the one that a label is printed with, where that covers it. Returns what the labels make of its
 // colour: they multiply it by the first column, and add the second.
 mat2x3 applyLabels(inout Material m, Dressing dressing, Spot spot, bool isFront) {
-    const uint OF_SURFACE = MATERIAL_CASTS | MATERIAL_GLEAMS | MATERIAL_SOLID;
+    const uint OF_SURFACE = MATERIAL_CASTS | MATERIAL_GLOSSY_CASTER | MATERIAL_SOLID;
     mat2x3 ink = mat2x3(vec3(1.0), vec3(0.0));
     // The inside of a solid is the back of its label.
     vec3 normal = isFront || (m.flags & MATERIAL_SOLID) != 0u ? spot.normal : -spot.normal;

@@ -183,7 +183,7 @@ struct FrameBlock {
     uint seesThroughGlass;
     uint photons;      // of a pass; 0 if there are none
     float photonUnit;  // of flux, in the map
-    float gleamRoughness;
+    float maxCasterRoughness;
     float cellSide;       // of this pass's grid of photons, at the distance in focus
     float levelShift;     // where its cells double in size, in octaves of distance
     float cellShrinking;  // its side over that of the first pass

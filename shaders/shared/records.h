@@ -108,13 +108,13 @@ const uint MATERIAL_UNLIT = 1u << 6;
 const uint MATERIAL_SPECULAR_GLOSSINESS = 1u << 7;
 const uint MATERIAL_TRANSMITS = 1u << 8;
 const uint MATERIAL_METALLIC_IN_ROUGHNESS = 1u << 9;  // one map serves both, as in glTF
-const uint MATERIAL_UNSEEN = 1u << 10;  // its surface is none, where the index of refraction does not change
-const uint MATERIAL_CASTS = 1u << 11;   // caustics: photons go on from it, and are not gathered there
-const uint MATERIAL_GLEAMS = 1u << 12;  // it casts them where it is a metal below FrameBlock::gleamRoughness
+const uint MATERIAL_UNSEEN = 1u << 10;         // its surface is none, where the index of refraction does not change
+const uint MATERIAL_CASTS = 1u << 11;          // caustics: photons go on from it, and are not gathered there
+const uint MATERIAL_GLOSSY_CASTER = 1u << 12;  // it casts them where it is a metal below FrameBlock::maxCasterRoughness
 const uint MATERIAL_HIDES_FROM_CAMERA = 1u << 13;
 const uint MATERIAL_RANK_SHIFT = 24u;  // the top byte orders the solids by their priority from 1; a medium has 0
 
-const float GLEAM_METALLIC = 0.5f;
+const float GLOSSY_CASTER_METALLIC = 0.5f;
 
 // A thin sheet that is smoother than this lets light straight through.
 const float CLEAR_ROUGHNESS = 0.04f;

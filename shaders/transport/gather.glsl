@@ -25,9 +25,10 @@ bool gathersPhotons(Path path) {
 }
 
 bool castsCaustics(Path path, Surface s) {
-    bool gleams = HAS(FEATURE_PBR) && (s.material.flags & MATERIAL_GLEAMS) != 0u &&
-                  s.material.metallic > GLEAM_METALLIC && s.material.roughness < frame.gleamRoughness;
-    return gathersPhotons(path) && (gleams || (s.material.flags & MATERIAL_CASTS) != 0u);
+    bool isGlossyCaster = HAS(FEATURE_PBR) && (s.material.flags & MATERIAL_GLOSSY_CASTER) != 0u &&
+                          s.material.metallic > GLOSSY_CASTER_METALLIC &&
+                          s.material.roughness < frame.maxCasterRoughness;
+    return gathersPhotons(path) && (isGlossyCaster || (s.material.flags & MATERIAL_CASTS) != 0u);
 }
 
 // Of a light that is reached from a surface that casts caustics, what photons have not brought already.

@@ -121,8 +121,8 @@ private:
 };
 
 // The smoothest glossy metal, if there is no mirror or glass, and something else for it to light.
-std::optional<float> soleGleam(const Layout& layout, std::span<const gpu::Material> materials,
-                               const MeshLibrary& meshes) {
+std::optional<float> smoothestGlossyCaster(const Layout& layout, std::span<const gpu::Material> materials,
+                                           const MeshLibrary& meshes) {
     std::set<uint> used;
     for (const Placement& placement : layout.placements) {
         if (!placement.light) forEachMaterial(placement, meshes, [&](uint material) { used.insert(material); });
@@ -131,9 +131,9 @@ std::optional<float> soleGleam(const Layout& layout, std::span<const gpu::Materi
     bool hasReceiver = false;
     for (const uint material : used) {
         if ((materials[material].flags & gpu::MATERIAL_CASTS) != 0) return std::nullopt;
-        const std::optional<float> gleam = gleamOf(layout.materials[material]);
-        smoothest = std::min(smoothest, gleam.value_or(infinity));
-        hasReceiver |= !gleam;
+        const std::optional<float> glossyRoughness = glossyCasterRoughness(layout.materials[material]);
+        smoothest = std::min(smoothest, glossyRoughness.value_or(infinity));
+        hasReceiver |= !glossyRoughness;
     }
     return hasReceiver && smoothest < infinity ? std::optional(smoothest) : std::nullopt;
 }
@@ -142,8 +142,8 @@ std::optional<float> soleGleam(const Layout& layout, std::span<const gpu::Materi
 
 PackedCasters packCasters(const Layout& layout, std::span<const gpu::Material> materials, const TopLevel& top,
                           const MeshLibrary& meshes, const Solids& solids, const PackedLights& lights, float skyPeak) {
-    const std::optional<float> gleam = soleGleam(layout, materials, meshes);
-    CasterPacker packer(materials, meshes, gleam ? gpu::MATERIAL_GLEAMS : gpu::MATERIAL_CASTS);
+    const std::optional<float> glossyRoughness = smoothestGlossyCaster(layout, materials, meshes);
+    CasterPacker packer(materials, meshes, glossyRoughness ? gpu::MATERIAL_GLOSSY_CASTER : gpu::MATERIAL_CASTS);
     for (uint i = 0; i < top.instances.size(); ++i) packer.add(i, layout.placements[top.placementOf[i]]);
     PackedCasters& packed = packer.packed;
     if (packed.casters.empty()) return {};
@@ -157,7 +157,7 @@ PackedCasters packCasters(const Layout& layout, std::span<const gpu::Material> m
     }
     if (peak <= gpu::SHARP_LIGHT_PDF) return {};
 
-    packed.gleam = gleam;
+    packed.glossyRoughness = glossyRoughness;
     packed.irradiance = lights.distantIrradiance + local.x;
     std::ranges::replace(packer.areas, 0.0,
                          packed.area > 0 ? double{packed.area} : 1.0);  // a plane counts as all the rest

@@ -12,8 +12,8 @@ struct PackedCasters {
     std::vector<gpu::CasterFace> faces;
     float area = 0;  // without the planes
     bool hasPlanes = false;
-    float irradiance = 0;        // roughly
-    std::optional<float> gleam;  // if they are glossy metals, the smoothest one's roughness
+    float irradiance = 0;                  // roughly
+    std::optional<float> glossyRoughness;  // if they are glossy metals, the smoothest one's roughness
 };
 
 // `skyPeak` is the greatest density with which the sky is sampled, per steradian.

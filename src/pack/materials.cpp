@@ -41,7 +41,7 @@ uint flagsOf(const Material& m) {
            bitIf(m.fresnel == Fresnel::Schlick, gpu::MATERIAL_SCHLICK) |
            bitIf(isGlass || m.type == MaterialType::Medium || (transmits && m.thickness > 0), gpu::MATERIAL_SOLID) |
            bitIf(isUnseen(m), gpu::MATERIAL_UNSEEN) | bitIf(castsCaustics(m), gpu::MATERIAL_CASTS) |
-           bitIf(gleamOf(m).has_value(), gpu::MATERIAL_GLEAMS) |
+           bitIf(glossyCasterRoughness(m).has_value(), gpu::MATERIAL_GLOSSY_CASTER) |
            bitIf(m.hidesFromCamera, gpu::MATERIAL_HIDES_FROM_CAMERA) | bitIf(isPbr && m.unlit, gpu::MATERIAL_UNLIT) |
            bitIf(m.specularGlossiness, gpu::MATERIAL_SPECULAR_GLOSSINESS);
 }
@@ -130,8 +130,8 @@ Features pbrFeatures(const gpu::Material& m) {
 
 }  // namespace
 
-std::optional<float> gleamOf(const Material& m) {
-    if (m.type != MaterialType::Pbr || m.metallic <= gpu::GLEAM_METALLIC || m.unlit) return std::nullopt;
+std::optional<float> glossyCasterRoughness(const Material& m) {
+    if (m.type != MaterialType::Pbr || m.metallic <= gpu::GLOSSY_CASTER_METALLIC || m.unlit) return std::nullopt;
     constexpr int side = 16;
     const auto mapped = [&](Slot slot, int i) {
         const auto found = m.textures.find(slot);
@@ -144,7 +144,9 @@ std::optional<float> gleamOf(const Material& m) {
     int count = 0;
     for (int i = 0; i < side * side; ++i) {
         const float roughness = m.roughness * mapped(Slot::Roughness, i).g;
-        if (m.metallic * mapped(Slot::Metallic, i).b <= gpu::GLEAM_METALLIC || roughness >= roughestGleam) continue;
+        if (m.metallic * mapped(Slot::Metallic, i).b <= gpu::GLOSSY_CASTER_METALLIC ||
+            roughness >= roughestGlossyCaster)
+            continue;
         sum += roughness;
         ++count;
     }

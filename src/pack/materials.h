@@ -12,10 +12,10 @@ struct PackedMaterials {
 
 PackedMaterials packMaterials(const std::vector<Material>& materials, const ImageLibrary& images);
 
-constexpr float roughestGleam = 0.5F;
+constexpr float roughestGlossyCaster = 0.5F;
 
 // If a tenth of it or more is glossy metal, the mean roughness there.
-std::optional<float> gleamOf(const Material& material);
+std::optional<float> glossyCasterRoughness(const Material& material);
 
 // The kernel features that rendering it takes.
 Features featuresOf(const gpu::Material& material);

@@ -34,9 +34,9 @@ void layGrid(int sample, gpu::FrameBlock& frame) {
 
 // A path that finds a highlight adds about 1 / (4 alpha^2) times the light's irradiance, and a photon the casters' area
 // over that of as many cells as there are photons. Photons take over where theirs is the smaller step by four times.
-float gleamRoughness(float area, double photons, const gpu::FrameBlock& frame) {
+float maxCasterRoughness(float area, double photons, const gpu::FrameBlock& frame) {
     const double cell = firstCellSide(frame);
-    return std::min(static_cast<float>(std::pow(photons * cell * cell / (16 * area), 0.25)), roughestGleam);
+    return std::min(static_cast<float>(std::pow(photons * cell * cell / (16 * area), 0.25)), roughestGlossyCaster);
 }
 
 }  // namespace
@@ -49,8 +49,9 @@ void PhotonMap::restart(const PackedCasters& casters, gpu::FrameBlock& frame) {
     const float area = casters.area + (casters.hasPlanes ? 16 * frame.halfHeight * frame.halfHeight : 0);
     const float flux = casters.irradiance * area;
     patches_ = flux > 0 ? static_cast<uint>(std::clamp(wanted, 16.0, 8192.0)) : 0;
-    frame.gleamRoughness = casters.gleam ? gleamRoughness(area, patches_ * gpu::PATCH_PIXELS, frame) : 0;
-    if (casters.gleam >= frame.gleamRoughness) patches_ = 0;
+    frame.maxCasterRoughness =
+        casters.glossyRoughness ? maxCasterRoughness(area, patches_ * gpu::PATCH_PIXELS, frame) : 0;
+    if (casters.glossyRoughness >= frame.maxCasterRoughness) patches_ = 0;
     frame.photons = patches_ * gpu::PATCH_PIXELS;
     frame.photonUnit = isActive() ? flux / static_cast<float>(frame.photons) / unitsAPhoton : 1;
     cells_.reserve(sizeof(uint) * gpu::PHOTON_CELL_WORDS * 2 * frame.photons);
