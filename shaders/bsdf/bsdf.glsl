@@ -70,7 +70,7 @@ vec3 broadPart(Bsdf b, vec3 wi, vec3 whole) {
 }
 
 // The chances that a path goes straight through a sheet, and under the surface.
-vec2 detoursOf(Bsdf b) {
+vec2 nullAndSubsurfaceChances(Bsdf b) {
     return (HAS(FEATURE_CLEAR_SHEETS) || HAS(FEATURE_SUBSURFACE)) && isPbr(b) ? b.pbr.detours : vec2(0.0);
 }
 

@@ -50,12 +50,12 @@ float extinctionOfOne(Medium m, vec3 shares, inout float u) {
     return dot(choose(vec4(shares, 0.0), u).xyz, m.extinction);
 }
 
-float sampleFlight(Medium m, vec3 shares, float u) {
+float sampleFreeFlight(Medium m, vec3 shares, float u) {
     float extinction = extinctionOfOne(m, shares, u);
     return extinction > 0.0 ? min(-log(1.0 - u) / extinction, FAR) : FAR;
 }
 
-float flightPdf(Medium m, vec3 shares, float distance) {
+float freeFlightPdf(Medium m, vec3 shares, float distance) {
     return dot(shares, m.extinction * transmittanceOver(m, distance));
 }
 
@@ -65,33 +65,34 @@ vec3 lossOver(vec3 depth) {
 }
 
 // The same, among the flights that end within `span`. Only channels that scatter may have a share.
-float sampleFlightWithin(Medium m, vec3 shares, float span, float u) {
+float sampleBoundedFreeFlight(Medium m, vec3 shares, float span, float u) {
     float extinction = extinctionOfOne(m, shares, u);
     float lost = u * lossOver(vec3(extinction * span)).x;
     return min((lost < 0.01 ? lost * (1.0 + 0.5 * lost) : -log(1.0 - lost)) / extinction, span);
 }
 
-float flightWithinPdf(Medium m, vec3 shares, float span, float distance) {
-    return flightPdf(m, shares / max(lossOver(m.extinction * span), 1e-30), distance);
+float boundedFreeFlightPdf(Medium m, vec3 shares, float span, float distance) {
+    return freeFlightPdf(m, shares / max(lossOver(m.extinction * span), 1e-30), distance);
 }
 
 // A stretch of a ray as a light sees it. Even in the angle, samples follow the inverse square (Kulla and Fajardo 2012).
-struct Fan {
+struct Equiangular {
     float nearest;  // along the stretch
     float height;   // of the light above it
     vec2 angles;
 };
 
-Fan fanOf(vec3 start, vec3 direction, float span, vec3 light) {
+Equiangular equiangularAbout(vec3 start, vec3 direction, float span, vec3 light) {
     float nearest = dot(light - start, direction);
     float height = max(length(light - start - nearest * direction), 1e-4 * abs(nearest) + 1e-20);
-    return Fan(nearest, height, atan(vec2(0.0, span) - nearest, vec2(height)));
+    return Equiangular(nearest, height, atan(vec2(0.0, span) - nearest, vec2(height)));
 }
 
-float sampleFan(Fan fan, float u) {
-    return fan.nearest + fan.height * tan(mix(fan.angles.x, fan.angles.y, u));
+float sampleEquiangular(Equiangular equiangular, float u) {
+    return equiangular.nearest + equiangular.height * tan(mix(equiangular.angles.x, equiangular.angles.y, u));
 }
 
-float fanPdf(Fan fan, float distance) {
-    return fan.height / ((fan.angles.y - fan.angles.x) * (square(fan.height) + square(distance - fan.nearest)));
+float equiangularPdf(Equiangular equiangular, float distance) {
+    return equiangular.height / ((equiangular.angles.y - equiangular.angles.x) *
+                                 (square(equiangular.height) + square(distance - equiangular.nearest)));
 }

@@ -11,7 +11,7 @@ const uint RAY_CLEAR_SIGHTED = 3u;  // a camera's, that sees no medium
 const float SAME_PLACE = 32.0 * ULP;  // of the coordinates
 
 // Are there surfaces that a ray goes on through? It then stays the same ray, so no rounding can make it meet one twice.
-const bool HAS_PASSAGES = HAS(FEATURE_NESTING) || HAS(FEATURE_CLEAR_SHEETS);
+const bool HAS_NULL_SURFACES = HAS(FEATURE_NESTING) || HAS(FEATURE_CLEAR_SHEETS);
 
 struct Query {
     Ray ray;
@@ -23,11 +23,11 @@ struct Query {
 
 // A shadow ray that cannot pass anything is answered by any hit.
 bool takesAnyHit(Query query) {
-    return !HAS_PASSAGES && query.kind == RAY_SHADOW;
+    return !HAS_NULL_SURFACES && query.kind == RAY_SHADOW;
 }
 
 float nearOf(Query query, bool isFront) {
-    return !HAS_PASSAGES ? 0.0 : isFront ? abs(query.near) : max(query.near, 0.0);
+    return !HAS_NULL_SURFACES ? 0.0 : isFront ? abs(query.near) : max(query.near, 0.0);
 }
 
 // Does the ray stop at this surface, or pass through a hole or a culled back?
@@ -50,7 +50,7 @@ bool stopsRay(Query query, Hit hit, Primitive primitive, bool isFront) {
 // two faces in one place the ray finds the one that looks at it.
 void offerHit(inout Hit hit, Query query, Hit offer, Primitive primitive, bool isFront) {
     bool isAhead = offer.distance > 0.0;
-    float origin = maxOf(abs(query.ray.origin)) / (HAS_PASSAGES ? maxOf(abs(query.ray.direction)) : 1.0);
+    float origin = maxOf(abs(query.ray.origin)) / (HAS_NULL_SURFACES ? maxOf(abs(query.ray.direction)) : 1.0);
     if (!isFront && !takesAnyHit(query)) offer.distance += SAME_PLACE * (offer.distance + origin);
     isAhead = isAhead && offer.distance > nearOf(query, isFront);
     if (isAhead && offer.distance < hit.distance && stopsRay(query, offer, primitive, isFront)) hit = offer;

@@ -161,7 +161,7 @@ Ray visitInstance(inout Traversal t, Query query) {
 
 // The rarer work, where stepInTree has stopped: into or out of an instance, or the end. Returns the ray to go on
 // with, for the caller to prepare.
-Ray changeCourse(inout Traversal t, Query query) {
+Ray changeLevel(inout Traversal t, Query query) {
     Ray ray = query.ray;
     if (VISITS_INSTANCES && t.atInstance) {
         ray = visitInstance(t, query);
@@ -176,7 +176,7 @@ Ray changeCourse(inout Traversal t, Query query) {
 }
 
 void stepTraversal(inout Traversal t, Query query) {
-    if (!stepInTree(t, query)) t.ray = prepare(changeCourse(t, query));
+    if (!stepInTree(t, query)) t.ray = prepare(changeLevel(t, query));
 }
 
 int activeLanes() {
@@ -203,7 +203,7 @@ bool advanceInTree(inout Traversal t, Query query) {
 Hit hitInTree(Query query) {
     Traversal t;
     for (beginTraversal(t, query); !t.done;) {
-        if (!advanceInTree(t, query)) t.ray = prepare(changeCourse(t, query));
+        if (!advanceInTree(t, query)) t.ray = prepare(changeLevel(t, query));
     }
     return t.hit;
 }

@@ -4,12 +4,12 @@
 // Second: the coverage of objects and of catchers, and the catchers' light with and without shadows.
 #include "transport/side_pass.glsl"
 
-const bool HAS_CLEAR_THINGS = HAS(FEATURE_GLASS) || HAS(FEATURE_ROUGH_REFRACTION) || HAS_PASSAGES;
+const bool HAS_CLEAR_THINGS = HAS(FEATURE_GLASS) || HAS(FEATURE_ROUGH_REFRACTION) || HAS_NULL_SURFACES;
 
 // Takes the path, without shadow rays, to its next hit.
 void advance(inout Path path) {
     intersect(path, hitInTree(rayQuery(path)));
-    if (HAS(FEATURE_SCATTERING) && path.next == STAGE_MEDIUM) fly(path);
+    if (HAS(FEATURE_SCATTERING) && path.next == STAGE_MEDIUM) crossMedium(path);
 }
 
 // Each of these returns a shadow ray, whose light is the irradiance over pi that it stands for.
@@ -43,7 +43,7 @@ vec2 lightAlong(Shadow shadow, uint salt) {
         hit = hitOf(Query(shadow.ray, shadow.reach, RAY_BOUNCE, salt, shadow.near));
         if (isCatcher(hit)) return vec2(0.0);
         shadow.light *= transmittance(shadow, hit);
-    } while (HAS_PASSAGES && hit.instance != NONE && maxOf(shadow.light) > 0.0);
+    } while (HAS_NULL_SURFACES && hit.instance != NONE && maxOf(shadow.light) > 0.0);
     return vec2(meanOf(shadow.light), unshadowed);
 }
 

@@ -34,7 +34,7 @@ void main() {
         if (HAS(FEATURE_NESTING) && crossing.neighbour != 0u) s.material.ior /= materialOf(crossing.neighbour).ior;
         Bsdf bsdf = bsdfAt(s, -path.ray.direction);
         path.flags |= frame.seesThroughGlass == 0u ? PATH_TURNED : 0u;
-        if (crossing.isUnseen || detoursOf(bsdf).x > 0.5) {
+        if (crossing.isUnseen || nullAndSubsurfaceChances(bsdf).x > 0.5) {
             shape.w -= hit.distance;
             path.hit = hit;
             passThrough(path, crossing);

@@ -42,7 +42,7 @@ void advance(inout Rays rays, Path path) {
     while (!rays.traversal.done) {
         Query query = queryOf(path, rays);
         if (!advanceInTree(rays.traversal, query)) {
-            Ray ray = changeCourse(rays.traversal, query);
+            Ray ray = changeLevel(rays.traversal, query);
             if (rays.traversal.done && rays.inShadow) {
                 rays.inShadow = false;
                 rays.ofShadow = rays.traversal.hit;

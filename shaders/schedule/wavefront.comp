@@ -31,7 +31,7 @@ void passOn(Path path, uint slot) {
 }
 
 // Each kernel stores only what its stage may have changed; of its loads, the compiler keeps only what that reads.
-void storeCourse(uint slot, Path path) {
+void storePathState(uint slot, Path path) {
     paths[slot].next = path.next;
     paths[slot].bounces = path.bounces;
     paths[slot].salt = path.salt;
@@ -50,7 +50,7 @@ void storeCourse(uint slot, Path path) {
     if (HAS_INTERIORS || HAS_EVENTS)
         paths[slot].interior = path.interior, paths[slot].shadow.interior = path.shadow.interior;
     if (HAS(FEATURE_CAUSTICS)) paths[slot].photonPart = path.photonPart;
-    if (HAS(FEATURE_SUBSURFACE)) paths[slot].beneath = path.beneath;
+    if (HAS(FEATURE_SUBSURFACE)) paths[slot].subsurface = path.subsurface;
     if (HAS(FEATURE_CATCHER_REFLECTION)) paths[slot].fade = path.fade;
     if (HAS(FEATURE_DISPERSION)) paths[slot].wavelength = path.wavelength;
     if (HAS(FEATURE_GUIDING)) paths[slot].training = path.training;
@@ -79,7 +79,7 @@ void restart(uint slot, uvec2 pixel, uint pass) {
     if (IS_PHOTON) paths[slot].hit = path.hit;
     paths[slot].radiance = path.radiance;
     if (HAS(FEATURE_BOUNCE_LAYERS)) paths[slot].byBounce = path.byBounce;
-    storeCourse(slot, path);
+    storePathState(slot, path);
     passOn(path, slot);
 }
 
@@ -87,7 +87,7 @@ void restart(uint slot, uvec2 pixel, uint pass) {
 void walk(uint slot, inout Path path, inout Counters tally) {
     const int MOST_STEPS = 64;
     for (int steps = 0;; ++steps, ++tally.rays) {
-        fly(path);
+        crossMedium(path);
         if (path.next != STAGE_INTERSECT || path.reach == FAR || steps == MOST_STEPS) break;
         intersect(path, hitInTree(rayQuery(path)));
     }
@@ -97,10 +97,11 @@ void walk(uint slot, inout Path path, inout Counters tally) {
 void followShadow(uint slot, inout Path path, inout Counters tally) {
     do {
         Hit inTree = hitInTree(shadowQuery(path));
-        if (!HAS_PASSAGES) path = loadWithoutLight(slot);  // anew, so that it takes no registers during the traversal
+        if (!HAS_NULL_SURFACES)
+            path = loadWithoutLight(slot);  // anew, so that it takes no registers during the traversal
         shadow(path, inTree);
         ++tally.rays;
-    } while (HAS_PASSAGES && hasShadow(path));
+    } while (HAS_NULL_SURFACES && hasShadow(path));
     if (IS_PHOTON) paths[slot].throughput = path.throughput;
 }
 
@@ -112,10 +113,10 @@ void runStage(uint slot, inout Counters tally) {
     ++tally.rays;
 #elif QUEUE == QUEUE_MEDIUM
     walk(slot, path, tally);
-    storeCourse(slot, path);
+    storePathState(slot, path);
 #elif QUEUE == QUEUE_SHADE
     shade(path);
-    storeCourse(slot, path);
+    storePathState(slot, path);
 #else
     if (hasShadow(path)) followShadow(slot, path, tally);
 #endif

@@ -38,7 +38,7 @@ vec3 leftByPhotons(Path path, float pdf, bool isDelta) {
 }
 
 void addLight(inout Path path, vec3 value, uint bounces) {
-    bounces = max(bounces, uint(is(path, PATH_VEILED)));
+    bounces = max(bounces, uint(is(path, PATH_CROSSED_MEDIUM)));
     path.radiance += value;
     if (HAS(FEATURE_BOUNCE_LAYERS)) path.byBounce += outerProduct(value, vec3(equal(uvec3(bounces), uvec3(0, 1, 2))));
 }

@@ -26,8 +26,8 @@ bool gatherPanels(inout Path path) {
 // `inTree` answers rayQuery.
 void intersect(inout Path path, Hit inTree) {
     path.hit = withPlanes(rayQuery(path), inTree);
-    bool isInside = path.interior.x != 0u || is(path, PATH_BENEATH);
+    bool isInside = path.interior.x != 0u || is(path, PATH_IN_SUBSURFACE);
     path.next = HAS(FEATURE_SCATTERING) && isInside ? STAGE_MEDIUM : STAGE_SHADE;
-    if (HAS(FEATURE_PANELS) && !IS_PHOTON && !is(path, PATH_BENEATH | PATH_MIRRORED) && gatherPanels(path))
+    if (HAS(FEATURE_PANELS) && !IS_PHOTON && !is(path, PATH_IN_SUBSURFACE | PATH_MIRRORED) && gatherPanels(path))
         path.next = STAGE_FINISH;
 }

@@ -5,9 +5,9 @@
 const uint MOST_EVENTS = 1024u;
 
 Medium mediumAround(Path path) {
-    if (!HAS(FEATURE_SUBSURFACE) || !is(path, PATH_BENEATH)) return mediumOf(path.interior);
-    vec3 extinction = materialAt(path.beneath.material).subsurfaceExtinction;
-    return Medium(extinction, extinction * path.beneath.albedo, 0.0);
+    if (!HAS(FEATURE_SUBSURFACE) || !is(path, PATH_IN_SUBSURFACE)) return mediumOf(path.interior);
+    vec3 extinction = materialAt(path.subsurface.material).subsurfaceExtinction;
+    return Medium(extinction, extinction * path.subsurface.albedo, 0.0);
 }
 
 vec3 sharesOf(vec3 weights) {
@@ -16,7 +16,7 @@ vec3 sharesOf(vec3 weights) {
 
 // Can a shadow ray from here find a light? None leaves a solid that refracts, but a lamp may be inside.
 bool isLit(Path path) {
-    if (IS_PHOTON || !(HAS_LOCAL_LIGHTS || HAS_DISTANT_LIGHTS) || is(path, PATH_BENEATH) ||
+    if (IS_PHOTON || !(HAS_LOCAL_LIGHTS || HAS_DISTANT_LIGHTS) || is(path, PATH_IN_SUBSURFACE) ||
         samplingOf(path) != SAMPLING_MIS)
         return false;
     uint owner = ownerOf(path.interior);
@@ -34,23 +34,26 @@ vec3 lightNear(vec3 point, uint noise) {
 }
 
 // One shadow ray for the whole stretch, from a point that is drawn either as light fades or as a lamp sees the stretch.
-void aimFromMedium(inout Path path, Medium m, vec3 start, float span) {
+void sampleDirectLightInMedium(inout Path path, Medium m, vec3 start, float span) {
     vec3 shares = sharesOf(path.throughput * m.scattering / max(m.extinction, 1e-30));
     span = min(span, 20.0 / minOf(mix(m.extinction, vec3(FAR), equal(shares, vec3(0.0)))));
     if (!(span > 0.0 && sumOf(shares) > 0.5)) return;
-    vec2 u = draw(path, FOR_SHAFT);
-    Fan fan = Fan(0.0, 1.0, vec2(0.0, 1.0));
+    vec2 u = draw(path, FOR_MEDIUM_POINT);
+    Equiangular equiangular = Equiangular(0.0, 1.0, vec2(0.0, 1.0));
     if (HAS_LOCAL_LIGHTS && scene.hasLocalLights != 0u)
-        fan = fanOf(start, path.ray.direction, span,
-                    lightNear(start + sampleFlightWithin(m, shares, span, u.y) * path.ray.direction, drawNoise(path)));
-    float fanned = HAS_LOCAL_LIGHTS && scene.hasLocalLights != 0u && fan.angles.y - fan.angles.x > 1e-3 ? 0.6 : 0.0;
-    float distance =
-        choose(fanned, u.x) ? clamp(sampleFan(fan, u.x), 0.0, span) : sampleFlightWithin(m, shares, span, u.x);
-    float pdf = (1.0 - fanned) * flightWithinPdf(m, shares, span, distance) +
-                (fanned > 0.0 ? fanned * fanPdf(fan, distance) : 0.0);
+        equiangular = equiangularAbout(
+            start, path.ray.direction, span,
+            lightNear(start + sampleBoundedFreeFlight(m, shares, span, u.y) * path.ray.direction, drawNoise(path)));
+    float equiangularShare =
+        HAS_LOCAL_LIGHTS && scene.hasLocalLights != 0u && equiangular.angles.y - equiangular.angles.x > 1e-3 ? 0.6
+                                                                                                             : 0.0;
+    float distance = choose(equiangularShare, u.x) ? clamp(sampleEquiangular(equiangular, u.x), 0.0, span)
+                                                   : sampleBoundedFreeFlight(m, shares, span, u.x);
+    float pdf = (1.0 - equiangularShare) * boundedFreeFlightPdf(m, shares, span, distance) +
+                (equiangularShare > 0.0 ? equiangularShare * equiangularPdf(equiangular, distance) : 0.0);
 
     vec3 point = start + distance * path.ray.direction;
-    LightSample light = sampleLights(Receiver(point, vec3(0.0)), draw(path, FOR_SHAFT_LIGHT), drawNoise(path));
+    LightSample light = sampleLights(Receiver(point, vec3(0.0)), draw(path, FOR_MEDIUM_LIGHT), drawNoise(path));
     if (light.pdf == 0.0 || light.radiance == vec3(0.0)) return;
     float phase = phaseFunction(dot(path.ray.direction, light.direction), m.anisotropy);
     float weight = (light.isDelta ? 1.0 : misWeight(light.pdf, phase)) * phase / (light.pdf * pdf);
@@ -66,9 +69,9 @@ Cell cellIn(Medium m, vec3 point) {
 
 void scatterInMedium(inout Path path, Medium m, vec3 point, bool hasAimed) {
     path.throughput *= m.scattering;
-    path.flags =
-        path.flags & ~(PATH_CAUSTIC | PATH_MIRRORED) | PATH_TURNED | (is(path, PATH_BENEATH) ? 0u : PATH_DIFFUSED);
-    path.photonPart = vec3(gathersPhotons(path) && !is(path, PATH_BENEATH));
+    path.flags = path.flags & ~(PATH_CAUSTIC | PATH_MIRRORED) | PATH_TURNED |
+                 (is(path, PATH_IN_SUBSURFACE) ? 0u : PATH_DIFFUSED);
+    path.photonPart = vec3(gathersPhotons(path) && !is(path, PATH_IN_SUBSURFACE));
     if (HAS(FEATURE_CAUSTICS) && path.photonPart.x > 0.0) {
         Cell cell = cellIn(m, point);
         Photons photons = photonsIn(cell);
@@ -86,29 +89,29 @@ void scatterInMedium(inout Path path, Medium m, vec3 point, bool hasAimed) {
     sendAlong(path, Ray(point, normalize(frameAround(path.ray.direction) * turned)));
     ++path.events;
     // With no shadow ray to place and no panel to pass, the next ray need go no further than its flight.
-    if (!hasAimed && (!HAS(FEATURE_PANELS) || scene.panelCount == 0u || is(path, PATH_BENEATH)))
-        path.reach = sampleFlight(m, sharesOf(path.throughput), draw(path, FOR_FLIGHT).x);
+    if (!hasAimed && (!HAS(FEATURE_PANELS) || scene.panelCount == 0u || is(path, PATH_IN_SUBSURFACE)))
+        path.reach = sampleFreeFlight(m, sharesOf(path.throughput), draw(path, FOR_FREE_FLIGHT).x);
 }
 
-void fly(inout Path path) {
+void crossMedium(inout Path path) {
     path.next = STAGE_SHADE;
     Medium m = mediumAround(path);
     if (!scatters(m) || frame.maxBounces == 0u) return;
     vec3 start = path.ray.origin + beginningOf(path) * path.ray.direction;
     float span = path.hit.distance - beginningOf(path);
     bool aims = isLit(path);
-    if (aims) aimFromMedium(path, m, start, span);
+    if (aims) sampleDirectLightInMedium(path, m, start, span);
 
     vec3 shares = sharesOf(path.throughput);
-    float flight = path.reach < FAR ? path.reach : sampleFlight(m, shares, draw(path, FOR_FLIGHT).x);
-    bool collides = flight < FAR && (flight < span || path.hit.instance == NONE);
-    vec3 kept = transmittanceOver(m, collides ? flight : span);
-    path.throughput *= kept / (collides ? flightPdf(m, shares, flight) : dot(shares, kept));
-    path.flags |= PATH_VEILED;
+    float freeFlight = path.reach < FAR ? path.reach : sampleFreeFlight(m, shares, draw(path, FOR_FREE_FLIGHT).x);
+    bool collides = freeFlight < FAR && (freeFlight < span || path.hit.instance == NONE);
+    vec3 kept = transmittanceOver(m, collides ? freeFlight : span);
+    path.throughput *= kept / (collides ? freeFlightPdf(m, shares, freeFlight) : dot(shares, kept));
+    path.flags |= PATH_CROSSED_MEDIUM;
     if (!collides) return;
 
     path.next = STAGE_FINISH;
-    vec3 point = start + flight * path.ray.direction;
+    vec3 point = start + freeFlight * path.ray.direction;
     if (!IS_PHOTON) {
         scatterInMedium(path, m, point, aims);
     } else {
@@ -119,7 +122,7 @@ void fly(inout Path path) {
 
 // Beer's law, where the stage above has not seen to it.
 void attenuate(inout Path path) {
-    if (!HAS_INTERIORS || is(path, PATH_BENEATH) || (scatters(mediumOf(path.interior)) && frame.maxBounces > 0u))
+    if (!HAS_INTERIORS || is(path, PATH_IN_SUBSURFACE) || (scatters(mediumOf(path.interior)) && frame.maxBounces > 0u))
         return;
     path.throughput *= transmittanceInside(path.interior, path.hit.distance - beginningOf(path));
 }

@@ -2,14 +2,14 @@
 #include "transport/shadow.glsl"
 
 // What shading has worked out about a hit.
-struct Site {
+struct ShadingPoint {
     Surface s;
     Crossing crossing;
     Bsdf bsdf;
     Guide guide;
 };
 
-uvec4 interiorAlong(Site site, vec3 wi) {
+uvec4 interiorAlong(ShadingPoint site, vec3 wi) {
     return wi.z < 0.0 ? site.crossing.after : site.crossing.before;
 }
 
@@ -22,27 +22,27 @@ void passThrough(inout Path path, Crossing crossing) {
     ++path.events;
 }
 
-void goBeneath(inout Path path, Site site) {
+void enterSubsurface(inout Path path, ShadingPoint site) {
     vec3 direction = frameAround(-site.s.normal) * sampleCosine(draw(path, FOR_BSDF));
-    path.flags = path.flags & ~PATH_CAUSTIC | PATH_BENEATH | PATH_TURNED;
-    path.beneath = Beneath(singleAlbedoFor(site.s.material.color), site.s.materialIndex);
+    path.flags = path.flags & ~PATH_CAUSTIC | PATH_IN_SUBSURFACE | PATH_TURNED;
+    path.subsurface = SubsurfaceWalk(singleAlbedoFor(site.s.material.color), site.s.materialIndex);
     path.pdf = 0.0;
     sendAlong(path, Ray(site.s.position - site.s.clearance * site.s.normal, direction));
     ++path.events;
 }
 
 // Returns whether the path has gone through a clear sheet or under the surface. If not, it is weighted for that.
-bool takeDetour(inout Path path, Site site, bool mayScatter) {
-    vec2 chances = detoursOf(site.bsdf) * vec2(1.0, mayScatter && !IS_PHOTON);
+bool takeNullOrSubsurface(inout Path path, ShadingPoint site, bool mayScatter) {
+    vec2 chances = nullAndSubsurfaceChances(site.bsdf) * vec2(1.0, mayScatter && !IS_PHOTON);
     if (chances == vec2(0.0)) return false;
-    float u = draw(path, FOR_DETOUR).x;
+    float u = draw(path, FOR_NULL_OR_SUBSURFACE).x;
     if (HAS(FEATURE_CLEAR_SHEETS) && u < chances.x) {
         path.throughput *= site.bsdf.pbr.clear / chances.x;
         path.flags |= (path.bounces == 0u ? PATH_DIFFUSED : 0u) | (frame.seesThroughGlass == 0u ? PATH_TURNED : 0u);
         passThrough(path, site.crossing);
     } else if (HAS(FEATURE_SUBSURFACE) && u < chances.x + chances.y) {
-        path.throughput *= site.bsdf.pbr.beneath / chances.y;
-        goBeneath(path, site);
+        path.throughput *= site.bsdf.pbr.subsurface / chances.y;
+        enterSubsurface(path, site);
     } else {
         path.throughput /= 1.0 - chances.x - chances.y;
         return false;
@@ -61,7 +61,7 @@ float survivalChance(Path path, Bsdf bsdf) {
 
 // What a photon's weight has beyond a camera path's (Veach 1997): shading normals are not reciprocal, and camera paths
 // carry radiance over the index squared.
-float adjointFactor(Path path, Site site, vec3 wi, vec3 direction) {
+float adjointFactor(Path path, ShadingPoint site, vec3 wi, vec3 direction) {
     vec2 geometric = abs(vec2(dot(path.ray.direction, site.s.normal), dot(direction, site.s.normal)));
     float tilt = min(site.bsdf.wo.z * geometric.y / max(geometric.x * abs(wi.z), 1e-12), 4.0);
     bool refracts = wi.z < 0.0 && (site.s.material.flags & MATERIAL_SOLID) != 0u;
@@ -80,7 +80,7 @@ void sendFrom(inout Path path, Surface s, vec3 direction) {
     path.near = -3.0 * s.clearance / descent;
 }
 
-void sampleNextRay(inout Path path, Site site) {
+void sampleNextRay(inout Path path, ShadingPoint site) {
     Bsdf bsdf = site.bsdf;
     vec2 choices = draw(path, FOR_CHOICES);
     vec3 u = vec3(draw(path, FOR_BSDF), choices.y);

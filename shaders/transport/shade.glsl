@@ -23,7 +23,7 @@ float relativeIor(inout Path path, Material m, uint neighbour) {
 }
 
 // A walk ends at the far side of a white, matte surface. Returns the direction that this is seen from.
-vec3 comeOut(inout Surface s) {
+vec3 leaveSubsurface(inout Surface s) {
     s.normal = -s.normal;
     s.shading = frameAround(-s.shading[2]);
     s.bulge = s.material.emission = vec3(0.0);
@@ -54,7 +54,7 @@ LightSample drawLight(Path path, Surface s) {
 }
 
 // Gives the path its shadow ray, if that is worth tracing.
-void aimAtLight(inout Path path, Site site, LightSample light) {
+void sampleDirectLight(inout Path path, ShadingPoint site, LightSample light) {
     vec3 wi = light.direction * site.s.shading;
     Scatter scatter = evalBsdf(site.bsdf, wi);
     vec3 radiance = scatter.value * light.radiance;
@@ -80,15 +80,15 @@ Photons photonsAt(Path path, Surface s) {
     return photons;
 }
 
-vec3 gatherPhotonsAt(inout Path path, Site site, Photons photons) {
+vec3 gatherPhotonsAt(inout Path path, ShadingPoint site, Photons photons) {
     vec3 wi = photons.direction * site.s.shading;
     if (!HAS(FEATURE_CAUSTICS) || photons.flux == vec3(0.0) || wi.z <= 0.0) return vec3(0.0);
     return gatherPhotons(path, photons, broadPart(site.bsdf, wi, evalBsdf(site.bsdf, wi).value), 1u);
 }
 
 // A photon stays where no caster sends it on.
-void scatterPhoton(inout Path path, Site site) {
-    if (takeDetour(path, site, false)) return;
+void scatterPhoton(inout Path path, ShadingPoint site) {
+    if (takeNullOrSubsurface(path, site, false)) return;
     if (!castsCaustics(path, site.s)) {
         deposit(cellAt(site.s.position, site.s.normal, FAR),
                 Photons(path.throughput, -path.ray.direction, path.bounces), drawNoise(path));
@@ -99,16 +99,16 @@ void scatterPhoton(inout Path path, Site site) {
 }
 
 // With several shadow rays, the path comes back here after each one but the last.
-void scatter(inout Path path, Site site, LightSample light, bool mayScatter) {
+void scatter(inout Path path, ShadingPoint site, LightSample light, bool mayScatter) {
     uint index = lightIndexOf(path);
     bool aims = mayScatter && samplesLights(path, site.s.material);
     path.salt = hash(drawNoise(path) + index);
-    if (aims) aimAtLight(path, site, light);
+    if (aims) sampleDirectLight(path, site, light);
     bool comesBack = HAS(FEATURE_MANY_SHADOW_RAYS) && aims && index + 1u < frame.lightSamples;
     path.lightsDrawn = comesBack ? index + 1u : 0u;
     if (comesBack) {
         path.next = STAGE_SHADE;
-    } else if (!takeDetour(path, site, mayScatter) && mayScatter) {
+    } else if (!takeNullOrSubsurface(path, site, mayScatter) && mayScatter) {
         path.previous = receiverAt(path, site.s);
         sampleNextRay(path, site);
     }
@@ -126,16 +126,16 @@ void shade(inout Path path) {
         if (!IS_PHOTON) noteArrival(path, gatherDistant(path, path.ray.direction));
         return;
     }
-    Site site;
+    ShadingPoint site;
     site.s = surfaceAt(path.ray, path.hit);
     if (!IS_PHOTON && showsBackground(path) && site.s.catchesShadows) {
         mirrorInCatcher(path, site.s);  // passes/matte.comp sees to the rest
         return;
     }
     vec3 view = -path.ray.direction;
-    bool comesOut = HAS(FEATURE_SUBSURFACE) && is(path, PATH_BENEATH) &&
-                    (!site.s.isFront || site.s.materialIndex == path.beneath.material);
-    if (comesOut) view = comeOut(site.s);
+    bool leavesSubsurface = HAS(FEATURE_SUBSURFACE) && is(path, PATH_IN_SUBSURFACE) &&
+                            (!site.s.isFront || site.s.materialIndex == path.subsurface.material);
+    if (leavesSubsurface) view = leaveSubsurface(site.s);
     site.crossing = crossingAt(path.interior, site.s);
     path.interior = site.crossing.before;
 
@@ -163,5 +163,5 @@ void shade(inout Path path) {
     if (isNew) noteArrival(path, found);
     if (!KEEPS_HITS) forgetRay(path);
     scatter(path, site, light, mayScatter);
-    if (comesOut && path.next != STAGE_SHADE) path.flags &= ~PATH_BENEATH;
+    if (leavesSubsurface && path.next != STAGE_SHADE) path.flags &= ~PATH_IN_SUBSURFACE;
 }

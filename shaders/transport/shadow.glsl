@@ -15,12 +15,12 @@ Query shadowQuery(Path path) {
 // The share of the light that gets as far as the hit and through it. Moves the shadow on to there.
 vec3 transmittance(inout Shadow shadow, Hit hit) {
     bool isMiss = hit.instance == NONE;
-    if (!HAS_INTERIORS && !HAS_PASSAGES) return vec3(isMiss);
+    if (!HAS_INTERIORS && !HAS_NULL_SURFACES) return vec3(isMiss);
     float scale = length(shadow.ray.direction);
     vec3 share = HAS_INTERIORS ? transmittanceInside(shadow.interior,
                                                      hit.distance < FAR ? (hit.distance - shadow.near) * scale : FAR)
                                : vec3(1.0);
-    if (isMiss || !HAS_PASSAGES) return share * float(isMiss);
+    if (isMiss || !HAS_NULL_SURFACES) return share * float(isMiss);
 
     Ray ray = Ray(shadow.ray.origin, shadow.ray.direction / scale);
     shadow.near = hit.distance;
@@ -37,7 +37,7 @@ vec3 transmittance(inout Shadow shadow, Hit hit) {
 void shadow(inout Path path, Hit inTree) {
     Hit hit = withPlanes(shadowQuery(path), inTree);
     path.shadow.light *= transmittance(path.shadow, hit);
-    if (HAS_PASSAGES && hit.instance != NONE && maxOf(path.shadow.light) > 0.0) return;
+    if (HAS_NULL_SURFACES && hit.instance != NONE && maxOf(path.shadow.light) > 0.0) return;
     path.shadow.reach = 0.0;
     if (IS_PHOTON) {
         path.throughput *= path.shadow.light;

@@ -9,7 +9,7 @@ void followRays(inout Path path, Hit ofShadow, Hit ofRay) {
     if (!KEEPS_HITS) path.hit = MISS;
     if (path.next == STAGE_INTERSECT) intersect(path, ofRay);
     if (hasShadow(path)) shadow(path, ofShadow);
-    if (HAS(FEATURE_SCATTERING) && path.next == STAGE_MEDIUM && !hasShadow(path)) fly(path);
+    if (HAS(FEATURE_SCATTERING) && path.next == STAGE_MEDIUM && !hasShadow(path)) crossMedium(path);
 }
 
 bool isToBeShaded(Path path) {

@@ -7,7 +7,7 @@
 Path emptyPath(Sample of) {
     const vec3 zero = vec3(0.0);
     return Path(of, STAGE_FINISH, 0u, 0u, 0u, 0u, 0u, 0.0, FAR, NO_SHADOW.ray, MISS, NO_SHADOW, vec3(1.0), 0.0,
-                Receiver(frame.eye, zero), zero, 0.0, uvec4(0u), zero, Beneath(zero, 0u), 0.0,
+                Receiver(frame.eye, zero), zero, 0.0, uvec4(0u), zero, SubsurfaceWalk(zero, 0u), 0.0,
                 TrainingSamples(NO_TRAINING, NO_TRAINING, NO_TRAINING, 0.0), mat3(0.0));
 }
 

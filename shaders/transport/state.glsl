@@ -40,15 +40,15 @@ struct Sample {
     uint pass;    // among those of this job
 };
 
-const uint PATH_TURNED = 1u;     // it no longer shows the background
-const uint PATH_DIFFUSED = 2u;   // a medium or a sheet has scattered it, which is no bounce
-const uint PATH_VEILED = 4u;     // a medium might have, so even the light that it sees directly is noisy
-const uint PATH_CAUSTIC = 8u;    // it comes from a surface that casts caustics
-const uint PATH_BENEATH = 16u;   // it walks under a surface
-const uint PATH_MIRRORED = 32u;  // it has just left a catcher, to look for an object
+const uint PATH_TURNED = 1u;          // it no longer shows the background
+const uint PATH_DIFFUSED = 2u;        // a medium or a sheet has scattered it, which is no bounce
+const uint PATH_CROSSED_MEDIUM = 4u;  // a medium might have, so even the light that it sees directly is noisy
+const uint PATH_CAUSTIC = 8u;         // it comes from a surface that casts caustics
+const uint PATH_IN_SUBSURFACE = 16u;  // it walks under a surface
+const uint PATH_MIRRORED = 32u;       // it has just left a catcher, to look for an object
 
 // What it walks in there.
-struct Beneath {
+struct SubsurfaceWalk {
     vec3 albedo;
     uint material;
 };
@@ -73,15 +73,15 @@ struct Path {
     float wavelength;  // in nanometres; 0 until dispersion has chosen one
     uvec4 interior;
     vec3 photonPart;  // of the throughput: what has been lit by photons where it last gathered them
-    Beneath beneath;
+    SubsurfaceWalk subsurface;
     float fade;  // of the catcher that has mirrored it
     TrainingSamples training;
     mat3 byBounce;  // the parts of the radiance that scattered never, once and twice
 };
 
 // Can a hit have to wait for a shadow ray? Otherwise a path need not keep it while other rays are traced.
-const bool KEEPS_HITS = HAS(FEATURE_MANY_SHADOW_RAYS) || HAS_PASSAGES || HAS(FEATURE_SCATTERING) || IS_PHOTON;
-const bool HAS_EVENTS = HAS_PASSAGES || HAS(FEATURE_SCATTERING);
+const bool KEEPS_HITS = HAS(FEATURE_MANY_SHADOW_RAYS) || HAS_NULL_SURFACES || HAS(FEATURE_SCATTERING) || IS_PHOTON;
+const bool HAS_EVENTS = HAS_NULL_SURFACES || HAS(FEATURE_SCATTERING);
 const bool HAS_FLAGS =
     HAS_EVENTS || HAS(FEATURE_SEE_THROUGH) || HAS(FEATURE_CAUSTICS) || HAS(FEATURE_CATCHER_REFLECTION);
 
@@ -100,7 +100,7 @@ uint orderOf(Path path) {
 }
 // Where the stretch of the ray that ends at the hit begins.
 float beginningOf(Path path) {
-    return HAS_PASSAGES ? max(path.near, 0.0) : 0.0;
+    return HAS_NULL_SURFACES ? max(path.near, 0.0) : 0.0;
 }
 
 // Tells a compiler that these need no registers from here on.
@@ -130,13 +130,13 @@ const uint FOR_BSDF = 3u;
 const uint FOR_CHOICES = 4u;  // roulette, and reflection or refraction
 const uint FOR_WAVELENGTH = 5u;
 const uint FOR_NOISE = 6u;
-const uint FOR_DETOUR = 7u;
+const uint FOR_NULL_OR_SUBSURFACE = 7u;
 const uint PURPOSES = 8u;
-const uint FOR_FLIGHT = 1u << 17;  // these lie beyond all bounces
-const uint FOR_PHASE = FOR_FLIGHT + 1u;
-const uint FOR_SHAFT = FOR_FLIGHT + 2u;
-const uint FOR_SHAFT_LIGHT = FOR_FLIGHT + 3u;
-const uint FOR_CATCHER = FOR_FLIGHT + 4u;
+const uint FOR_FREE_FLIGHT = 1u << 17;  // these lie beyond all bounces
+const uint FOR_PHASE = FOR_FREE_FLIGHT + 1u;
+const uint FOR_MEDIUM_POINT = FOR_FREE_FLIGHT + 2u;
+const uint FOR_MEDIUM_LIGHT = FOR_FREE_FLIGHT + 3u;
+const uint FOR_CATCHER = FOR_FREE_FLIGHT + 4u;
 
 uint sampleIndexOf(Path path) {
     return frame.firstSample + path.of.pass;

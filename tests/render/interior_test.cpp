@@ -120,14 +120,14 @@ TEST_F(Interiors, TheirSamplersFollowTheirDensities) {
     const ChiSquare distances(include + R"(
         const Medium m = Medium(vec3(0.003, 1.0, 4.0), vec3(1.0), 0.0);
         const vec3 shares = vec3(0.2, 0.5, 0.3);
-        Fan fan() { return fanOf(vec3(0), vec3(1, 0, 0), 2.0, vec3(0.7, 0.3, 0)); }
+        Equiangular equiangular() { return equiangularAbout(vec3(0), vec3(1, 0, 0), 2.0, vec3(0.7, 0.3, 0)); }
         vec3 drawn(vec3 u) {
-            float d = vec3(sampleFlight(m, shares, u.x), sampleFlightWithin(m, shares, 2.0, u.x), sampleFan(fan(), u.x))[int(inputs[0].x)];
+            float d = vec3(sampleFreeFlight(m, shares, u.x), sampleBoundedFreeFlight(m, shares, 2.0, u.x), sampleEquiangular(equiangular(), u.x))[int(inputs[0].x)];
             return d <= 2.0 ? directionFromVersine(d, u.y) : vec3(0);
         }
         float density(vec3 w) {
             float d = 1.0 - w.z;
-            return vec3(flightPdf(m, shares, d), flightWithinPdf(m, shares, 2.0, d), fanPdf(fan(), d))[int(inputs[0].x)] / (2.0 * PI);
+            return vec3(freeFlightPdf(m, shares, d), boundedFreeFlightPdf(m, shares, 2.0, d), equiangularPdf(equiangular(), d))[int(inputs[0].x)] / (2.0 * PI);
         })");
     for (const float sampler : {0.0F, 1.0F, 2.0F}) EXPECT_TRUE(distances.agrees({vec4(sampler)})) << sampler;
 }
