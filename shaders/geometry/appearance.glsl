@@ -20,8 +20,8 @@ vec4 unpackTangent(uvec2 bits) {
     return vec4(unpackSnorm2x16(bits.x), unpackSnorm2x16(bits.y));
 }
 
-bool isDressed(Instance instance) {
-    return HAS(FEATURE_DRESSING) && instance.dressing != NONE;
+bool hasDetails(Instance instance) {
+    return HAS(FEATURE_OBJECT_DETAILS) && instance.details != NONE;
 }
 
 // For a mesh that was given a map, but has no tangents. v runs down the image.
@@ -40,7 +40,7 @@ Attributes vertexAttributes(Instance instance, Primitive primitive, vec2 weights
     Vertex c = loadVertex(vertexTable, indices.z);
     vec3 w = allWeights(weights);
     vec4 tangent = mat3x4(unpackTangent(a.tangent), unpackTangent(b.tangent), unpackTangent(c.tangent)) * w;
-    if (isDressed(instance) && tangent.xyz == vec3(0.0))
+    if (hasDetails(instance) && tangent.xyz == vec3(0.0))
         tangent = faceTangent(cornersOf(primitive), b.uvs.xy - a.uvs.xy, c.uvs.xy - a.uvs.xy);
     return Attributes(mat3(a.normal, b.normal, c.normal), tangent, mat3x4(a.uvs, b.uvs, c.uvs) * w,
                       HAS(FEATURE_COLORS)
@@ -52,7 +52,7 @@ Attributes vertexAttributes(Instance instance, Primitive primitive, vec2 weights
 // A triangle goes by the weights, and another shape by the position in the world.
 Attributes attributesAt(Instance instance, Primitive primitive, vec2 weights, vec3 position) {
     Attributes at = vertexAttributes(instance, primitive, weights);
-    if (!isDressed(instance)) return at;
+    if (!hasDetails(instance)) return at;
     mat3 corners = cornersOf(primitive);
     vec3 point = corners * allWeights(weights);
     vec3 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
@@ -62,7 +62,7 @@ Attributes attributesAt(Instance instance, Primitive primitive, vec2 weights, ve
         point = transformPoint(objectFromWorldOf(primitive), position);
         normal = instance.shape == SHAPE_SPHERE ? point : vec3(0.0, 0.0, 1.0);
     }
-    at.spot = spotOf(dressingOf(instance), point, safeNormalize(normal));
+    at.spot = spotOf(detailsOf(instance), point, safeNormalize(normal));
     return at;
 }
 
@@ -137,14 +137,14 @@ Appearance withMaps(Material m, Attributes at, uint wanted) {
 
 // Gives the material the one that a label is printed with, where that covers it. Returns what the labels make of its
 // colour: they multiply it by the first column, and add the second.
-mat2x3 applyLabels(inout Material m, Dressing dressing, Spot spot, bool isFront) {
+mat2x3 applyLabels(inout Material m, ObjectDetails details, Spot spot, bool isFront) {
     const uint OF_SURFACE = MATERIAL_CASTS | MATERIAL_GLOSSY_CASTER | MATERIAL_SOLID;
     mat2x3 ink = mat2x3(vec3(1.0), vec3(0.0));
     // The inside of a solid is the back of its label.
     vec3 normal = isFront || (m.flags & MATERIAL_SOLID) != 0u ? spot.normal : -spot.normal;
     uint stock = NONE;
-    for (uint i = 0u; i < dressing.labelCount; ++i) {
-        Label label = loadLabel(objectTable, scene.firstLabel + dressing.firstLabel + i);
+    for (uint i = 0u; i < details.labelCount; ++i) {
+        Label label = loadLabel(objectTable, scene.firstLabel + details.firstLabel + i);
         vec2 uv = placeOnLabel(label, spot.point, normal);
         vec4 texel = uv == clamp(uv, 0.0, 1.0) ? min(sampleMap(label.map, uv.xyxy, NO_SPOT, true), 1.0) : vec4(0.0);
         if (label.material == NONE) {
@@ -169,9 +169,9 @@ Appearance appearanceAt(Instance instance, Primitive primitive, Attributes attri
     m.alpha *= attributes.color.a;
     if (m.type == MATERIAL_PHONG) m.specularColor *= attributes.color.rgb;
     if (instance.shape == SHAPE_TRIANGLE) m.emission *= attributes.color.rgb;
-    bool isLabelled = HAS(FEATURE_LABELS) && (wanted & ~SLOTS_COVERAGE) != 0u && isDressed(instance);
+    bool isLabelled = HAS(FEATURE_LABELS) && (wanted & ~SLOTS_COVERAGE) != 0u && hasDetails(instance);
     mat2x3 ink;
-    if (isLabelled) ink = applyLabels(m, dressingOf(instance), attributes.spot, isFront);
+    if (isLabelled) ink = applyLabels(m, detailsOf(instance), attributes.spot, isFront);
     Appearance look = withMaps(m, attributes, wanted);
     if (isLabelled) look.material.color = look.material.color * ink[0] + ink[1];
     if (HAS(FEATURE_PBR) && (m.flags & MATERIAL_UNLIT) != 0u) look.material.emission = look.material.color;
@@ -181,11 +181,11 @@ Appearance appearanceAt(Instance instance, Primitive primitive, Attributes attri
 // The tangent of a projected normal map, in the instance's space; or else the surface's own.
 vec4 tangentFor(Material m, Instance instance, Attributes at, vec3 normal) {
     uint slots = m.slots & SLOTS & SLOTS_NORMALS;
-    if (!isDressed(instance) || slots == 0u) return at.tangent;
+    if (!hasDetails(instance) || slots == 0u) return at.tangent;
     uint projection = projectionOf(loadTextureMap(objectTable, scene.firstMap + mapOf(m, 1u << findLSB(slots))));
     if (projection == PROJECTION_UV) return at.tangent;
     Projected axes = projected(at.spot, projection);
-    mat3 back = mat3(frameFromInstance(dressingOf(instance)));
+    mat3 back = mat3(frameFromInstance(detailsOf(instance)));
     vec3 right = safeNormalize(back * axes.right);
     return vec4(right, dot(cross(normal, right), back * axes.up));
 }

@@ -11,12 +11,12 @@ struct Spot {
 
 const Spot NO_SPOT = Spot(vec3(0.0), vec3(0.0, 0.0, 1.0), 1.0, 0.0);
 
-mat3x4 frameFromInstance(Dressing d) {
+mat3x4 frameFromInstance(ObjectDetails d) {
     return mat3x4(d.frameX, d.frameY, d.frameZ);
 }
 
 // From a point and a normal in the instance's space.
-Spot spotOf(Dressing d, vec3 point, vec3 normal) {
+Spot spotOf(ObjectDetails d, vec3 point, vec3 normal) {
     mat3 rows = mat3(frameFromInstance(d));
     mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
     uvec3 bits = floatBitsToUint(point);

@@ -29,8 +29,8 @@ Material materialAt(uint index) {
     return loadMaterial(objectTable, scene.firstMaterial + index);
 }
 
-Dressing dressingOf(Instance instance) {
-    return loadDressing(objectTable, scene.firstDressing + instance.dressing);
+ObjectDetails detailsOf(Instance instance) {
+    return loadObjectDetails(objectTable, scene.firstDetails + instance.details);
 }
 
 bool isTriangle(Primitive p) {

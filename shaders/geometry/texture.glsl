@@ -17,7 +17,7 @@ float wrapped(float coordinate, float size, uint flags) {
     textureLod(atlases[atlas], vec3(position / vec2(textureSize(atlases[atlas], 0)), map.page), 0.0)
 
 uint projectionOf(TextureMap map) {
-    return HAS(FEATURE_DRESSING) ? map.flags >> MAP_PROJECTION_SHIFT & 7u : PROJECTION_UV;
+    return HAS(FEATURE_OBJECT_DETAILS) ? map.flags >> MAP_PROJECTION_SHIFT & 7u : PROJECTION_UV;
 }
 
 // `isColor` is a constant. Colours come back linear.

@@ -41,8 +41,8 @@ const uint FEATURE_SUBSURFACE = 36u;
 const uint FEATURE_CLEAR_SHEETS = 37u;
 const uint FEATURE_SEE_THROUGH = 38u;  // the background may show behind something
 const uint FEATURE_CAUSTICS = 39u;
-const uint FEATURE_PHOTON_PASS = 40u;  // unlike the others, it makes another kernel: one whose paths are photons
-const uint FEATURE_DRESSING = 41u;     // a scene's own maps, and labels
+const uint FEATURE_PHOTON_PASS = 40u;     // unlike the others, it makes another kernel: one whose paths are photons
+const uint FEATURE_OBJECT_DETAILS = 41u;  // a scene's own maps, and labels
 const uint FEATURE_LABELS = 42u;
 const uint FEATURE_PANELS = 43u;
 const uint FEATURE_CATCHER_REFLECTION = 44u;
@@ -136,7 +136,7 @@ struct SceneBlock {
     float distantIrradiance;
     float skyShare;   // among the distant lights
     vec3 subjectLow;  // the bounds of all but the catchers
-    uint firstDressing;
+    uint firstDetails;
     vec3 subjectHigh;
     uint firstLabel;
     uvec3 unused;

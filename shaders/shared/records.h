@@ -46,13 +46,13 @@ struct Instance {
     vec4 worldX;  // the rows of worldFromObject
     vec4 worldY;
     vec4 worldZ;
-    uint dressing;  // or NONE
+    uint details;  // or NONE
     uint part;
     uvec2 unused;
 };
 
-// As lucida::Dressing.
-struct Dressing {
+// As lucida::ObjectDetails.
+struct ObjectDetails {
     vec4 frameX;  // the rows of frameFromInstance
     vec4 frameY;
     vec4 frameZ;

@@ -2,10 +2,10 @@
 // passes/matte.comp, along the same ray, how much of the background it covers.
 #include "transport/state.glsl"
 
-Dressing catcherAt(Hit hit) {
+ObjectDetails catcherAt(Hit hit) {
     Instance instance = instanceAt(hit.instance);
-    if (instance.dressing != NONE) return dressingOf(instance);
-    return Dressing(vec4(0.0), vec4(0.0), vec4(0.0), 0.0, 0u, 0u, 0u, 1.0, 0.0, 0.0, FAR);
+    if (instance.details != NONE) return detailsOf(instance);
+    return ObjectDetails(vec4(0.0), vec4(0.0), vec4(0.0), 0.0, 0u, 0u, 0u, 1.0, 0.0, 0.0, FAR);
 }
 
 bool isCatcher(Hit hit) {
@@ -16,14 +16,14 @@ float fadedAt(float distance, float fade) {
     return square(1.0 - square(saturate(distance / fade)));
 }
 
-float shadowStrengthAt(Dressing catcher, vec3 position) {
+float shadowStrengthAt(ObjectDetails catcher, vec3 position) {
     float distance = length(position - clamp(position, scene.subjectLow, scene.subjectHigh));
     return catcher.shadowStrength * fadedAt(distance, catcher.fade);
 }
 
 // Leaves the path as it is if the catcher has no reflection.
 void mirrorInCatcher(inout Path path, Surface s) {
-    Dressing catcher = catcherAt(path.hit);
+    ObjectDetails catcher = catcherAt(path.hit);
     if (!HAS(FEATURE_CATCHER_REFLECTION) || catcher.reflection == 0.0) return;
     vec3 wo = -path.ray.direction * s.shading;
     vec3 wi = reflect(-wo, sampleVisibleNormal(draw(path, FOR_CATCHER), wo, vec2(square(catcher.roughness))));

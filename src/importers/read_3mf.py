@@ -99,11 +99,11 @@ class ThreeMfReader:
         for group in np.unique(properties[:, 0]).tolist():
             if group != 0:
                 faces = np.flatnonzero(properties[:, 0] == group)
-                materials[faces] = self.dress(surface, faces, group, properties[faces, 1:])
+                materials[faces] = self.assign_materials(surface, faces, group, properties[faces, 1:])
         used, surface.materials = np.unique(materials, return_inverse=True)
         return self.glb.mesh(surface, [None if material < 0 else material for material in used.tolist()])
 
-    def dress(self, surface: Surface, faces: Array, group: int, places: Array) -> Array:
+    def assign_materials(self, surface: Surface, faces: Array, group: int, places: Array) -> Array:
         """Gives these faces their colours or UVs, and returns their materials."""
         kind = self.model.GetPropertyTypeByID(group)
         distinct, inverse = np.unique(places, return_inverse=True)
@@ -113,7 +113,7 @@ class ThreeMfReader:
             self.job.warn("of its layered properties only the top one is shown")
             top = layers.GetLayerCount() - 1
             tops = np.array([(*layers.GetMultiProperty(place), *[1] * top)[top] for place in used])
-            return self.dress(surface, faces, layers.GetLayer(top).ResourceID, tops[inverse])
+            return self.assign_materials(surface, faces, layers.GetLayer(top).ResourceID, tops[inverse])
         if kind == Kind.TexCoord:
             coordinates = self.model.GetTexture2DGroupByID(group)
             surface.uvs = surface.uvs or [np.zeros((len(surface.corners), 2))]

@@ -7,7 +7,7 @@ from glb import Glb
 from job import Job, Refusal
 from pxr import Sdf, Tf, Usd, UsdGeom, UsdLux, UsdShade
 from surface import Y_UP_FROM_Z_UP, Array, scaling
-from usd_materials import Dress, UsdMaterials, shared_path
+from usd_materials import Binding, UsdMaterials, shared_path
 from usd_motion import Motion, matrices_of
 from usd_optics import LIGHTS, add_camera, add_light
 from usd_surfaces import SHAPES, primvar, surface_of, transform, turn_inside_out
@@ -137,28 +137,28 @@ class UsdReader:
         subsets = UsdShade.MaterialBindingAPI(prim).GetMaterialBindSubsets() or UsdGeom.Subset.GetAllGeomSubsets(
             UsdGeom.Imageable(prim)
         )
-        dresses = [self.materials.bound_to(each) for each in (prim, *(subset.GetPrim() for subset in subsets))]
+        bindings = [self.materials.bound_to(each) for each in (prim, *(subset.GetPrim() for subset in subsets))]
         primvars = UsdGeom.PrimvarsAPI(prim)
-        inherited = [primvars.FindPrimvarWithInheritance(each.color_name) for each in dresses if each.color_name]
+        inherited = [primvars.FindPrimvarWithInheritance(each.color_name) for each in bindings if each.color_name]
         key = (
             shared_path(prim),
             None if placement is None else placement.tobytes(),
-            *(each.material for each in dresses),
+            *(each.material for each in bindings),
             *(shared_path(each.GetAttr().GetPrim()) for each in inherited if each),
         )
         if key not in self.meshes:
-            self.meshes[key] = self.read_mesh(prim, subsets, dresses, placement)
+            self.meshes[key] = self.read_mesh(prim, subsets, bindings, placement)
         return self.meshes[key]
 
-    def read_mesh(self, prim: Any, subsets: list[Any], dresses: list[Dress], placement: Optional[Array]) -> int:
-        surface = surface_of(prim, max((each.uv_names for each in dresses), key=len), self.time, self.job)
+    def read_mesh(self, prim: Any, subsets: list[Any], bindings: list[Binding], placement: Optional[Array]) -> int:
+        surface = surface_of(prim, max((each.uv_names for each in bindings), key=len), self.time, self.job)
         surface.materials = np.zeros(len(surface.counts), int)
         for place, subset in enumerate(subsets, 1):
             faces = np.array(subset.GetIndicesAttr().Get(self.time) or [], int)
-            if subset.GetElementTypeAttr().Get() == "face" and dresses[place].material != dresses[0].material:
+            if subset.GetElementTypeAttr().Get() == "face" and bindings[place].material != bindings[0].material:
                 surface.materials[faces[faces < len(surface.counts)]] = place
-        for place, dress in enumerate(dresses):
-            if dress.color_name and (colors := primvar(prim, dress.color_name, surface, self.time)) is not None:
+        for place, binding in enumerate(bindings):
+            if binding.color_name and (colors := primvar(prim, binding.color_name, surface, self.time)) is not None:
                 is_own = np.repeat(surface.materials == place, surface.counts)[:, None]
                 surface.colors = np.where(
                     is_own, colors.reshape(len(colors), -1)[:, :3], 1 if surface.colors is None else surface.colors
@@ -174,7 +174,7 @@ class UsdReader:
             surface.morphs = [
                 np.array(prim.GetAttribute("points").Get(time)) - np.float32(surface.points) for time in times
             ]
-        return self.glb.mesh(surface, [each.material for each in dresses])
+        return self.glb.mesh(surface, [each.material for each in bindings])
 
     def placements(self, instancer: Any, time: float) -> Array:
         found = instancer.ComputeInstanceTransformsAtTime(time, time, instancer.ExcludeProtoXform, instancer.IgnoreMask)

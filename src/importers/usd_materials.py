@@ -24,7 +24,7 @@ INPUTS: dict[str, tuple[str, Any]] = {
 
 
 @dataclass
-class Dress:
+class Binding:
     material: Optional[int] = None
     uv_names: list[str] = field(default_factory=list)
     color_name: str = ""  # of a primvar
@@ -44,12 +44,12 @@ class UsdMaterials:
     def __init__(self, glb: Glb, time: float) -> None:
         self.glb = glb
         self.time = time
-        self.known: dict[str, Dress] = {}
+        self.known: dict[str, Binding] = {}
 
-    def bound_to(self, prim: Any) -> Dress:
+    def bound_to(self, prim: Any) -> Binding:
         material, _ = UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial("preview")
         if not material:
-            return Dress(color_name="displayColor")
+            return Binding(color_name="displayColor")
         if (path := shared_path(material.GetPrim())) not in self.known:
             self.known[path] = self.read(material)
         return self.known[path]
@@ -66,12 +66,12 @@ class UsdMaterials:
         other = UsdShade.Shader(source.GetPrim()) if source and UsdShade.Output.IsOutput(source) else None
         return other if other and kind in str(other.GetShaderId()) else None
 
-    def read(self, material: Any) -> Dress:
+    def read(self, material: Any) -> Binding:
         shader = material.ComputeSurfaceSource()[0] or material.ComputeSurfaceSource("mtlx")[0]
         if not shader or "UsdPreviewSurface" not in str(shader.GetShaderId()):
             self.glb.job.warn("its materials that have no UsdPreviewSurface are plain")
-            return Dress(color_name="displayColor")
-        dress = Dress()
+            return Binding(color_name="displayColor")
+        binding = Binding()
         keys: Json = {}
         maps: dict[str, Map] = {}
         is_specular = self.value(shader, "useSpecularWorkflow", 0) == 1
@@ -80,14 +80,14 @@ class UsdMaterials:
                 continue
             value = self.value(shader, name, fallback)
             if (texture := self.feeder(shader, name, "UsdUVTexture")) and key != "ior":
-                value = self.read_texture(texture, source_of(shader, name).GetBaseName(), key, maps, dress)
+                value = self.read_texture(texture, source_of(shader, name).GetBaseName(), key, maps, binding)
             elif (reader := self.feeder(shader, name, "UsdPrimvarReader")) and key == "base_color":
-                value, dress.color_name = 1, str(self.value(reader, "varname", ""))
+                value, binding.color_name = 1, str(self.value(reader, "varname", ""))
             if key != "normal":
                 keys[key] = np.array(value, float)
         keys |= {"specular_glossiness": is_specular, **self.opacity_keys(shader, keys, maps)}
-        dress.material = self.glb.material(material.GetPrim().GetName(), keys, maps)
-        return dress
+        binding.material = self.glb.material(material.GetPrim().GetName(), keys, maps)
+        return binding
 
     def opacity_keys(self, shader: Any, keys: Json, maps: dict[str, Map]) -> Json:
         threshold = self.value(shader, "opacityThreshold", 0)
@@ -104,7 +104,7 @@ class UsdMaterials:
             return {"alpha": 1, "transmission": 1 - opacity, "base_color": keys["base_color"] * opacity + 1 - opacity}
         return {"alpha_mode": "mask" if threshold > 0 else "blend", "alpha_cutoff": threshold}
 
-    def read_texture(self, texture: Any, output: str, key: str, maps: dict[str, Map], dress: Dress) -> Any:
+    def read_texture(self, texture: Any, output: str, key: str, maps: dict[str, Map], binding: Binding) -> Any:
         """Adds its map, and returns what that is to multiply."""
         is_triple = key in ("base_color", "emission", "specular_color", "normal")
         channels: Any = "rgba".index(output) if len(output) == 1 else slice(3) if is_triple else 0
@@ -119,10 +119,10 @@ class UsdMaterials:
             for name in ("wrapS", "wrapT")
         )
         transform, uv_name = self.coordinates_of(texture)
-        if uv_name not in dress.uv_names:
-            dress.uv_names.append(uv_name)
+        if uv_name not in binding.uv_names:
+            binding.uv_names.append(uv_name)
         maps[key] = Map(
-            self.image_of(file), uv_set=dress.uv_names.index(uv_name), transform=transform, wrap=(wrap_s, wrap_t)
+            self.image_of(file), uv_set=binding.uv_names.index(uv_name), transform=transform, wrap=(wrap_s, wrap_t)
         )
         if isinstance(channels, slice):
             return scale + bias

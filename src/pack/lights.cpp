@@ -57,8 +57,8 @@ void setCone(const Light& source, gpu::Light& light, Emitter& emitter) {
 class LightPacker {
 public:
     LightPacker(const Layout& layout, std::span<const gpu::Material> materials, const TopLevel& top,
-                const MeshLibrary& meshes, Glows& glows)
-        : layout_(layout), materials_(materials), top_(top), meshes_(meshes), glows_(glows) {
+                const MeshLibrary& meshes, EmissionTables& emissionTables)
+        : layout_(layout), materials_(materials), top_(top), meshes_(meshes), emissionTables_(emissionTables) {
         packed_.lookup.assign(top.instances.size(), gpu::NONE);
     }
 
@@ -98,7 +98,7 @@ private:
         const gpu::Material& material = materials_[materialIndex];
         const bool hasHoles = (material.flags & (gpu::MATERIAL_MASK | gpu::MATERIAL_BLEND)) != 0;
         const bool varies = hasHoles || (material.slots & gpu::SLOT_EMISSION) != 0 || placementOf(instance).colors ||
-                            placementOf(instance).dressing;
+                            placementOf(instance).details;
         const vec3 emission = (material.flags & gpu::MATERIAL_UNLIT) != 0 ? vec3(0) : material.emission;
         if (varies && emission != vec3(0)) packed_.features.add(gpu::FEATURE_VARYING_LIGHTS);
         return {.kind = kind,
@@ -230,9 +230,9 @@ private:
     // One whose image is uneven is quartered, so that the light tree finds the bright parts. Returns its entry in the
     // lookup.
     uint addPiece(const Face& face, Piece piece) {
-        Glow::Sample glow{.mean = 1};
+        EmissionTable::Sample glow{.mean = 1};
         if (face.texture != nullptr)
-            glow = glows_.try_emplace(face.texture->image, *face.texture->image)
+            glow = emissionTables_.try_emplace(face.texture->image, *face.texture->image)
                        .first->second.over(piece.of(face.inImage), *face.texture);
         if (glow.isUneven && glow.share > leastDividedShare && piece.level + 1 < static_cast<int>(gpu::PIECE_BITS) &&
             divided_++ < mostDividedTriangles) {
@@ -296,7 +296,7 @@ private:
     std::span<const gpu::Material> materials_;
     const TopLevel& top_;
     const MeshLibrary& meshes_;
-    Glows& glows_;
+    EmissionTables& emissionTables_;
     size_t divided_ = 0;
     PackedLights packed_;
     std::vector<Emitter> emitters_;
@@ -305,8 +305,8 @@ private:
 }  // namespace
 
 PackedLights packLights(const Layout& layout, std::span<const gpu::Material> materials, const TopLevel& top,
-                        const MeshLibrary& meshes, float skyIrradiance, Glows& glows) {
-    return LightPacker(layout, materials, top, meshes, glows).pack(skyIrradiance);
+                        const MeshLibrary& meshes, float skyIrradiance, EmissionTables& emissionTables) {
+    return LightPacker(layout, materials, top, meshes, emissionTables).pack(skyIrradiance);
 }
 
 }  // namespace lucida

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pack/glow.h"
+#include "pack/emission_table.h"
 #include "pack/top_level.h"
 
 namespace lucida {
@@ -20,6 +20,6 @@ struct PackedLights {
 // `materials` are the layout's, packed. `skyIrradiance` is that of the sky's sampled part.
 // `glows` is a cache.
 PackedLights packLights(const Layout& layout, std::span<const gpu::Material> materials, const TopLevel& top,
-                        const MeshLibrary& meshes, float skyIrradiance, Glows& glows);
+                        const MeshLibrary& meshes, float skyIrradiance, EmissionTables& emissionTables);
 
 }  // namespace lucida

@@ -44,7 +44,7 @@ void addInstance(TopLevel& top, const Placement& placement, const MeshLibrary& m
                        (placement.usesMeshMaterials ? gpu::INSTANCE_MESH_MATERIALS : 0);
     gpu::Instance& instance =
         top.instances.emplace_back(gpu::Instance{gpu::SHAPE_TRIANGLE, 0, placement.material, flags, rows[0], rows[1],
-                                                 rows[2], placement.dressing.value_or(gpu::NONE), placement.part});
+                                                 rows[2], placement.details.value_or(gpu::NONE), placement.part});
     if (placement.kind == Kind::Triangle) return addTriangle(top, placement);
 
     mat4 inverseRows = glm::inverse(glm::dmat4(rows));

@@ -1,8 +1,8 @@
 #include "render/device_scene.h"
 
 #include "gl/program.h"
-#include "pack/dressings.h"
 #include "pack/materials.h"
+#include "pack/object_details.h"
 
 namespace lucida {
 
@@ -66,25 +66,25 @@ void DeviceScene::uploadMeshes() {
 void DeviceScene::uploadMaterials(Warnings& warnings) {
     if (images_.update(layout_.materials, device_, warnings)) {
         ++rebuilds_.images;
-        glows_.clear();
+        emissionTables_.clear();
     }
     PackedMaterials packed = packMaterials(layout_.materials, images_.library());
     objects_.assign(top_.instances);
     block_.firstMaterial = objects_.append(packed.materials);
     block_.firstMap = objects_.append(packed.maps);
     packedMaterials_ = std::move(packed.materials);
-    const PackedDressings dressed = packDressings(layout_, packedMaterials_);
-    block_.firstDressing = objects_.append(dressed.dressings);
-    block_.firstLabel = objects_.append(dressed.labels);
-    block_.subjectLow = dressed.subject.empty() ? vec3(0) : dressed.subject.min;
-    block_.subjectHigh = dressed.subject.empty() ? vec3(0) : dressed.subject.max;
-    dressingFeatures_ = dressed.features;
+    const PackedObjectDetails packedDetails = packObjectDetails(layout_, packedMaterials_);
+    block_.firstDetails = objects_.append(packedDetails.objectDetails);
+    block_.firstLabel = objects_.append(packedDetails.labels);
+    block_.subjectLow = packedDetails.subject.empty() ? vec3(0) : packedDetails.subject.min;
+    block_.subjectHigh = packedDetails.subject.empty() ? vec3(0) : packedDetails.subject.max;
+    detailFeatures_ = packedDetails.features;
     solids_ = Solids(layout_, packedMaterials_, meshes_);
     block_.nests = solids_.nest() ? 1 : 0;
 }
 
 void DeviceScene::uploadLights(float skyIrradiance) {
-    const PackedLights packed = packLights(layout_, packedMaterials_, top_, meshes_, skyIrradiance, glows_);
+    const PackedLights packed = packLights(layout_, packedMaterials_, top_, meshes_, skyIrradiance, emissionTables_);
     lights_.assign(packed.lights);
     block_.firstCluster = lights_.append(packed.clusters);
     block_.firstLookup = lights_.append(packed.lookup);
@@ -105,7 +105,7 @@ void DeviceScene::uploadLights(float skyIrradiance) {
 void DeviceScene::findNeeds() {
     needs_ = {top_.features, 0, top_.depth};
     needs_.features.add(lightFeatures_)
-        .add(dressingFeatures_)
+        .add(detailFeatures_)
         .add(gpu::FEATURE_NESTING, solids_.nest())
         .add(images_.library().features())
         .add(gpu::FEATURE_SKY_IMAGE, block_.skyHasImage != 0);

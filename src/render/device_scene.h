@@ -46,13 +46,13 @@ private:
     MeshLibrary meshes_;
     DeviceImages images_;
     TopLevel top_;
-    Glows glows_;
+    EmissionTables emissionTables_;
     Solids solids_;
     PackedCasters casters_;
     std::vector<gpu::Material> packedMaterials_;
     float skyIrradiance_ = 0;
     Features lightFeatures_;
-    Features dressingFeatures_;
+    Features detailFeatures_;
     gpu::SceneBlock block_{};
     KernelOptions needs_;
     Rebuilds rebuilds_;

@@ -84,11 +84,11 @@ private:
         }
         placement.owner = owner_;
         placement.catchesShadows = object_ != nullptr && object_->shadowCatcher;
-        if (object_ != nullptr && !placement.light) dress(placement);
+        if (object_ != nullptr && !placement.light) addDetails(placement);
         layout_.placements.push_back(std::move(placement));
     }
 
-    void dress(Placement& placement) {
+    void addDetails(Placement& placement) {
         const auto hasMaps = [](const auto& entry) { return !entry.second.maps.empty(); };
         const bool isMapped = placement.usesMeshMaterials ? std::ranges::any_of(object_->overrides, hasMaps)
                                                           : !layout_.materials[placement.material].maps.empty();
@@ -100,9 +100,10 @@ private:
         for (vec3& vertex : inFrame.vertices) vertex = transformPoint(inFrame.worldFromObject, vertex);
         const Bounds bounds = placement.kind == Kind::Plane ? Bounds{vec3(-1), vec3(1)} : inFrame.bounds();
         const vec3 reach = glm::max(glm::abs(bounds.min), glm::abs(bounds.max));
-        placement.dressing = static_cast<uint>(layout_.dressings.size());
-        layout_.dressings.push_back({inFrame.worldFromObject, std::max(reach.x, reach.z), firstLabel_,
-                                     static_cast<uint>(object_->labels.size()), object_->catcher.value_or(Catcher())});
+        placement.details = static_cast<uint>(layout_.objectDetails.size());
+        layout_.objectDetails.push_back({inFrame.worldFromObject, std::max(reach.x, reach.z), firstLabel_,
+                                         static_cast<uint>(object_->labels.size()),
+                                         object_->catcher.value_or(Catcher())});
     }
 
     // A map's projection may depend on whether there are UVs.

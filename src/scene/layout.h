@@ -23,7 +23,7 @@ struct Placement {
     uint owner = 0;             // its place among the scene's objects, which are followed by the scene's lights
     uint part = Model::noPart;
     bool catchesShadows = false;
-    std::optional<uint> dressing;            // in Layout::dressings
+    std::optional<uint> details;             // in Layout::dressings
     std::optional<std::array<vec2, 3>> uvs;  // of a triangle
 
     Bounds bounds() const;  // empty for a plane
@@ -31,7 +31,7 @@ struct Placement {
 };
 
 // What a placement has only if it takes maps or labels, or is a catcher with settings.
-struct Dressing {
+struct ObjectDetails {
     mat4 frameFromPlacement{1};  // into its object's frame
     float radius = 1;            // about the frame's Y
     uint firstLabel = 0;
@@ -51,7 +51,7 @@ struct Layout {
     std::vector<Placement> placements;
     std::vector<Material> materials;
     std::vector<Light> lights;  // the scene's and its models'
-    std::vector<Dressing> dressings;
+    std::vector<ObjectDetails> objectDetails;
     std::vector<PlacedLabel> labels;
 
     Extent bounds() const;                // of the finite geometry, to the vertex where that is affordable

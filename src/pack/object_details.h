@@ -8,14 +8,14 @@
 namespace lucida {
 
 // What objects wear besides their materials: the frames of projections, labels, and the settings of catchers.
-struct PackedDressings {
-    std::vector<gpu::Dressing> dressings;
+struct PackedObjectDetails {
+    std::vector<gpu::ObjectDetails> objectDetails;
     std::vector<gpu::Label> labels;
     Bounds subject;  // all finite things but catchers and bulbs
     Features features;
 };
 
 // `materials` are the layout's, packed.
-PackedDressings packDressings(const Layout& layout, std::span<const gpu::Material> materials);
+PackedObjectDetails packObjectDetails(const Layout& layout, std::span<const gpu::Material> materials);
 
 }  // namespace lucida

@@ -5,7 +5,7 @@
 namespace lucida {
 
 // Where an emissive image is bright: tables of its summed brightness and squared brightness (Crow 1984).
-class Glow {
+class EmissionTable {
 public:
     struct Sample {
         float mean = 0;
@@ -13,7 +13,7 @@ public:
         bool isUneven = false;
     };
 
-    explicit Glow(const TextureImage& image);
+    explicit EmissionTable(const TextureImage& image);
 
     // Of the box around a triangle, whose corners are in the image's coordinates.
     Sample over(const std::array<vec2, 3>& corners, const Texture& texture) const;
@@ -23,6 +23,6 @@ private:
     vec2 pixel_;
 };
 
-using Glows = std::map<std::shared_ptr<const TextureImage>, Glow>;
+using EmissionTables = std::map<std::shared_ptr<const TextureImage>, EmissionTable>;
 
 }  // namespace lucida

@@ -1,4 +1,4 @@
-#include "pack/dressings.h"
+#include "pack/object_details.h"
 
 namespace lucida {
 namespace {
@@ -20,21 +20,21 @@ gpu::Label packLabel(const PlacedLabel& placed, std::span<const gpu::Material> m
 
 }  // namespace
 
-PackedDressings packDressings(const Layout& layout, std::span<const gpu::Material> materials) {
-    PackedDressings packed;
-    for (const auto& [frame, radius, firstLabel, labelCount, catcher] : layout.dressings) {
+PackedObjectDetails packObjectDetails(const Layout& layout, std::span<const gpu::Material> materials) {
+    PackedObjectDetails packed;
+    for (const auto& [frame, radius, firstLabel, labelCount, catcher] : layout.objectDetails) {
         const mat4 rows = glm::transpose(frame);
-        packed.dressings.push_back({rows[0], rows[1], rows[2], radius, firstLabel, labelCount, 0, catcher.strength,
-                                    catcher.reflection, catcher.roughness, catcher.fade.value_or(1e30F)});
+        packed.objectDetails.push_back({rows[0], rows[1], rows[2], radius, firstLabel, labelCount, 0, catcher.strength,
+                                        catcher.reflection, catcher.roughness, catcher.fade.value_or(1e30F)});
         packed.features.add(gpu::FEATURE_CATCHER_REFLECTION, catcher.reflection > 0);
     }
     for (const PlacedLabel& label : layout.labels) packed.labels.push_back(packLabel(label, materials));
-    for (size_t i = 0; i < layout.placements.size() && !layout.dressings.empty(); ++i) {
+    for (size_t i = 0; i < layout.placements.size() && !layout.objectDetails.empty(); ++i) {
         const Placement& placement = layout.placements[i];
         if (!placement.catchesShadows && !placement.light) packed.subject.grow(placement.bounds());
     }
     const bool hasMaps = std::ranges::any_of(layout.materials, [](const Material& m) { return !m.maps.empty(); });
-    packed.features.add(gpu::FEATURE_DRESSING, hasMaps || !layout.labels.empty())
+    packed.features.add(gpu::FEATURE_OBJECT_DETAILS, hasMaps || !layout.labels.empty())
         .add(gpu::FEATURE_LABELS, !layout.labels.empty());
     return packed;
 }

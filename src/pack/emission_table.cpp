@@ -1,4 +1,4 @@
-#include "pack/glow.h"
+#include "pack/emission_table.h"
 
 namespace lucida {
 namespace {
@@ -17,7 +17,7 @@ std::array<std::pair<double, int>, 2> termsUpTo(double border, int cells, Wrap w
 
 }  // namespace
 
-Glow::Glow(const TextureImage& image) : pixel_(1.0F / vec2(image.size())) {
+EmissionTable::EmissionTable(const TextureImage& image) : pixel_(1.0F / vec2(image.size())) {
     const ivec2 size = image.size();
     const ivec2 cells = glm::min(size, mostCells);
     sums_ = {cells.x + 1, cells.y + 1};
@@ -36,7 +36,7 @@ Glow::Glow(const TextureImage& image) : pixel_(1.0F / vec2(image.size())) {
     }
 }
 
-Glow::Sample Glow::over(const std::array<vec2, 3>& corners, const Texture& texture) const {
+EmissionTable::Sample EmissionTable::over(const std::array<vec2, 3>& corners, const Texture& texture) const {
     constexpr float farthest = 1e4F;  // repeats
     const ivec2 cells = sums_.size() - 1;
     const vec2 least = glm::min(corners[0], glm::min(corners[1], corners[2]));
