@@ -30,28 +30,28 @@ LightSample sampleSun(Light sun, vec2 u) {
 }
 
 // A panel is sampled by area. Its density, for a ray along the unit `direction` that meets its front at `distance`:
-float panelPdf(Light panel, vec3 direction, float distance) {
-    float area = ((panel.flags & LIGHT_ROUND) != 0u ? PI : 4.0) * dot(direction, cross(panel.b, panel.c));
+float areaLightPdf(Light light, vec3 direction, float distance) {
+    float area = ((light.flags & LIGHT_ROUND) != 0u ? PI : 4.0) * dot(direction, cross(light.b, light.c));
     return area > 0.0 ? distance * distance / area : 0.0;
 }
 
-LightSample samplePanel(Light panel, vec3 from, vec2 u) {
+LightSample sampleAreaLight(Light light, vec3 from, vec2 u) {
     vec3 point =
-        panel.a + mat2x3(panel.b, panel.c) * ((panel.flags & LIGHT_ROUND) != 0u ? sampleDisc(u) : 2.0 * u - 1.0);
+        light.a + mat2x3(light.b, light.c) * ((light.flags & LIGHT_ROUND) != 0u ? sampleDisc(u) : 2.0 * u - 1.0);
     float distance = length(point - from);
     if (distance == 0.0) return NO_LIGHT;
     vec3 direction = (point - from) / distance;
     vec3 end = point - 4.0 * CLEARANCE * (distance + maxOf(abs(point))) * direction;  // it may lie right on a wall
-    return LightSample(direction, end, false, panel.emission, panelPdf(panel, direction, distance), false);
+    return LightSample(direction, end, false, light.emission, areaLightPdf(light, direction, distance), false);
 }
 
 // The distance at which a ray meets its front, or 0.
-float intersectPanel(Light panel, Ray ray) {
-    vec3 back = cross(panel.b, panel.c);
-    float distance = dot(panel.a - ray.origin, back) / dot(ray.direction, back);
-    vec3 offset = ray.origin + distance * ray.direction - panel.a;
-    vec2 place = abs(offset * mat2x3(panel.b / dot(panel.b, panel.b), panel.c / dot(panel.c, panel.c)));
-    bool isInside = ((panel.flags & LIGHT_ROUND) != 0u ? length(place) : max(place.x, place.y)) < 1.0;
+float intersectAreaLight(Light light, Ray ray) {
+    vec3 back = cross(light.b, light.c);
+    float distance = dot(light.a - ray.origin, back) / dot(ray.direction, back);
+    vec3 offset = ray.origin + distance * ray.direction - light.a;
+    vec2 place = abs(offset * mat2x3(light.b / dot(light.b, light.b), light.c / dot(light.c, light.c)));
+    bool isInside = ((light.flags & LIGHT_ROUND) != 0u ? length(place) : max(place.x, place.y)) < 1.0;
     return isInside && dot(ray.direction, back) > 0.0 ? distance : 0.0;
 }
 

@@ -16,7 +16,7 @@ LightSample sampleLights(Receiver receiver, vec2 u, uint spare) {
     if (HAS(FEATURE_SUNS) && light.kind == LIGHT_SUN) s = sampleSun(light, u);
     if (HAS(FEATURE_PLANE_LIGHTS) && light.kind == LIGHT_PLANE) s = samplePlane(light, from, u);
     if (HAS(FEATURE_POINT_LIGHTS) && light.kind == LIGHT_POINT) s = samplePoint(light, from);
-    if (HAS(FEATURE_PANELS) && light.kind == LIGHT_PANEL) s = samplePanel(light, from, u);
+    if (HAS(FEATURE_AREA_LIGHTS) && light.kind == LIGHT_AREA) s = sampleAreaLight(light, from, u);
     if (HAS(FEATURE_SPHERE_LIGHTS) && light.kind == LIGHT_SPHERE) s = sampleSphere(light, from, u);
     if (HAS(FEATURE_TRIANGLE_LIGHTS) && light.kind == LIGHT_TRIANGLE) s = sampleTriangleLight(light, from, u, weights);
     if (HAS(FEATURE_VARYING_LIGHTS) && light.instance != NONE) {

@@ -44,7 +44,7 @@ const uint FEATURE_CAUSTICS = 39u;
 const uint FEATURE_PHOTON_PASS = 40u;     // unlike the others, it makes another kernel: one whose paths are photons
 const uint FEATURE_OBJECT_DETAILS = 41u;  // a scene's own maps, and labels
 const uint FEATURE_LABELS = 42u;
-const uint FEATURE_PANELS = 43u;
+const uint FEATURE_AREA_LIGHTS = 43u;
 const uint FEATURE_CATCHER_REFLECTION = 44u;
 const uint FEATURE_COUNT = 45u;
 
@@ -140,7 +140,7 @@ struct SceneBlock {
     vec3 subjectHigh;
     uint firstLabel;
     uvec3 unused;
-    uint panelCount;  // they follow the distant lights
+    uint areaLightCount;  // they follow the distant lights
 };
 
 struct FrameBlock {

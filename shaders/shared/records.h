@@ -215,7 +215,7 @@ const uint LIGHT_POINT = 2u;
 const uint LIGHT_SUN = 3u;
 const uint LIGHT_PLANE = 4u;
 const uint LIGHT_SKY = 5u;
-const uint LIGHT_PANEL = 6u;
+const uint LIGHT_AREA = 6u;
 
 const uint LIGHT_MIRRORED = 1u;  // a triangle's b and c are the primitive's third and second corner
 const uint LIGHT_INVISIBLE = 2u;

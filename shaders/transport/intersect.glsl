@@ -8,16 +8,16 @@ Query rayQuery(Path path) {
 
 // Panels cast no shadow, so they stand outside the tree, and a ray takes their light in passing. Returns whether the
 // camera sees one, which hides what is behind it.
-bool gatherPanels(inout Path path) {
+bool gatherAreaLights(inout Path path) {
     bool isSeen = false;
-    for (uint i = scene.distantCount; i < scene.distantCount + scene.panelCount; ++i) {
-        Light panel = loadLight(lightTable, i);
-        float distance = intersectPanel(panel, path.ray);
+    for (uint i = scene.distantCount; i < scene.distantCount + scene.areaLightCount; ++i) {
+        Light light = loadLight(lightTable, i);
+        float distance = intersectAreaLight(light, path.ray);
         bool isOnTheWay = distance > beginningOf(path) && distance <= path.hit.distance * (1.0 + SAME_PLACE);
-        if (!isOnTheWay || (isFromCamera(path) && (panel.flags & LIGHT_INVISIBLE) != 0u)) continue;
+        if (!isOnTheWay || (isFromCamera(path) && (light.flags & LIGHT_INVISIBLE) != 0u)) continue;
         vec3 kept = HAS_INTERIORS ? transmittanceInside(path.interior, distance - beginningOf(path)) : vec3(1.0);
-        float pdf = panelPdf(panel, path.ray.direction, distance) * localChance(path.previous, panel.trail);
-        gather(path, Arrival(panel.emission * kept, pdf));
+        float pdf = areaLightPdf(light, path.ray.direction, distance) * localChance(path.previous, light.trail);
+        gather(path, Arrival(light.emission * kept, pdf));
         if (isFromCamera(path)) path.hit.distance = distance, isSeen = true;
     }
     return isSeen;
@@ -28,6 +28,7 @@ void intersect(inout Path path, Hit inTree) {
     path.hit = withPlanes(rayQuery(path), inTree);
     bool isInside = path.interior.x != 0u || is(path, PATH_IN_SUBSURFACE);
     path.next = HAS(FEATURE_SCATTERING) && isInside ? STAGE_MEDIUM : STAGE_SHADE;
-    if (HAS(FEATURE_PANELS) && !IS_PHOTON && !is(path, PATH_IN_SUBSURFACE | PATH_MIRRORED) && gatherPanels(path))
+    if (HAS(FEATURE_AREA_LIGHTS) && !IS_PHOTON && !is(path, PATH_IN_SUBSURFACE | PATH_MIRRORED) &&
+        gatherAreaLights(path))
         path.next = STAGE_FINISH;
 }

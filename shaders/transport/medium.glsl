@@ -89,7 +89,7 @@ void scatterInMedium(inout Path path, Medium m, vec3 point, bool hasAimed) {
     sendAlong(path, Ray(point, normalize(frameAround(path.ray.direction) * turned)));
     ++path.events;
     // With no shadow ray to place and no panel to pass, the next ray need go no further than its flight.
-    if (!hasAimed && (!HAS(FEATURE_PANELS) || scene.panelCount == 0u || is(path, PATH_IN_SUBSURFACE)))
+    if (!hasAimed && (!HAS(FEATURE_AREA_LIGHTS) || scene.areaLightCount == 0u || is(path, PATH_IN_SUBSURFACE)))
         path.reach = sampleFreeFlight(m, sharesOf(path.throughput), draw(path, FOR_FREE_FLIGHT).x);
 }
 

@@ -4,7 +4,7 @@
 #include "generate/random_scene.h"
 #include "io/scene/scene_reader.h"
 #include "io/scene/scene_writer.h"
-#include "output/sheet.h"
+#include "output/contact_sheet.h"
 
 namespace lucida {
 namespace {
@@ -39,7 +39,7 @@ Scene prepareScene(const BatchOptions& options, uint seed, Assets& assets) {
 
 void saveContactSheet(const BatchOptions& options, const std::vector<uint>& seeds, Assets& assets) {
     const ivec2 size = loadScene(utf8(fileOf(options, seeds[0], ".json")), {}, assets).film.size();
-    Sheet sheet(static_cast<int>(seeds.size()), size);
+    ContactSheet sheet(static_cast<int>(seeds.size()), size);
     for (size_t i = 0; i < seeds.size(); ++i)
         sheet.place(static_cast<int>(i), fileOf(options, seeds[i], ".png"), std::to_string(seeds[i]));
     sheet.save(pathFromUtf8(options.folder) / "contact-sheet.jpg");

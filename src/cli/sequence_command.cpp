@@ -3,10 +3,10 @@
 #include <random>
 
 #include "cli/render_job.h"
+#include "output/contact_sheet.h"
 #include "output/frame_log.h"
 #include "output/movie.h"
 #include "output/sequence.h"
-#include "output/sheet.h"
 #include "scene/names.h"
 
 namespace lucida {
@@ -74,7 +74,7 @@ public:
     // An unfinished sheet replaces none.
     void saveSheets(const Sequence& sequence, const std::vector<int>& frames, bool isFinished) const {
         if (sheets_.empty() || frames.empty()) return;
-        Sheet sheet(static_cast<int>(frames.size()), sequence.scene(frames[0]).film.size());
+        ContactSheet sheet(static_cast<int>(frames.size()), sequence.scene(frames[0]).film.size());
         for (size_t i = 0; i < frames.size(); ++i)
             sheet.place(static_cast<int>(i), numbered(shown_, frames[i]), sequence.label(frames[i]));
         for (const Path& path : sheets_) {

@@ -115,12 +115,13 @@ int Sequence::naturalCount() const {
 
 // All of the motion, from every side that it will be seen from.
 Camera Sequence::framingCamera() const {
-    constexpr int looks = 8;
+    constexpr int moments = 8;
     Extent bounds = options_.animates ? Extent() : boundsOf(base_);
-    for (int i = 0; i <= looks && options_.animates; ++i) bounds.grow(boundsOf(scene(1 + (count_ - 1) * i / looks)));
+    for (int i = 0; i <= moments && options_.animates; ++i)
+        bounds.grow(boundsOf(scene(1 + (count_ - 1) * i / moments)));
     Camera camera = framed(base_.camera, bounds, base_.film.aspect());
-    for (int i = 1; i < 4 * looks && options_.turns; ++i) {
-        const Camera other = turned(camera, 90.0F * static_cast<float>(i) / looks);
+    for (int i = 1; i < 4 * moments && options_.turns; ++i) {
+        const Camera other = turned(camera, 90.0F * static_cast<float>(i) / moments);
         const float needed = backedOff(other, bounds, base_.film.aspect()).distance() / camera.distance();
         camera.position = camera.target + std::max(needed, 1.0F) * (camera.position - camera.target);
     }

@@ -37,7 +37,7 @@ vec2 localLightAt(vec3 point, float radius, const PackedLights& lights, const To
         if (light.kind == gpu::LIGHT_TRIANGLE) {
             middle = (light.a + light.b + light.c) / 3.0F;
             area = static_cast<float>(areaOf({light.a, light.b, light.c}));
-        } else if (light.kind == gpu::LIGHT_PANEL) {
+        } else if (light.kind == gpu::LIGHT_AREA) {
             area = 4 * glm::length(glm::cross(light.b, light.c));
         } else if (light.kind == gpu::LIGHT_SPHERE) {
             const gpu::Instance& sphere = top.instances[light.instance];

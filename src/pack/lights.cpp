@@ -73,9 +73,9 @@ public:
         packed_.skyShare = skyIrradiance > 0 ? packed_.lights[0].share : 0;
 
         for (const Light& light : layout_.lights) {
-            if (light.type == LightType::Area) addPanel(light);
+            if (light.type == LightType::Area) addAreaLight(light);
         }
-        packed_.panelCount = static_cast<uint>(packed_.lights.size()) - packed_.distantCount;
+        packed_.areaLightCount = static_cast<uint>(packed_.lights.size()) - packed_.distantCount;
         for (const Light& light : layout_.lights) {
             if ((light.type == LightType::Point || light.type == LightType::Spot) && light.radius == 0) addPoint(light);
         }
@@ -153,23 +153,23 @@ private:
         link(instance, addDistant(light, pi * average(light.emission), gpu::FEATURE_PLANE_LIGHTS));
     }
 
-    void addPanel(const Light& panel) {
-        const mat3 axes = axesLookingAlong(panel.aim(), panel.up);
-        const bool isRound = panel.shape == PanelShape::Disc;
-        const vec3 intensity = panel.color * panel.intensity;
-        addLocal({.a = panel.position,
-                  .kind = gpu::LIGHT_PANEL,
-                  .b = axes[0] * panel.size.x / 2.0F,
+    void addAreaLight(const Light& light) {
+        const mat3 axes = axesLookingAlong(light.aim(), light.up);
+        const bool isRound = light.shape == AreaLightShape::Disc;
+        const vec3 intensity = light.color * light.intensity;
+        addLocal({.a = light.position,
+                  .kind = gpu::LIGHT_AREA,
+                  .b = axes[0] * light.size.x / 2.0F,
                   .instance = gpu::NONE,
-                  .c = axes[1] * panel.size.y / 2.0F,
-                  .emission = intensity / (panel.size.x * panel.size.y * (isRound ? pi / 4 : 1)),
-                  .flags = (isRound ? gpu::LIGHT_ROUND : 0) | (panel.visible ? 0 : gpu::LIGHT_INVISIBLE)},
-                 {.center = panel.position,
-                  .radius = glm::length(vec2(panel.size)) / 2,
+                  .c = axes[1] * light.size.y / 2.0F,
+                  .emission = intensity / (light.size.x * light.size.y * (isRound ? pi / 4 : 1)),
+                  .flags = (isRound ? gpu::LIGHT_ROUND : 0) | (light.visible ? 0 : gpu::LIGHT_INVISIBLE)},
+                 {.center = light.position,
+                  .radius = glm::length(vec2(light.size)) / 2,
                   .axis = axes[2],
                   .spread = 0,
                   .intensity = average(intensity)},
-                 gpu::FEATURE_PANELS);
+                 gpu::FEATURE_AREA_LIGHTS);
     }
 
     void addPoint(const Light& source) {

@@ -11,7 +11,7 @@ struct PackedLights {
     std::vector<gpu::LightCluster> clusters;
     std::vector<uint> lookup;  // see light/tables.glsl
     uint distantCount = 0;
-    uint panelCount = 0;
+    uint areaLightCount = 0;
     float distantIrradiance = 0;
     float skyShare = 0;
     Features features;

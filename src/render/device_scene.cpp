@@ -93,7 +93,7 @@ void DeviceScene::uploadLights(float skyIrradiance) {
     block_.firstCaster = lights_.append(std::exchange(casters_.casters, {}));
     block_.firstCasterFace = lights_.append(std::exchange(casters_.faces, {}));
     block_.distantCount = packed.distantCount;
-    block_.panelCount = packed.panelCount;
+    block_.areaLightCount = packed.areaLightCount;
     block_.hasLocalLights = packed.clusters.empty() ? 0 : 1;
     block_.distantIrradiance = packed.distantIrradiance;
     block_.skyShare = packed.skyShare;

@@ -9,7 +9,7 @@
 namespace lucida {
 namespace {
 
-constexpr int firstLook = 16;  // samples; with fewer, rare bright paths are too often unseen
+constexpr int firstCheck = 16;  // samples; with fewer, rare bright paths are too often unseen
 
 }  // namespace
 
@@ -39,16 +39,16 @@ void Patches::bind() const {
     buffer_.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_PATCHES);
 }
 
-int Patches::nextLook(int samples) {
+int Patches::nextCheck(int samples) {
     const int step = std::max(static_cast<int>(std::bit_floor(static_cast<uint>(samples))) / 2, 1);
     return (samples / step + 1) * step;
 }
 
 void Patches::retireConverged(int samples) {
-    if (noise_ == 0 || samples < firstLook || samples != nextLook(samples - 1)) return;
-    const bool isFirstLook = !earlier_;
+    if (noise_ == 0 || samples < firstCheck || samples != nextCheck(samples - 1)) return;
+    const bool isFirstCheck = !earlier_;
     estimateErrors();
-    if (isFirstLook) return;
+    if (isFirstCheck) return;
     // A noisy neighbour hints at paths that this patch has only been lucky to miss.
     std::erase_if(corners_, [&](uvec2 corner) {
         const ivec2 patch(corner / gpu::PATCH_SIDE);

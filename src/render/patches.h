@@ -14,7 +14,7 @@ public:
     // `noise` is the relative error at which a patch is finished; at 0 none ever is.
     void restart(uvec2 size, float noise);
     // The first of 1, 2, 3, 4, 6, 8, 12, 16, 24... that is above `samples`. Only these are looked at.
-    static int nextLook(int samples);
+    static int nextCheck(int samples);
     // Call it after each pass, with the accumulation and the frame's block still bound.
     void retireConverged(int samples);
 

@@ -284,8 +284,8 @@ void Renderer::describeJob(uint firstPatch, uint patches, uint passes) {
 // A job ends where something is done between passes.
 uint Renderer::passesOfNextJob(double work, int mostPasses) const {
     if (device_.takesSoftwareKernels || nextPatch_ > 0 || guide_.isTraining() || photons_.isActive()) return 1;
-    const int untilLook = Patches::nextLook(progress_.samples) - progress_.samples;
-    return std::clamp<uint>(std::min({static_cast<int>(work / patches_.count()), mostPasses, untilLook}), 1,
+    const int untilCheck = Patches::nextCheck(progress_.samples) - progress_.samples;
+    return std::clamp<uint>(std::min({static_cast<int>(work / patches_.count()), mostPasses, untilCheck}), 1,
                             gpu::MOST_PASSES);
 }
 

@@ -25,8 +25,8 @@ struct Field {
     using Value = std::variant<bool*, int*, uint*, float*, vec3*, Point*, Color*, Scale*, PointTriple*, std::string*,
                                std::optional<int>*, std::optional<float>*, std::optional<ColorTriple>*, Projection*,
                                Filter*, Tonemap*, Sampling*, Fresnel*, AlphaMode*, UpAxis*, Background*, Denoiser*,
-                               std::optional<Sampling>*, Pair*, std::optional<Point>*, PanelShape*, LabelProjection*,
-                               std::optional<MapProjection>*>;
+                               std::optional<Sampling>*, Pair*, std::optional<Point>*, AreaLightShape*,
+                               LabelProjection*, std::optional<MapProjection>*>;
 
     std::string_view key;
     Value value;

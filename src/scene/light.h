@@ -6,7 +6,7 @@
 namespace lucida {
 
 enum class LightType { Point, Spot, Sun, Area };
-enum class PanelShape { Rectangle, Disc };
+enum class AreaLightShape { Rectangle, Disc };
 
 struct Light {
     LightType type = LightType::Point;
@@ -22,7 +22,7 @@ struct Light {
     bool visible = true;
     std::optional<Point> target;
     Pair size{1};
-    PanelShape shape = PanelShape::Rectangle;
+    AreaLightShape shape = AreaLightShape::Rectangle;
     vec3 up{0, 1, 0};
 
     // The way that its light travels.

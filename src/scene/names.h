@@ -37,7 +37,7 @@ inline constexpr auto namesOf<MapProjection> = spelt("uv", "box", "planar", "cyl
 template <>
 inline constexpr auto namesOf<LabelProjection> = spelt("planar", "cylindrical");
 template <>
-inline constexpr auto namesOf<PanelShape> = spelt("rectangle", "disc");
+inline constexpr auto namesOf<AreaLightShape> = spelt("rectangle", "disc");
 template <>
 inline constexpr auto namesOf<Denoiser> = spelt("none", "builtin", "oidn", "best");
 template <>

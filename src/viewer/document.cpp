@@ -170,13 +170,13 @@ Document::News Document::poll() {
         warn({error.what()});
     }
     if (const auto change = nextChange_; change && !isLoading()) changeModel(change->first, change->second);
-    if (!isLoading() && !sceneFile_.empty() && sinceLook_.seconds() > 0.25) reloadIfChanged();
+    if (!isLoading() && !sceneFile_.empty() && sinceCheck_.seconds() > 0.25) reloadIfChanged();
     return std::exchange(news_, {});
 }
 
 // Having looked around is no reason not to, as long as the file leaves the camera alone.
 void Document::reloadIfChanged() {
-    sinceLook_ = {};
+    sinceCheck_ = {};
     const fs::file_time_type written = timeOf(sceneFile_);
     if (written == fs::file_time_type::min() || std::exchange(written_, written) == written) return;
     const auto assets = std::make_shared<Assets>(Assets::Splitting::Always);

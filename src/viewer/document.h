@@ -80,7 +80,7 @@ private:
     std::string chosenSky_;                    // stays for the next bare model
     std::filesystem::file_time_type written_;  // when the file was, as last seen
     std::filesystem::file_time_type adopted_;  // and as last read or saved
-    Stopwatch sinceLook_;
+    Stopwatch sinceCheck_;
 
     std::shared_ptr<Assets> assets_;
     Arrival arrival_;

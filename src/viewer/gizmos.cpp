@@ -132,7 +132,7 @@ void Gizmos::drawLight(size_t owner, Light& light) {
         const mat3 axes = axesLookingAlong(light.aim(), light.up);
         const vec3 width = axes[0] * light.size.x;
         const vec3 height = axes[1] * light.size.y;
-        Handles::outline(light.shape == PanelShape::Disc
+        Handles::outline(light.shape == AreaLightShape::Disc
                              ? arcAround(sight, light.position, width / 2.0F, height / 2.0F, {0, 1}, 32)
                              : rectangleAround(sight, light.position, width, height),
                          color);

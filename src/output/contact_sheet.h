@@ -6,9 +6,9 @@
 namespace lucida {
 
 // Pictures in a grid, each with a label under it. They are shrunk as far as is needed to keep the sheet's size bounded.
-class Sheet {
+class ContactSheet {
 public:
-    Sheet(int count, ivec2 pictureSize);
+    ContactSheet(int count, ivec2 pictureSize);
 
     // Reads a PNG or a JPEG into its cell.
     void place(int index, const Path& picture, std::string_view label);

@@ -1,4 +1,4 @@
-#include "output/sheet.h"
+#include "output/contact_sheet.h"
 
 #include <stb_truetype.h>
 
@@ -15,7 +15,7 @@ constexpr vec4 ink(205, 205, 210, 255);
 
 }  // namespace
 
-Sheet::Sheet(int count, ivec2 pictureSize) {
+ContactSheet::ContactSheet(int count, ivec2 pictureSize) {
     const vec2 size = pictureSize;
     const auto columns = static_cast<int>(std::ceil(std::sqrt(static_cast<float>(count) * 1.7F * size.y / size.x)));
     grid_.y = (count - 1) / std::clamp(columns, 1, count) + 1;
@@ -28,7 +28,7 @@ Sheet::Sheet(int count, ivec2 pictureSize) {
     image_ = {whole.x, whole.y, paper};
 }
 
-void Sheet::place(int index, const Path& picture, std::string_view label) {
+void ContactSheet::place(int index, const Path& picture, std::string_view label) {
     const ByteImage bytes = within(utf8(picture), [&] { return decodeByteImage(readFile(picture)); });
     Image linear(bytes.width, bytes.height);
     copyRegion(bytes, {{0, 0}, bytes.size()}, linear, {0, 0},
@@ -42,7 +42,7 @@ void Sheet::place(int index, const Path& picture, std::string_view label) {
 }
 
 // A label that is too long loses its start: its end is what differs from its neighbours'.
-void Sheet::letter(std::string_view text, ivec2 corner) {
+void ContactSheet::letter(std::string_view text, ivec2 corner) {
     stbtt_fontinfo font;
     stbtt_InitFont(&font, reinterpret_cast<const unsigned char*>(embeddedFonts().begin()->second.data()), 0);
     const float scale = stbtt_ScaleForPixelHeight(&font, 0.8F * static_cast<float>(labelHeight_));
@@ -71,7 +71,7 @@ void Sheet::letter(std::string_view text, ivec2 corner) {
     }
 }
 
-void Sheet::save(const Path& path) const {
+void ContactSheet::save(const Path& path) const {
     writeFile(path, encodeImage(image_, imageFormatOf(path).value()));
 }
 
