@@ -1,4 +1,4 @@
-// Directional albedos, which passes/albedo.comp integrates from these same lobes. With them a lobe gets back what
+// Directional albedos, which kernels/albedo.comp integrates from these same lobes. With them a lobe gets back what
 // multiple scattering would add (Turquin 2019), and a layer passes on just what it does not reflect.
 //
 // The table's x is sqrt(cos), its y roughness. Its channels:

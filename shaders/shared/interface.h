@@ -41,7 +41,7 @@ const uint FEATURE_SUBSURFACE = 36u;
 const uint FEATURE_CLEAR_SHEETS = 37u;
 const uint FEATURE_SEE_THROUGH = 38u;  // the background may show behind something
 const uint FEATURE_CAUSTICS = 39u;
-const uint FEATURE_PHOTON_PASS = 40u;     // unlike the others, it makes another kernel: one whose paths are photons
+const uint FEATURE_PHOTON_KERNEL = 40u;   // unlike the others, it makes another kernel: one whose paths are photons
 const uint FEATURE_OBJECT_DETAILS = 41u;  // a scene's own maps, and labels
 const uint FEATURE_LABELS = 42u;
 const uint FEATURE_AREA_LIGHTS = 43u;
@@ -92,7 +92,7 @@ const int ALBEDO_LAYERS = ALBEDO_STEPS * ALBEDO_STEPS;
 
 // The grid of light/guide.glsl.
 const uint GUIDE_CELLS = 16384u;
-const uint GUIDE_CELLS_PER_LANE = 16u;  // in passes/guide.comp
+const uint GUIDE_CELLS_PER_LANE = 16u;  // in kernels/guide.comp
 const uint GUIDE_LEVELS = 4u;
 const uint GUIDE_SIDE = 1u << GUIDE_LEVELS;
 const uint GUIDE_BINS = GUIDE_SIDE * GUIDE_SIDE;
@@ -104,7 +104,7 @@ const uint PHOTON_CELL_WORDS = 5u;
 
 const float SHARP_LIGHT_PDF = 30.0f;  // per steradian; a light that is sampled less densely sends no photons
 
-// The options of passes/compose.comp.
+// The options of kernels/compose.comp.
 const int COMPOSE_MATTE = 1;
 const int COMPOSE_ALPHA = 2;
 const int COMPOSE_DENOISED = 4;

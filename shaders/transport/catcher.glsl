@@ -1,5 +1,5 @@
 // A shadow catcher's settings, and the objects' mirror image in it. The path tracer finds that image's light, and
-// passes/matte.comp, along the same ray, how much of the background it covers.
+// kernels/matte.comp, along the same ray, how much of the background it covers.
 #include "transport/state.glsl"
 
 ObjectDetails catcherAt(Hit hit) {

@@ -129,7 +129,7 @@ void shade(inout Path path) {
     ShadingPoint site;
     site.s = surfaceAt(path.ray, path.hit);
     if (!IS_PHOTON && showsBackground(path) && site.s.catchesShadows) {
-        mirrorInCatcher(path, site.s);  // passes/matte.comp sees to the rest
+        mirrorInCatcher(path, site.s);  // kernels/matte.comp sees to the rest
         return;
     }
     vec3 view = -path.ray.direction;

@@ -11,7 +11,7 @@ const uint STAGE_SHADE = 3u;
 const uint STAGE_FINISH = 4u;
 
 // The same stages take photons from the lights to the map of light/photon_map.glsl.
-const bool IS_PHOTON = HAS(FEATURE_PHOTON_PASS);
+const bool IS_PHOTON = HAS(FEATURE_PHOTON_KERNEL);
 
 // While a path has one, the shadow stage comes before the next.
 struct Shadow {

@@ -26,7 +26,7 @@ bool probeLoopCap() {
     Buffer count;
     count.store(rounds);
     count.bind(GL_SHADER_STORAGE_BUFFER, 0);
-    Program(include("passes/loop_cap.comp")).dispatch(1);
+    Program(include("kernels/loop_cap.comp")).dispatch(1);
     return count.load<GLuint>() != rounds;
 }
 

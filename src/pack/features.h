@@ -17,7 +17,7 @@ public:
     static Features all() {
         Features features;
         features.bits_.set();
-        return features.remove(gpu::FEATURE_PHOTON_PASS);
+        return features.remove(gpu::FEATURE_PHOTON_KERNEL);
     }
 
     Features& add(uint feature, bool isNeeded = true) {

@@ -29,7 +29,7 @@ void Darkroom::begin(const Layers& layers, const Scene& scene, Denoiser denoiser
         (layers.has(Layer::Matte) ? gpu::COMPOSE_MATTE : 0) | (scene.film.hasCoverage() ? gpu::COMPOSE_ALPHA : 0);
     if (denoiser == Denoiser::None) {
         if (options == 0) sheets_.clear();
-        if (options != 0) queue("passes/compose.comp", options, Scratch);
+        if (options != 0) queue("kernels/compose.comp", options, Scratch);
     } else {
         // The outlines of lamps would be taken for noise, and smeared. Out of focus they are noise, and
         // Open Image Denoise can tell.
@@ -38,9 +38,9 @@ void Darkroom::begin(const Layers& layers, const Scene& scene, Denoiser denoiser
         spared_ = isSharp || denoiser == Denoiser::Builtin ? &layers[Layer::Emission] : &*black_;
         const auto scale = isTile ? std::optional(std::exp2(scene.film.display.exposure)) : std::nullopt;
         denoiser == Denoiser::Oidn ? queueOidn({isSharp, scale}, Filtered) : queueFilter(false, Filtered);
-        queue("passes/denoise_end.comp", denoiser == Denoiser::Builtin ? 1 : 0, Denoised, {Filtered});
+        queue("kernels/denoise_end.comp", denoiser == Denoiser::Builtin ? 1 : 0, Denoised, {Filtered});
         if (layers.has(Layer::Matte)) queueFilter(true, Shadows);
-        queue("passes/compose.comp", options | gpu::COMPOSE_DENOISED, Scratch, {Denoised, Shadows});
+        queue("kernels/compose.comp", options | gpu::COMPOSE_DENOISED, Scratch, {Denoised, Shadows});
     }
     if (steps_.empty()) return;
     steps_.emplace_back([this] {
@@ -81,7 +81,7 @@ void Darkroom::queue(std::string_view pass, int option, Sheet result, std::vecto
         const ivec2 size = layers_->size();
         const int rows = std::min((pixelsAtOnce / size.x / 8 + 1) * 8, size.y - row);
         glProgramUniform2i(program.id(), 0, option, row);
-        if (pass == "passes/compose.comp") glProgramUniform3fv(program.id(), 1, 1, &solid_.x);
+        if (pass == "kernels/compose.comp") glProgramUniform3fv(program.id(), 1, 1, &solid_.x);
         program.dispatchOver({size.x, rows});
         return (row += rows) == size.y;
     });
@@ -89,10 +89,10 @@ void Darkroom::queue(std::string_view pass, int option, Sheet result, std::vecto
 
 void Darkroom::queueFilter(bool ofShadows, Sheet result) {
     static_assert(filterLevels % 2 == 1, "the last level must write the result");
-    queue("passes/denoise_begin.comp", ofShadows ? 1 : 0, Scratch);
+    queue("kernels/denoise_begin.comp", ofShadows ? 1 : 0, Scratch);
     for (int level = 0; level < filterLevels; ++level) {
         const bool fromScratch = level % 2 == 0;
-        queue("passes/denoise_filter.comp", 1 << level, fromScratch ? result : Scratch,
+        queue("kernels/denoise_filter.comp", 1 << level, fromScratch ? result : Scratch,
               {fromScratch ? Scratch : result});
     }
 }

@@ -126,7 +126,7 @@ void DeviceScene::prepare() {
     if (isPrepared()) return;
     albedoLayers_ = albedoLayersNeeded();
     albedos_.bindImage(0, GL_WRITE_ONLY);
-    gl::Program(KernelOptions().prologue(device_) + gl::include("passes/albedo.comp"))
+    gl::Program(KernelOptions().prologue(device_) + gl::include("kernels/albedo.comp"))
         .dispatch(gpu::ALBEDO_SIDE / 8, gpu::ALBEDO_SIDE / 8, albedoLayers_);
 }
 

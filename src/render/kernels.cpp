@@ -3,7 +3,7 @@
 namespace lucida {
 
 std::string Kernel::code(KernelOptions options, const gl::Device& device) const {
-    options.features.add(gpu::FEATURE_GUIDING, isGuided).add(gpu::FEATURE_PHOTON_PASS, isOfPhotons);
+    options.features.add(gpu::FEATURE_GUIDING, isGuided).add(gpu::FEATURE_PHOTON_KERNEL, isOfPhotons);
     return fmt::format("{}// {}, queue {}\n#define QUEUE {}\n{}", options.prologue(device), shader, queue, queue,
                        gl::include(shader));
 }

@@ -10,17 +10,17 @@ namespace lucida {
 // its channels are.
 enum class Layer {
     Light,  // the mean radiance, and the pixel's number of samples
-    Older,  // passes/remember.comp
+    Older,  // kernels/remember.comp
     Newer,
-    Albedo,  // passes/surfaces.comp
+    Albedo,  // kernels/surfaces.comp
     Normal,
-    Backdrop,  // passes/matte.comp
+    Backdrop,  // kernels/matte.comp
     Matte,
-    Identity,  // passes/identity.comp
+    Identity,  // kernels/identity.comp
     Emission,  // the parts of the light that scattered never, once and twice
     Direct,
     SecondBounce,
-    Facing,  // the second of passes/identity.comp, which no shader reads
+    Facing,  // the second of kernels/identity.comp, which no shader reads
 };
 
 using LayerPixels = std::map<Layer, Raster<vec4>>;

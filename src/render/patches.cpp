@@ -69,7 +69,7 @@ void Patches::retireBehind(const Raster<vec4>& light, int samples) {
 
 void Patches::estimateErrors() {
     if (!estimator_)
-        estimator_.emplace(KernelOptions().prologue(gl::currentDevice()) + gl::include("passes/noise.comp"));
+        estimator_.emplace(KernelOptions().prologue(gl::currentDevice()) + gl::include("kernels/noise.comp"));
     if (!earlier_) earlier_.emplace(GL_RGBA32F, size_.x, size_.y).fill(vec4(0));
     earlier_->bindImage(IMAGE_FIRST, GL_READ_WRITE);
     std::vector<vec2> results(count());

@@ -18,7 +18,7 @@ constexpr double leastProminence = 0.04;  // times the bounces of a path
 
 void PathGuide::prepare() {
     if (isPrepared()) return;
-    builder_.emplace(KernelOptions().prologue(device_) + gl::include("passes/guide.comp"));
+    builder_.emplace(KernelOptions().prologue(device_) + gl::include("kernels/guide.comp"));
     sums_.reserve(sizeof(uint) * gpu::GUIDE_CELLS * (gpu::GUIDE_BINS + 2));
     table_.reserve(sizeof(vec4) * gpu::GUIDE_CELLS * gpu::GUIDE_TEXELS);
     sums_.clear();
@@ -70,7 +70,7 @@ void PathGuide::advance(uint patches) {
     isActive_ = patches_ < verdictFrom || visits.y > leastProminence * paths;
 }
 
-// Returns the verdict of passes/guide.comp.
+// Returns the verdict of kernels/guide.comp.
 uvec2 PathGuide::rebuild() {
     gl::Buffer verdict;
     verdict.store(uvec2(0));

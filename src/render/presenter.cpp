@@ -8,7 +8,7 @@ namespace lucida {
 void Presenter::use(std::string_view shader, const gl::Texture& picture, const Film& film) {
     if (!programs_.contains(shader)) {
         programs_.try_emplace(
-            shader, std::initializer_list<gl::Program::Stage>{{GL_VERTEX_SHADER, gl::include("passes/display.vert")},
+            shader, std::initializer_list<gl::Program::Stage>{{GL_VERTEX_SHADER, gl::include("kernels/display.vert")},
                                                               {GL_FRAGMENT_SHADER, gl::include(shader)}});
     }
     programs_.at(shader).use();
@@ -24,7 +24,7 @@ void Presenter::draw(const gl::Texture& picture, const Film& film, const Layers&
     // A software driver pays for every branch, at every pixel of the window.
     const bool isPlain = inspection.view == View::Picture && !inspection.needsIdentity() && !inspection.composes &&
                          film.background != Background::Transparent;
-    use(isPlain ? "passes/display.frag" : "passes/inspect.frag", picture, film);
+    use(isPlain ? "kernels/display.frag" : "kernels/inspect.frag", picture, film);
     if (!isPlain) {
         layers.bind();
         glUniform1i(4, static_cast<GLint>(inspection.view));
@@ -40,7 +40,7 @@ void Presenter::draw(const gl::Texture& picture, const Film& film, const Layers&
 ByteImage Presenter::develop(const gl::Texture& picture, const Film& film) {
     const gl::Texture screen(GL_RGBA8, picture.size().x, picture.size().y);
     const gl::DrawTarget target(screen);
-    use("passes/display.frag", picture, film);
+    use("kernels/display.frag", picture, film);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
     ByteImage image = screen.read<glm::u8vec4>();
     gl::checkErrors("tone mapping");

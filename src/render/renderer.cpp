@@ -351,7 +351,7 @@ void Renderer::endPasses(int count) {
 }
 
 void Renderer::remember(float samples) {
-    if (!remember_) remember_.emplace(gl::include("passes/remember.comp"));
+    if (!remember_) remember_.emplace(gl::include("kernels/remember.comp"));
     accumulation().bindImage(0, GL_READ_ONLY);
     layers_[Layer::Newer].bindImage(1, GL_READ_WRITE);
     layers_[Layer::Older].bindImage(2, GL_WRITE_ONLY);

@@ -138,9 +138,9 @@ private:
     gpu::FrameBlock frame_{};
     gl::Buffer frameUniforms_;
     Layers layers_;
-    std::array<SidePass, 3> sidePasses_{{{"passes/identity.comp", Layer::Identity, Layer::Facing},
-                                         {"passes/surfaces.comp", Layer::Albedo, Layer::Normal},
-                                         {"passes/matte.comp", Layer::Backdrop, Layer::Matte}}};
+    std::array<SidePass, 3> sidePasses_{{{"kernels/identity.comp", Layer::Identity, Layer::Facing},
+                                         {"kernels/surfaces.comp", Layer::Albedo, Layer::Normal},
+                                         {"kernels/matte.comp", Layer::Backdrop, Layer::Matte}}};
     Patches patches_;
     uint nextPatch_ = 0;
     int passesSeen_ = 0;  // by the guide

@@ -1,7 +1,7 @@
 // What lies at the middle of each pixel, through a pinhole.
 // First layer: its owner's number from 1 (0 for nothing), its depth along the view axis, its part's number from 1, and
 // the steps that the traversal took. Second: its normal towards the camera, and its mesh's own material.
-#include "transport/side_pass.glsl"
+#include "transport/layer_kernel.glsl"
 
 void main() {
     uvec2 pixel;

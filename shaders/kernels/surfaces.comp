@@ -1,6 +1,6 @@
 // What the denoisers steer by: the first surface that is not a mirror or glass, along the path tracer's own camera
 // rays. The first layer is the mean albedo and the count of samples, the second the normal and the length of the way.
-#include "transport/side_pass.glsl"
+#include "transport/layer_kernel.glsl"
 
 const uint MOST_MIRRORS = HAS(FEATURE_NESTING) ? 12u : 6u;
 const float SHARP_PDF = 30.0;  // of a lobe that still shows an image

@@ -2,7 +2,7 @@
 // nothing stood there (Debevec 1998). It follows the path tracer's own camera rays, so alpha fits the colour.
 // First layer: the background behind catchers, and the count of samples.
 // Second: the coverage of objects and of catchers, and the catchers' light with and without shadows.
-#include "transport/side_pass.glsl"
+#include "transport/layer_kernel.glsl"
 
 const bool HAS_CLEAR_THINGS = HAS(FEATURE_GLASS) || HAS(FEATURE_ROUGH_REFRACTION) || HAS_NULL_SURFACES;
 
