@@ -71,7 +71,7 @@ vec3 broadPart(Bsdf b, vec3 wi, vec3 whole) {
 
 // The chances that a path goes straight through a sheet, and under the surface.
 vec2 nullAndSubsurfaceChances(Bsdf b) {
-    return (HAS(FEATURE_CLEAR_SHEETS) || HAS(FEATURE_SUBSURFACE)) && isPbr(b) ? b.pbr.detours : vec2(0.0);
+    return (HAS(FEATURE_CLEAR_SHEETS) || HAS(FEATURE_SUBSURFACE)) && isPbr(b) ? b.pbr.continuationChances : vec2(0.0);
 }
 
 // Returns wi, or NO_DIRECTION. Only a rough dielectric uses u.z.

@@ -38,9 +38,9 @@ struct Pbr {
     vec4 chances;      // of sampling diffuse, gloss, the coat and any of the others
     vec4 rareChances;  // among those: backDiffuse, thin, solid, sheen
     // These two are no lobes: a path that takes one does not scatter here.
-    vec3 clear;        // straight through a smooth sheet
-    float subsurface;  // into a walk under the surface, which gives it its colour
-    vec2 detours;      // the chances of either
+    vec3 clear;                // straight through a smooth sheet
+    float subsurface;          // into a walk under the surface, which gives it its colour
+    vec2 continuationChances;  // the chances of either
 };
 
 const bool HAS_RARE_LOBES = HAS(FEATURE_TRANSMISSION) || HAS(FEATURE_ROUGH_REFRACTION) || HAS(FEATURE_SHEEN);
@@ -118,8 +118,8 @@ Pbr makePbr(Material m, vec3 wo, vec3 coatNormal, inout Dielectric inside) {
     p.chances.w = sumOf(p.rareChances);
     p.rareChances /= max(p.chances.w, 1e-20);
     p.chances.x += 1e-20;  // a black material still samples something
-    p.detours = vec2(meanOf(p.clear), p.subsurface * maxOf(m.color));
-    p.detours /= sumOf(p.chances) + p.detours.x + p.detours.y;
+    p.continuationChances = vec2(meanOf(p.clear), p.subsurface * maxOf(m.color));
+    p.continuationChances /= sumOf(p.chances) + p.continuationChances.x + p.continuationChances.y;
     p.chances /= sumOf(p.chances);
     return p;
 }
