@@ -14,7 +14,7 @@ double areaOf(const Triple& corners) {
     return glm::length(areaVector(corners[0], corners[1], corners[2])) / 2;
 }
 
-// Turns weights into steps, and returns their sum.
+// Stores the normalised CDF of `weights` in the `low` and `high` of each step. Returns the sum of the weights.
 template <class Step>
 double accumulate(std::span<Step> steps, const std::vector<double>& weights) {
     const double total = std::reduce(weights.begin(), weights.end());
@@ -26,8 +26,9 @@ double accumulate(std::span<Step> steps, const std::vector<double>& weights) {
     return total;
 }
 
-// The irradiance that the nearby lights give a point, and the density with which the brightest of them is sampled
-// there.
+// Estimates the lighting at `point` from all but the distant lights, ignoring shadows and orientation. Returns the
+// irradiance in x. In y it returns the pdf, per steradian, with which next-event estimation samples the brightest
+// light, which is infinite for a point light. No light is taken to be closer than half of `radius`.
 vec2 localLightAt(vec3 point, float radius, const PackedLights& lights, const TopLevel& top) {
     float irradiance = 0;
     float brightest = 0;
@@ -51,6 +52,7 @@ vec2 localLightAt(vec3 point, float radius, const PackedLights& lights, const To
     return {irradiance, irradiance > 0 ? brightest / irradiance : 0};
 }
 
+// Collects the instances that have a material with the given flag, along with their areas.
 class CasterPacker {
 public:
     CasterPacker(std::span<const gpu::Material> materials, const MeshLibrary& meshes, uint flag)
@@ -79,7 +81,7 @@ public:
     }
 
     PackedCasters packed;
-    std::vector<double> areas;  // 0 for a plane
+    std::vector<double> areas;  // for each caster, in world units; 0 for an infinite plane
     Bounds bounds;
 
 private:
@@ -91,7 +93,9 @@ private:
 
     bool isCaster(uint material) const { return (materials_[material].flags & flag_) != 0; }
 
-    // In the order of the tree, so that neighbouring numbers give neighbouring points.
+    // Lists the triangles of a mesh that cast caustics, with a CDF over their areas in object space. Instances with the
+    // same mesh and materials share the list. It is in the BVH's leaf order, so that nearby random numbers give nearby
+    // points and the samples stay stratified.
     const Faces& facesOf(const Placement& placement) {
         const auto [known, isNew] =
             faces_.try_emplace({placement.mesh.get(), placement.usesMeshMaterials ? placement.material : gpu::NONE});
@@ -116,11 +120,12 @@ private:
 
     std::span<const gpu::Material> materials_;
     const MeshLibrary& meshes_;
-    uint flag_;  // of the materials that count
+    uint flag_;  // the gpu::MATERIAL_* flag that makes a material a caster
     std::map<std::pair<const Mesh*, uint>, Faces> faces_;
 };
 
-// The smoothest glossy metal, if there is no mirror or glass, and something else for it to light.
+// Returns the roughness of the smoothest glossy metal if glossy metals are to be the casters. That is so when the scene
+// has no mirror or glass, and has some other material to receive the caustics.
 std::optional<float> smoothestGlossyCaster(const Layout& layout, std::span<const gpu::Material> materials,
                                            const MeshLibrary& meshes) {
     std::set<uint> used;
@@ -148,6 +153,7 @@ PackedCasters packCasters(const Layout& layout, std::span<const gpu::Material> m
     PackedCasters& packed = packer.packed;
     if (packed.casters.empty()) return {};
 
+    // Photons are used only for lights that look small from the casters, which means lights with a high sampling pdf.
     const Bounds bounds = packer.bounds.empty() ? Bounds{vec3(-1), vec3(1)} : packer.bounds;
     const vec2 local = localLightAt(bounds.center(), bounds.radius(), lights, top);
     float peak = std::max(local.y, lights.skyShare * skyPeak);
@@ -159,8 +165,8 @@ PackedCasters packCasters(const Layout& layout, std::span<const gpu::Material> m
 
     packed.glossyRoughness = glossyRoughness;
     packed.irradiance = lights.distantIrradiance + local.x;
-    std::ranges::replace(packer.areas, 0.0,
-                         packed.area > 0 ? double{packed.area} : 1.0);  // a plane counts as all the rest
+    // A plane has no finite area, so each is given the weight of all finite casters together.
+    std::ranges::replace(packer.areas, 0.0, packed.area > 0 ? double{packed.area} : 1.0);
     accumulate(std::span(packed.casters), packer.areas);
     for (gpu::Caster& caster : packed.casters) {
         const Bounds own = layout.placements[top.placementOf[caster.instance]].bounds();

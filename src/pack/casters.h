@@ -5,18 +5,20 @@
 
 namespace lucida {
 
-// The surfaces that photons start on. There are none unless some light is small enough to need them. Glossy metals
-// count only where no mirror or glass, which need them more, would have to share them.
+// The casters: the surfaces that produce caustics, and on which photons start. Normally these are the mirrors and the
+// glass. Glossy metals are casters only in a scene that has neither, because they would take photons away from the
+// surfaces that need them more. The list is empty unless some light is small enough to make sharp caustics.
 struct PackedCasters {
     std::vector<gpu::Caster> casters;
     std::vector<gpu::CasterFace> faces;
-    float area = 0;  // without the planes
+    float area = 0;  // total surface area of the casters, not counting infinite planes
     bool hasPlanes = false;
-    float irradiance = 0;                  // roughly
-    std::optional<float> glossyRoughness;  // if they are glossy metals, the smoothest one's roughness
+    float irradiance = 0;                  // a rough estimate of the irradiance at the casters
+    std::optional<float> glossyRoughness;  // if the casters are glossy metals, the roughness of the smoothest
 };
 
-// `skyPeak` is the greatest density with which the sky is sampled, per steradian.
+// Finds the casters and builds the CDFs with which light/casters.glsl picks a point on them by area. `skyPeak` is the
+// maximum of the sky's sampling pdf, per steradian.
 PackedCasters packCasters(const Layout& layout, std::span<const gpu::Material> materials, const TopLevel& top,
                           const MeshLibrary& meshes, const Solids& solids, const PackedLights& lights, float skyPeak);
 

@@ -3,9 +3,10 @@
 namespace lucida {
 namespace {
 
-constexpr int mostCells = 1024;  // a side
+constexpr int mostCells = 1024;  // along each side; a larger image has several pixels in a cell
 
-// The sum up to a border between cells, which may lie outside the image, as multiples of two sums inside it.
+// Applies the wrap mode along one axis of the summed-area table. `border` is a boundary between cells, and may lie
+// outside the image. The sum up to it is a weighted sum of two table entries, returned as (weight, index) pairs.
 std::array<std::pair<double, int>, 2> termsUpTo(double border, int cells, Wrap wrap) {
     const double repeats = std::floor(border / cells);
     const int rest = std::clamp(static_cast<int>(border - repeats * cells), 0, cells);
@@ -37,7 +38,7 @@ EmissionTable::EmissionTable(const TextureImage& image) : pixel_(1.0F / vec2(ima
 }
 
 EmissionTable::Sample EmissionTable::over(const std::array<vec2, 3>& corners, const Texture& texture) const {
-    constexpr float farthest = 1e4F;  // repeats
+    constexpr float farthest = 1e4F;  // in repeats of the texture; beyond this, the image's mean is used
     const ivec2 cells = sums_.size() - 1;
     const vec2 least = glm::min(corners[0], glm::min(corners[1], corners[2]));
     const vec2 most = glm::max(corners[0], glm::max(corners[1], corners[2]));
@@ -45,7 +46,7 @@ EmissionTable::Sample EmissionTable::over(const std::array<vec2, 3>& corners, co
     if (whole == 0) return {};
     if (!(glm::length(least) + glm::length(most) < farthest)) return {static_cast<float>(whole / cells.x / cells.y)};
 
-    // The filter reaches half a pixel further.
+    // The rectangle is widened by half a pixel, which is how far bilinear filtering reaches.
     const glm::dvec2 low = glm::floor(glm::dvec2(least - 0.5F * pixel_) * glm::dvec2(cells));
     const glm::dvec2 high = glm::floor(glm::dvec2(most + 0.5F * pixel_) * glm::dvec2(cells)) + 1.0;
     const auto upTo = [&](double x, double y) {

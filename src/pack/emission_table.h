@@ -4,23 +4,25 @@
 
 namespace lucida {
 
-// Where an emissive image is bright: tables of its summed brightness and squared brightness (Crow 1984).
+// Summed-area tables (Crow 1984) of an emissive texture's brightness and squared brightness. They give the mean and the
+// variance over any rectangle in constant time, which is used to weight and subdivide emissive triangles.
 class EmissionTable {
 public:
     struct Sample {
-        float mean = 0;
-        float share = 0;  // of all of the image's light; above 1 where it repeats
-        bool isUneven = false;
+        float mean = 0;         // mean brightness of the rectangle
+        float share = 0;        // its fraction of the whole image's light; can exceed 1 if the texture repeats
+        bool isUneven = false;  // whether the brightness varies enough for subdividing to pay
     };
 
     explicit EmissionTable(const TextureImage& image);
 
-    // Of the box around a triangle, whose corners are in the image's coordinates.
+    // Measures the bounding rectangle of a triangle. The corners are texture coordinates, after the texture's
+    // transform; `texture` supplies the wrap modes.
     Sample over(const std::array<vec2, 3>& corners, const Texture& texture) const;
 
 private:
-    Raster<glm::dvec2> sums_;  // of all cells to the left and above
-    vec2 pixel_;
+    Raster<glm::dvec2> sums_;  // at (x, y), the sums over all cells to the left and above
+    vec2 pixel_;               // the size of one pixel in texture coordinates
 };
 
 using EmissionTables = std::map<std::shared_ptr<const TextureImage>, EmissionTable>;

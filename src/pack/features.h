@@ -7,7 +7,7 @@
 
 namespace lucida {
 
-// A set of gpu::FEATURE_*.
+// A set of gpu::FEATURE_* values. It says which optional code is compiled into a kernel.
 class Features {
 public:
     Features() = default;

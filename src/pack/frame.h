@@ -5,10 +5,11 @@
 
 namespace lucida {
 
-// The camera, film and settings, before any sample is taken.
+// Packs the camera, the film and the render settings into their uniform block. The members that change as rendering
+// goes on, such as sample counts, are left at zero for the renderer to fill in.
 gpu::FrameBlock packFrame(const Scene& scene);
 
-// The kernel features that those take.
+// The kernel features that are needed to render with these settings.
 Features featuresOf(const gpu::FrameBlock& frame);
 
 }  // namespace lucida

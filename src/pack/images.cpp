@@ -5,7 +5,7 @@
 namespace lucida {
 namespace {
 
-// Hardware decodes sRGB only from 8 bits, so deeper colours become halves.
+// GPUs decode sRGB only from 8-bit textures, so colour images with more bits are stored as linear half floats.
 uint atlasFor(const TextureImage& image, bool isColor) {
     if (std::holds_alternative<ByteImage>(image.raster)) return isColor ? gpu::ATLAS_SRGB : gpu::ATLAS_BYTES;
     return image.isFloat() || isColor ? gpu::ATLAS_HALVES : gpu::ATLAS_SHORTS;
@@ -51,8 +51,9 @@ bool ImageLibrary::arrange(Room room) {
     return std::ranges::any_of(all, [](const Entry* entry) { return entry->image != entry->source; });
 }
 
-// On shelves, the tallest first. A page is a little larger than the largest image, so that it also holds four of half
-// that size with their borders, and so on down. Returns the size of the atlas.
+// Places the images of one atlas by shelf packing: in rows, the tallest image first. A page is a little larger than the
+// largest image, so that it can also hold four images of half that size with their borders, sixteen of a quarter, and
+// so on. Returns the atlas's width, height and number of pages.
 glm::ivec3 ImageLibrary::shelve(uint atlas, Room room) {
     constexpr int slack = 64;
     std::vector<Entry*> entries;

@@ -8,36 +8,44 @@
 
 namespace lucida {
 
-// The images of all textures, laid out on the pages of one atlas for each gpu::ATLAS_*. OpenGL 4.3 has no bindless
-// textures, and the layers of an array have one size.
+// Decides where the image of each texture is stored on the GPU. There is one atlas for each pixel format
+// (gpu::ATLAS_*). An atlas is an array texture whose layers are called pages, and images are packed side by side on
+// them, because OpenGL 4.3 has no bindless textures and all layers of an array must have the same size.
 class ImageLibrary {
 public:
     struct Entry {
         std::shared_ptr<const TextureImage> source;
-        std::shared_ptr<const TextureImage> image;  // the source, unless that had to be reduced
+        std::shared_ptr<const TextureImage> image;  // what is uploaded: the source, or a downscaled copy
         bool isColor = false;
         uint atlas = 0;
-        glm::ivec3 corner{0};  // x, y and the page. To the right and below lies a copy of its first column and row.
+        // The image's position in the atlas: x and y in pixels, and the page. A copy of its first column and row lies
+        // to its right and below it, so that bilinear filtering works across the seam of a repeating texture.
+        glm::ivec3 corner{0};
     };
+    // Keyed by the source image and by whether it is read as colour, so an image that is used both ways is stored
+    // twice.
     using Entries = std::map<std::pair<const TextureImage*, bool>, Entry>;
 
+    // The limits that the atlases must stay within.
     struct Room {
-        std::uint64_t bytes = 0;
-        int side = 0;
-        int pages = 0;
+        std::uint64_t bytes = 0;  // for all images together
+        int side = 0;             // of a page, in pixels
+        int pages = 0;            // of one atlas
     };
 
-    // Returns whether the set has changed. Then `arrange` must follow.
+    // Collects the images that the materials use. Returns whether that set has changed, in which case the caller must
+    // call `arrange` next.
     bool update(const std::vector<Material>& materials);
-    // Halves the largest images until all fit. Returns whether any are reduced.
+    // Halves the resolution of the largest images until all fit, then places them in the atlases. Returns whether any
+    // image is downscaled.
     bool arrange(Room room);
 
     const Entries& entries() const { return entries_; }
     const Entry& of(Slot slot, const Texture& texture) const {
         return entries_.at({texture.image.get(), holdsColors(slot)});
     }
-    glm::ivec3 sizeOf(uint atlas) const { return sizes_[atlas]; }  // no pages if it is not used
-    std::uint64_t bytes() const;                                   // of the images alone
+    glm::ivec3 sizeOf(uint atlas) const { return sizes_[atlas]; }  // width, height and pages; zero if unused
+    std::uint64_t bytes() const;                                   // not counting the atlases' empty space
     Features features() const;
 
 private:

@@ -9,7 +9,7 @@ namespace {
 
 using Emitters = std::span<Emitter>;
 
-constexpr int levels = 16;  // a trail has 32 bits
+constexpr int levels = 16;  // gpu::Light::trail has 32 bits, and each level takes two
 constexpr int binCount = 12;
 
 struct Extent {
@@ -21,7 +21,7 @@ struct Extent {
         intensity += other.intensity;
     }
     void add(const Emitter& e) { add({{e.center - e.radius, e.center + e.radius}, e.intensity}); }
-    // A cluster misjudges its lights by more, the larger and brighter it is.
+    // The cost that splits minimise. Treating a cluster as one light is less accurate the larger and brighter it is.
     double cost() const { return intensity * (glm::dot(bounds.size(), bounds.size()) + 1e-30); }
 };
 
@@ -31,7 +31,8 @@ Extent extentOf(Emitters emitters) {
     return extent;
 }
 
-// Reorders the emitters and returns the size of the first part.
+// Partitions the emitters in two at the cheapest of the binned planes, and returns the size of the first part. It
+// splits at the median instead if `evenly` is set or if no plane separates them.
 size_t split(Emitters emitters, bool evenly) {
     Bounds centers;
     for (const Emitter& emitter : emitters) centers.grow(emitter.center);
@@ -69,6 +70,8 @@ size_t split(Emitters emitters, bool evenly) {
            emitters.begin();
 }
 
+// Divides the emitters among a node's four children by repeatedly splitting the costliest part, or the most numerous
+// one if `evenly` is set.
 std::vector<Emitters> quarter(Emitters emitters, bool evenly) {
     std::vector<Emitters> parts{emitters};
     const auto urgency = [&](Emitters part) {
@@ -84,13 +87,14 @@ std::vector<Emitters> quarter(Emitters emitters, bool evenly) {
     return parts;
 }
 
-// One emitter that bounds them all.
+// Combines the emitters into one that stands for them all. If their directions differ too much for a useful bound, the
+// result shines in all directions with their mean intensity.
 Emitter merged(Emitters emitters) {
     if (emitters.size() == 1) return emitters[0];
     const Extent extent = extentOf(emitters);
     Emitter all{.center = extent.bounds.center(), .spread = 0};
     for (const Emitter& e : emitters) all.axis += e.axis / static_cast<float>(emitters.size());
-    float meanIntensity = 0;  // over all directions, in units of a point light's
+    float meanIntensity = 0;  // averaged over all directions
     for (const Emitter& e : emitters) {
         all.radius = std::max(all.radius, glm::distance(e.center, all.center) + e.radius);
         all.spread = std::max(all.spread, e.doubleSided ? 1 : glm::distance(e.axis, all.axis) + e.spread);
@@ -110,7 +114,7 @@ void buildNode(std::vector<gpu::LightCluster>& clusters, Emitters emitters, int 
     const std::vector<Emitters> parts = quarter(emitters, runningOutOfLevels);
     for (uint i = 0; i < parts.size(); ++i) {
         const Emitter bound = merged(parts[i]);
-        const float rounding = 2e-3F * glm::length(bound.axis);  // to halves
+        const float rounding = 2e-3F * glm::length(bound.axis);  // covers the error of storing half floats
         clusters[first + i] = {bound.center, bound.radius, packHalves({bound.axis, bound.spread + rounding}),
                                bound.intensity, static_cast<uint>(clusters.size() / 4)};
         const uint childTrail = trail | i << 2 * level;

@@ -7,13 +7,17 @@ namespace {
 
 using Kind = Placement::Kind;
 
-// Meshes past this still shine, but only material sampling finds them.
+// Once the light tree has this many emitters, further mesh triangles are left out of it. They still emit, but only BSDF
+// sampling finds them.
 constexpr size_t mostSampledTriangles = 4'000'000;
 
+// Limits on subdividing textured emissive triangles: the number of subdivisions in the whole scene, and the fraction of
+// its texture's light that a piece must exceed to be subdivided.
 constexpr size_t mostDividedTriangles = 100'000;
-constexpr float leastDividedShare = 1.0F / 4096;  // of an image's light
+constexpr float leastDividedShare = 1.0F / 4096;
 
-// A piece of a triangle, as in gpu::Light::piece.
+// A sub-triangle, made by splitting a triangle into four `level` times. Its corners have the barycentric coordinates
+// (corner + sign * step) / 2^level for the steps (0, 0), (1, 0) and (0, 1). It is stored in gpu::Light::piece.
 struct Piece {
     ivec2 corner{0};
     int level = 0;
@@ -28,7 +32,7 @@ struct Piece {
         };
         return {at({0, 0}), at({1, 0}), at({0, 1})};
     }
-    // The last is the middle one.
+    // Quarters 0 to 2 lie at the corners. Quarter 3 is the middle one, which is upside down.
     Piece quarter(int index) const {
         return {2 * corner + sign * ivec2(index & 1, index >> 1), level + 1, index == 3 ? -sign : sign};
     }
@@ -42,7 +46,8 @@ float versine(float degrees) {
     return 2 * std::pow(std::sin(glm::radians(degrees) / 2), 2.0F);
 }
 
-// Sets the cone of a point or spot light, in its record and in its bound.
+// For a spot light, stores the cone's falloff in the GPU record and a matching directional bound in the light tree's
+// emitter. Other lights are left as they are.
 void setCone(const Light& source, gpu::Light& light, Emitter& emitter) {
     if (source.type != LightType::Spot) return;
     const float outer = versine(source.outerAngle);
@@ -93,7 +98,7 @@ public:
 private:
     const Placement& placementOf(uint instance) const { return layout_.placements[top_.placementOf[instance]]; }
 
-    // The record of an emitting surface, without its shape.
+    // Starts the record of an emissive surface. The caller fills in the geometry (a, b and c).
     gpu::Light surfaceLight(uint kind, uint instance, uint materialIndex) {
         const gpu::Material& material = materials_[materialIndex];
         const bool hasHoles = (material.flags & (gpu::MATERIAL_MASK | gpu::MATERIAL_BLEND)) != 0;
@@ -108,7 +113,8 @@ private:
                 .doubleSided = material.flags & gpu::MATERIAL_DOUBLE_SIDED};
     }
 
-    // This and the other add functions return the light's index, or NONE if it is dark.
+    // Like the other add functions that return a number, this returns the new light's index, or NONE if the light emits
+    // nothing and was left out.
     uint addDistant(gpu::Light light, float irradiance, uint feature) {
         if (!(irradiance > 0)) return gpu::NONE;
         light.share = irradiance;
@@ -127,6 +133,7 @@ private:
         return emitter.light;
     }
 
+    // Enters an instance that is a single light into the lookup table.
     void link(uint instance, uint light) {
         if (light == gpu::NONE) return;
         packed_.lookup[instance] = static_cast<uint>(packed_.lookup.size());
@@ -135,7 +142,8 @@ private:
 
     void addSun(const Light& sun) {
         const vec3 irradiance = sun.color * sun.intensity;
-        const float size = sun.angle < 0.01F ? 0 : versine(sun.angle / 2);  // floats cannot aim within a smaller disc
+        // A very small sun becomes a delta light, because floats cannot resolve directions within its disc.
+        const float size = sun.angle < 0.01F ? 0 : versine(sun.angle / 2);
         addDistant({.a = -normalizeOrZero(sun.direction),
                     .kind = gpu::LIGHT_SUN,
                     .instance = gpu::NONE,
@@ -219,16 +227,17 @@ private:
                            brightness);
     }
 
-    // A triangle of a mesh, in the world.
+    // An emissive triangle of a mesh, with its corners in world space.
     struct Face {
         gpu::Light light;
         Triple corners;
-        const Texture* texture = nullptr;  // of its emission
-        std::array<vec2, 3> inImage{};
+        const Texture* texture = nullptr;  // its emission texture, if that is mapped by UVs
+        std::array<vec2, 3> inImage{};     // the corners' coordinates in that texture
     };
 
-    // One whose image is uneven is quartered, so that the light tree finds the bright parts. Returns its entry in the
-    // lookup.
+    // Adds a piece of a triangle as a light. If the emission texture varies much across the piece, its four quarters
+    // are added instead, so that the light tree can favour the bright parts. Returns the piece's entry for the lookup
+    // table.
     uint addPiece(const Face& face, Piece piece) {
         EmissionTable::Sample glow{.mean = 1};
         if (face.texture != nullptr)

@@ -5,20 +5,22 @@
 
 namespace lucida {
 
-// Everything that shadow rays are aimed at.
+// The tables for next-event estimation: every light that can be sampled, and the light tree that chooses among them.
 struct PackedLights {
+    // The distant lights (sky, suns and infinite planes) come first, then the area lights, then all others.
     std::vector<gpu::Light> lights;
-    std::vector<gpu::LightCluster> clusters;
-    std::vector<uint> lookup;  // see light/tables.glsl
+    std::vector<gpu::LightCluster> clusters;  // the light tree, over all but the distant lights
+    std::vector<uint> lookup;                 // finds the light of a surface that a ray hit; see light/tables.glsl
     uint distantCount = 0;
     uint areaLightCount = 0;
-    float distantIrradiance = 0;
-    float skyShare = 0;
+    float distantIrradiance = 0;  // estimated total of the distant lights
+    float skyShare = 0;           // the probability of choosing the sky among the distant lights
     Features features;
 };
 
-// `materials` are the layout's, packed. `skyIrradiance` is that of the sky's sampled part.
-// `glows` is a cache.
+// `materials` are the packed records of `layout.materials`. `skyIrradiance` is SkyDistribution::irradiance scaled by
+// the sky's brightness; if it is 0, the sky is not sampled. `emissionTables` is a cache that the caller keeps between
+// calls.
 PackedLights packLights(const Layout& layout, std::span<const gpu::Material> materials, const TopLevel& top,
                         const MeshLibrary& meshes, float skyIrradiance, EmissionTables& emissionTables);
 

@@ -15,12 +15,14 @@ bool scattersInside(const Material& m) {
     return m.scatterAlbedo != vec3(0) && m.attenuationColor != vec3(1);
 }
 
+// Whether the surface only bounds a participating medium, and neither reflects nor refracts.
 bool isUnseen(const Material& m) {
     return m.type == MaterialType::Medium ||
            (m.type == MaterialType::Glass && m.ior == 1 && m.color == vec3(1) && scattersInside(m));
 }
 
-// Shadow rays serve what is rougher well enough.
+// Whether the material is a mirror or glass whose caustics are left to photons. On rougher surfaces next-event
+// estimation works well enough.
 bool castsCaustics(const Material& m) {
     if (m.type != MaterialType::Pbr)
         return m.type == MaterialType::Mirror || (m.type == MaterialType::Glass && m.roughness <= 0.2F && !isUnseen(m));
@@ -62,8 +64,8 @@ gpu::Material pack(const Material& m) {
                       : isSolid ? -glm::log(glm::max(vec3(m.attenuationColor), 1e-30F)) / m.attenuationDistance
                                 : vec3(0),
         .ior = m.ior,
-        .roughness =
-            m.type == MaterialType::Glass && m.ior == 1 ? 0 : m.roughness,  // no boundary, so none that is rough
+        // Glass with an index of refraction of 1 has no optical boundary, so it cannot be rough.
+        .roughness = m.type == MaterialType::Glass && m.ior == 1 ? 0 : m.roughness,
         .metallic = m.metallic,
         .specular = m.specular,
         .transmission = m.type == MaterialType::Glass ? 1 : m.transmission,
@@ -155,6 +157,7 @@ std::optional<float> glossyCasterRoughness(const Material& m) {
 
 PackedMaterials packMaterials(const std::vector<Material>& materials, const ImageLibrary& images) {
     PackedMaterials packed;
+    // Priorities for nested dielectrics are arbitrary integers. They are replaced by their ranks, which fit in a byte.
     std::vector<int> priorities(materials.size());
     std::ranges::transform(materials, priorities.begin(), &Material::priority);
     std::ranges::sort(priorities);

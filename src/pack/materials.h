@@ -5,6 +5,7 @@
 
 namespace lucida {
 
+// The GPU records of the materials, in their original order, and those of their textures.
 struct PackedMaterials {
     std::vector<gpu::Material> materials;
     std::vector<gpu::TextureMap> maps;
@@ -12,12 +13,14 @@ struct PackedMaterials {
 
 PackedMaterials packMaterials(const std::vector<Material>& materials, const ImageLibrary& images);
 
+// A metal must be smoother than this to cast caustics as a glossy caster.
 constexpr float roughestGlossyCaster = 0.5F;
 
-// If a tenth of it or more is glossy metal, the mean roughness there.
+// Returns a value if the material can be a glossy caster (see pack/casters.h), which needs about a tenth or more of its
+// texture area to be glossy metal. The value is the mean roughness of that part, estimated by sampling the textures.
 std::optional<float> glossyCasterRoughness(const Material& material);
 
-// The kernel features that rendering it takes.
+// The kernel features that are needed to render the material.
 Features featuresOf(const gpu::Material& material);
 
 }  // namespace lucida

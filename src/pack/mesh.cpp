@@ -8,7 +8,7 @@
 namespace lucida {
 namespace {
 
-constexpr float triangleCost = 0.6F;
+constexpr float triangleCost = 0.6F;  // SAH cost of a triangle test, relative to a node test
 
 bool hasAttributes(const Mesh& mesh) {
     return !(mesh.normals.empty() && mesh.tangents.empty() && mesh.colors.empty() && mesh.uvs[0].empty() &&

@@ -8,7 +8,7 @@
 
 namespace lucida {
 
-// Positions in, or lengths of, the geometry tables.
+// An offset into each of the four GPU geometry tables, or the length of each. Both count records.
 struct GeometryOffsets {
     size_t nodes = 0;
     size_t primitives = 0;
@@ -16,7 +16,7 @@ struct GeometryOffsets {
     size_t vertices = 0;
 };
 
-// A stretch of each geometry table.
+// A contiguous range of records for each of the geometry tables.
 struct GeometryRecords {
     std::vector<gpu::BvhNode> nodes;
     std::vector<gpu::Primitive> primitives;
@@ -24,19 +24,20 @@ struct GeometryRecords {
     std::vector<gpu::Vertex> vertices;
 };
 
-// The meshes in use, each with its tree and its place at the start of the geometry tables.
+// Keeps a BVH for each mesh in use, and assigns each mesh its range in the geometry tables. The meshes come first in
+// those tables, and the top-level BVH follows them.
 class MeshLibrary {
 public:
     struct Entry {
         std::shared_ptr<const Mesh> mesh;
-        std::shared_ptr<const WideBvh> bvh;  // its order names triangles, some more than once
-        std::vector<bool> usesMaterial;      // by the mesh's own index
-        GeometryOffsets at;
+        std::shared_ptr<const WideBvh> bvh;  // its `order` holds triangle indices; a split triangle repeats
+        std::vector<bool> usesMaterial;      // for each of the mesh's material indices, whether it occurs
+        GeometryOffsets at;                  // where the mesh's records start
     };
 
-    // Builds trees for the meshes that are new. Returns whether the set has changed.
+    // Builds BVHs for the meshes that have none yet. Returns whether the set of meshes in use has changed.
     bool update(const std::vector<Placement>& placements);
-    // Takes over the trees of another library, which may have been built on another thread.
+    // Adds another library's BVHs to the cache, so that they can be built ahead of time on another thread.
     void learnFrom(const MeshLibrary& other) { built_.insert(other.built_.begin(), other.built_.end()); }
 
     const std::vector<Entry>& entries() const { return entries_; }
@@ -47,11 +48,15 @@ private:
     std::vector<Entry> entries_;
     std::map<const Mesh*, size_t> indices_;
     GeometryOffsets end_;
-    std::map<const Mesh*, Entry> built_;  // also of meshes that are hidden, or that an undo may bring back
+    // The cache of BVHs. It keeps a mesh for as long as anything else refers to it, so hidden meshes and those that an
+    // undo may bring back need no rebuild.
+    std::map<const Mesh*, Entry> built_;
 };
 
 GeometryRecords packMesh(const MeshLibrary::Entry& entry);
 
+// `index` is the triangle's index in its mesh and `material` the mesh's own material index. `cornersIndex` points into
+// the table of gpu::Corners, or is NONE if there are no vertex attributes.
 gpu::Primitive packTriangle(const std::array<vec3, 3>& corners, uint index, uint material, uint cornersIndex);
 uvec2 packHalves(vec4 values);
 

@@ -7,15 +7,18 @@
 
 namespace lucida {
 
-// What objects wear besides their materials: the frames of projections, labels, and the settings of catchers.
+// The GPU records for data that only some objects have: the frame in which textures are projected onto them, their
+// labels (decals), and their shadow catcher settings.
 struct PackedObjectDetails {
     std::vector<gpu::ObjectDetails> objectDetails;
     std::vector<gpu::Label> labels;
-    Bounds subject;  // all finite things but catchers and bulbs
+    // The bounds of all finite geometry except shadow catchers and the spheres of lights. A catcher fades with its
+    // distance from them. They are left empty if no object has details.
+    Bounds subject;
     Features features;
 };
 
-// `materials` are the layout's, packed.
+// `materials` are the packed records of `layout.materials`.
 PackedObjectDetails packObjectDetails(const Layout& layout, std::span<const gpu::Material> materials);
 
 }  // namespace lucida

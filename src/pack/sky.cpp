@@ -8,7 +8,8 @@ namespace {
 
 constexpr int widestTable = 1024;
 
-// Returns the sum of the weights.
+// Stores the normalised CDF of `weights`, or a uniform one if they are all zero. Each step also gets its `shortcut`,
+// which narrows the shader's binary search. Returns the sum of the weights.
 double fillCdf(std::span<gpu::CdfStep> steps, std::span<const double> weights) {
     const double total = std::reduce(weights.begin(), weights.end());
     const auto count = static_cast<double>(steps.size());
@@ -23,7 +24,7 @@ double fillCdf(std::span<gpu::CdfStep> steps, std::span<const double> weights) {
                                                    [](const gpu::CdfStep& s) { return double{s.high}; });
         return static_cast<uint>(step - steps.begin());
     };
-    constexpr double rounding = 2e-7;  // of the shader's u * count
+    constexpr double rounding = 2e-7;  // covers the rounding error of u * count in the shader
     for (uint i = 0; i < steps.size(); ++i)
         steps[i].shortcut = {stepAt(i / count - rounding), stepAt((i + 1) / count + rounding)};
     return total;
@@ -52,7 +53,8 @@ SkyDistribution packSky(const Image& sky) {
     std::vector<double> rowWeights(height);
     std::vector<double> weights(width);
     for (int y = 0; y < height; ++y) {
-        // Material sampling finds an even sky well, so shadow rays go only for what stands out (Karlik et al. 2019).
+        // BSDF sampling handles a uniform sky well, so next-event estimation samples only the radiance above the mean.
+        // This is MIS compensation (Karlik et al. 2019).
         const double cell = solidAngle(y);
         for (int x = 0; x < width; ++x) weights[x] = std::max(average(cells.at(x, y)) - 1.001 * mean, 0.0) * cell;
         rowWeights[y] = fillCdf(stepsOfRow(y), weights);

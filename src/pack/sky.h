@@ -5,12 +5,13 @@
 
 namespace lucida {
 
-// The tables with which light/sky.glsl samples an equirectangular image.
+// The tables with which light/sky.glsl importance-samples an equirectangular environment map. Only the radiance above
+// the map's mean is sampled; the rest is left to BSDF sampling.
 struct SkyDistribution {
-    Raster<float> density;
-    std::vector<gpu::CdfStep> steps;
-    float peak = 0;        // of the density, per steradian
-    float irradiance = 0;  // roughly, from the part that is sampled; 0 if material sampling covers all of it
+    Raster<float> density;            // the pdf of each cell, over the unit square of image coordinates
+    std::vector<gpu::CdfStep> steps;  // the marginal CDF of the rows, then each row's conditional CDF
+    float peak = 0;                   // the maximum of the pdf, per steradian
+    float irradiance = 0;             // a rough estimate for the sampled part; 0 if the sky is uniform
 };
 
 SkyDistribution packSky(const Image& sky);

@@ -3,7 +3,8 @@
 namespace lucida {
 namespace {
 
-// 1 if a ray leaves through the triangle's back, -1 if it enters through its front.
+// Returns 1 if the ray hits the triangle's back (it leaves the solid), -1 if it hits the front (it enters), and 0 if it
+// misses.
 int crossingOf(const Triple& corners, glm::dvec3 from, glm::dvec3 direction) {
     const std::array<glm::dvec3, 3> p{glm::dvec3(corners[0]) - from, glm::dvec3(corners[1]) - from,
                                       glm::dvec3(corners[2]) - from};
@@ -48,7 +49,8 @@ Solids::Solids(const Layout& layout, std::span<const gpu::Material> materials, c
     std::ranges::stable_sort(bodies_, std::greater(), [](const Body& body) { return body.bounds.radius(); });
 }
 
-// Rays in two opposite directions must both leave it, so that an open sheet holds nothing.
+// Counts signed crossings along two opposite rays from the point. Both rays must leave the body more often than they
+// enter it, so that a point that is merely behind an open surface does not count as inside.
 bool Solids::contains(const Layout& layout, const Body& body, vec3 point) {
     if (!touch(body.bounds, {point, point})) return false;
     const glm::dvec3 direction(0.318, 0.871, 0.374);

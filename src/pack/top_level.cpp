@@ -7,12 +7,12 @@ namespace {
 
 using Kind = Placement::Kind;
 
-constexpr float instanceCost = 2;
+constexpr float instanceCost = 2;  // SAH cost of testing an instance, relative to a node test
 
 Bounds tightBounds(const Placement& placement, const MeshLibrary& meshes) {
     if (placement.kind == Kind::Triangle) return placement.bounds();
     Bounds bounds = placement.bounds();
-    // Rounding moves a ray a little on its way into the instance's space.
+    // The margin covers the rounding error of transforming a ray into the instance's space.
     const float margin = 1e-6F * maxComponent(glm::max(glm::abs(bounds.min), glm::abs(bounds.max)));
     if (placement.kind == Kind::Mesh) {
         bounds = {};
@@ -48,6 +48,8 @@ void addInstance(TopLevel& top, const Placement& placement, const MeshLibrary& m
     if (placement.kind == Kind::Triangle) return addTriangle(top, placement);
 
     mat4 inverseRows = glm::inverse(glm::dmat4(rows));
+    // The shader recognises a triangle by a small integer in this word. As a float that is +0 or a denormal, so such a
+    // value is stored as -0 here (see gpu::Primitive).
     if (std::bit_cast<uint>(inverseRows[1].w) < gpu::MOST_MESH_MATERIALS) inverseRows[1].w = -0.0F;
     top.records.primitives.push_back({glm::floatBitsToUint(inverseRows[0]), glm::floatBitsToUint(inverseRows[1]),
                                       glm::floatBitsToUint(inverseRows[2])});

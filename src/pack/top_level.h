@@ -6,14 +6,15 @@
 
 namespace lucida {
 
-// The tree over all placements. Its records follow the meshes' in the geometry tables.
+// The top-level BVH, with one instance for each placement. Its records follow those of the meshes in the geometry
+// tables, so moving an object rebuilds only this part.
 struct TopLevel {
-    GeometryOffsets at;
+    GeometryOffsets at;  // where `records` start in the geometry tables
     GeometryRecords records;
     std::vector<gpu::Instance> instances;
-    std::vector<uint> placementOf;  // for each instance
-    uint firstPlane = 0;
-    int depth = 0;  // of the deepest way down both levels
+    std::vector<uint> placementOf;  // for each instance, its index in Layout::placements
+    uint firstPlane = 0;            // infinite planes are the last instances, and are not in the BVH
+    int depth = 0;                  // the depth of this BVH plus that of the deepest mesh BVH
     Features features;
 };
 
