@@ -8,7 +8,8 @@ namespace lucida {
 namespace {
 
 constexpr int mostBins = 16;
-constexpr int deepestHeuristicSplit = 48;  // below it ranges are halved, which bounds the depth for any input
+// From this depth on, nodes are split in half by count and not by the SAH, which bounds the depth for any input.
+constexpr int deepestHeuristicSplit = 48;
 
 struct Item {
     Bounds box;
@@ -26,7 +27,7 @@ struct Bin {
     float cost() const { return bounds.halfArea() * static_cast<float>(count); }
 };
 
-// Equal slices of the range of the centres, along each axis.
+// Maps an item to its bin on each axis. The bins divide the bounds of the items' centres into equal intervals.
 class Binning {
 public:
     Binning(const Bounds& centers, size_t items)
@@ -43,7 +44,8 @@ private:
     vec3 scale_;
 };
 
-// Puts the left child's items first and returns their number, or 0 if no plane separates the centres.
+// Partitions the items at the bin boundary with the lowest SAH cost. Returns how many belong to the left child, which
+// come first, or 0 if no boundary separates their centres.
 size_t splitBySurfaceArea(std::span<Item> items, const Bounds& centers) {
     const Binning binning(centers, items.size());
     std::array<std::array<Bin, 3>, mostBins> bins;

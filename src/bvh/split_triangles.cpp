@@ -15,7 +15,7 @@ Bounds boundsOf(const Points& points) {
     return bounds;
 }
 
-// The part with side * (coordinate - position) >= 0.
+// Clips a polygon at an axis-aligned plane, keeping the part where side * (coordinate - position) >= 0.
 Polygon clipped(const Polygon& polygon, int axis, double position, double side) {
     Polygon part;
     for (size_t i = 0; i < polygon.size(); ++i) {
@@ -29,6 +29,8 @@ Polygon clipped(const Polygon& polygon, int axis, double position, double side) 
     return part;
 }
 
+// Cuts the polygon in half along its longest axis, recursing `halvings` times, and appends each piece's box. The boxes
+// are padded against rounding, but not beyond `whole`, the box of the entire triangle.
 void addPieces(const Polygon& polygon, int halvings, const Bounds& whole, std::vector<Bounds>& boxes) {
     const Bounds box = boundsOf(polygon);
     if (halvings == 0) {
@@ -43,8 +45,10 @@ void addPieces(const Polygon& polygon, int halvings, const Bounds& whole, std::v
     }
 }
 
-// Each halving of a sliver halves its boxes' summed area. That is worth it while they are mostly empty, and
-// `smallest` keeps it to those that are large among their neighbours.
+// Returns how many times to halve a triangle. Each halving of a sliver roughly halves the total surface area of its
+// boxes. That pays while the area is well above `ideal`, which comes from the triangle's projections onto the three
+// coordinate planes. It also stops at the area `smallest`, so that only triangles that are large for their mesh are
+// split.
 int halvingsOf(const std::array<vec3, 3>& corners, float smallest) {
     const vec3 shadows = glm::abs(glm::cross(corners[1] - corners[0], corners[2] - corners[0]));
     const float ideal = shadows.x + shadows.y + shadows.z;

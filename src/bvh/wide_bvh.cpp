@@ -12,7 +12,8 @@ constexpr int width = 8;
 constexpr uint largestLeaf = 3;
 constexpr int coverDepth = 6;
 
-// Finds by dynamic programming which binary nodes the cheapest wide tree keeps.
+// Collapses a binary BVH into the wide BVH with the lowest SAH cost. Dynamic programming decides which binary nodes
+// become wide nodes, which become leaves, and which are dissolved into their parents.
 class Collapse {
 public:
     Collapse(const BinaryTree& tree, float primitiveCost)
@@ -22,7 +23,7 @@ public:
 
     bool isLeaf(size_t node) const { return leafCost(node) <= costs_[node][0]; }
 
-    // The children of the wide node that stands for `node`.
+    // Returns the binary nodes that become the children of the wide node made from `node`.
     std::vector<size_t> children(size_t node) const {
         std::vector<size_t> found;
         found.reserve(width);
@@ -41,7 +42,7 @@ private:
         return n.count <= largestLeaf ? n.bounds.halfArea() * static_cast<float>(n.count) * primitiveCost_ : infinity;
     }
 
-    // The best way to share `slots` between a node's two children.
+    // Finds the cheapest way to divide `slots` child slots of a wide node between the two subtrees of `node`.
     Share share(size_t node, int slots) const {
         const auto& left = costs_[BinaryTree::left(node)];
         const auto& right = costs_[tree_.right(node)];
@@ -72,13 +73,16 @@ private:
 
     const BinaryTree& tree_;
     float primitiveCost_;
-    std::vector<std::array<float, width - 1>> costs_;  // of a subtree as a forest of at most i + 1 roots
+    // costs_[node][i] is the lowest SAH cost of the node's subtree when it may occupy at most i + 1 child slots.
+    std::vector<std::array<float, width - 1>> costs_;
 };
 
 constexpr size_t emptySlot = std::numeric_limits<size_t>::max();
 using Slots = std::array<size_t, width>;
 
-// Gives each child the slot that points its way from the middle, so that a ray's signs alone order them.
+// Each of the eight slots stands for an octant. This greedily gives each child the slot that best matches its direction
+// from the parent's centre. Traversal can then visit the children roughly front to back using only the signs of the
+// ray's direction.
 Slots assignSlots(const BinaryTree& tree, vec3 middle, std::vector<size_t> children) {
     Slots slots;
     slots.fill(emptySlot);
@@ -108,7 +112,8 @@ void setByte(uvec2& bytes, int slot, uint value) {
     bytes[slot / 4] |= value << (8 * (slot % 4));
 }
 
-// Stores the children's boxes, rounded outwards to a grid of 255 steps over the parent's.
+// Stores the children's boxes as 8-bit coordinates, rounded outwards. Their grid starts at the parent's lower corner,
+// and its step is a power of two large enough for 255 steps to span the parent.
 void quantise(gpu::BvhNode& node, const BinaryTree& tree, const Bounds& parent, const Slots& slots) {
     node.origin = parent.min;
     const std::array lows{&node.lowX, &node.lowY, &node.lowZ};
@@ -128,6 +133,8 @@ void quantise(gpu::BvhNode& node, const BinaryTree& tree, const Bounds& parent, 
     }
 }
 
+// Writes the wide node for the binary node `source` to bvh.nodes[index], and then appends its descendants. See
+// gpu::BvhNode for the encoding.
 void emit(WideBvh& bvh, size_t index, int depth, const BinaryTree& tree, const Collapse& collapse, size_t source) {
     const Bounds& bounds = tree.nodes[source].bounds;
     const Slots slots = assignSlots(tree, bounds.center(), collapse.children(source));
@@ -175,7 +182,7 @@ std::vector<gpu::BvhNode> WideBvh::relocated(size_t firstNode, size_t firstPrimi
 
 WideBvh buildWideBvh(std::span<const Bounds> boxes, float primitiveCost) {
     WideBvh bvh;
-    bvh.nodes.resize(1);  // with no children, every ray misses it
+    bvh.nodes.resize(1);  // an empty BVH is a root without children, which every ray misses
     if (boxes.empty()) return bvh;
     const BinaryTree tree = buildBinaryTree(boxes);
     bvh.order.reserve(boxes.size());

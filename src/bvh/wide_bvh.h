@@ -8,18 +8,21 @@
 
 namespace lucida {
 
-// A compressed eight-wide tree (Ylitie, Karras and Laine 2017). Node 0 is the root.
+// A compressed eight-wide BVH (Ylitie, Karras and Laine 2017), in the form that the shaders traverse. It is used for
+// the meshes and for the top level. Node 0 is the root.
 struct WideBvh {
     std::vector<gpu::BvhNode> nodes;
-    std::vector<uint> order;    // the box that each of the leaves' primitives stands for
-    std::vector<Bounds> cover;  // a few boxes that hold everything, more tightly than one
+    std::vector<uint> order;    // for each primitive in leaf order, the index of its input box
+    std::vector<Bounds> cover;  // a few boxes that cover everything, for tight bounds after a rotation
     int depth = 0;
 
-    // The nodes as they must read when they, and the primitives, lie further on in their tables.
+    // Returns the nodes with their indices adjusted for a BVH whose nodes and primitives start at these offsets in the
+    // GPU tables.
     std::vector<gpu::BvhNode> relocated(size_t firstNode, size_t firstPrimitive) const;
 };
 
-// `primitiveCost` is that of testing one primitive, in node tests.
+// Builds a binary BVH and collapses it into a wide one. `primitiveCost` is the SAH cost of testing one primitive,
+// relative to testing one node.
 WideBvh buildWideBvh(std::span<const Bounds> boxes, float primitiveCost);
 
 }  // namespace lucida
