@@ -52,7 +52,7 @@ Camera backedOff(Camera camera, const Extent& bounds, float aspect) {
 
 Camera framed(Camera camera, const Extent& bounds, float aspect) {
     if (bounds.empty()) return camera;
-    // Far enough from the target for the direction to survive rounding.
+    // The temporary position must be far enough from the target for the view direction to survive rounding.
     const float reach = bounds.radius() + glm::length(vec3(bounds.center())) + camera.distance();
     camera.position = bounds.center() - camera.axes()[2] * reach;
     camera.target = bounds.center();

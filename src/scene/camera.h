@@ -8,23 +8,24 @@ namespace lucida {
 
 enum class Projection { Perspective, Orthographic };
 
-// Columns: right, up, and the unit vector `forward`.
+// Returns an orthonormal frame whose columns are right, up and `forward`, which must be a unit vector.
 mat3 axesLookingAlong(vec3 forward, vec3 up);
 
+// A thin-lens camera that looks from `position` at `target`. Lengths are in scene units and angles in degrees.
 struct Camera {
     Point position{0, 0, 5};
     Point target;
     vec3 up{0, 1, 0};
-    float fov = 40;
+    float fov = 40;  // vertical
     Projection projection = Projection::Perspective;
-    float aperture = 0;
+    float aperture = 0;  // the lens radius; 0 is a pinhole
     std::optional<float> focusDistance;
     int blades = 0;
     float bladeRotation = 0;
 
     float distance() const { return glm::length(target - position); }
     float focus() const { return focusDistance.value_or(distance()); }
-    // Half the height of the view at the target; in an orthographic one, everywhere.
+    // Half the height of the view at the target's distance. An orthographic view has this height at all distances.
     float halfHeight() const { return distance() * std::tan(glm::radians(fov) / 2); }
     mat3 axes() const { return axesLookingAlong(normalizeOrZero(target - position), up); }
     Camera transformed(const glm::dmat4& transform) const;
@@ -32,16 +33,17 @@ struct Camera {
     bool operator==(const Camera&) const = default;
 };
 
-// About its target and its up.
+// Orbits the camera about the axis that runs through its target along its up vector.
 Camera turned(Camera camera, float degrees);
 
-// Widened so that a view of this aspect shows all that a film of that one does.
+// Widens the field of view, if necessary, so that a view with the aspect ratio `viewAspect` shows everything that the
+// camera sees on a film with `filmAspect`.
 Camera showingFilm(Camera camera, float filmAspect, float viewAspect);
 
-// Moves the camera along its view direction to where all of `bounds` is in view around the target.
+// Moves the camera along its view direction, keeping its target, until all of `bounds` fits in view with a margin.
 Camera backedOff(Camera camera, const Extent& bounds, float aspect);
 
-// Aims at the middle of `bounds` from the same direction, and backs off.
+// Aims the camera at the centre of `bounds` without changing its direction, and moves it so that all of them fit.
 Camera framed(Camera camera, const Extent& bounds, float aspect);
 
 }  // namespace lucida

@@ -14,8 +14,8 @@ namespace {
 
 using Kind = Placement::Kind;
 
-// Rays enter an instance through the inverse, so one that was scaled flat gets back a trace of thickness.
-// Returns nothing if it was scaled to a line or a point.
+// Rays are taken into an instance's space by the inverse transform, so a transform that flattens its object is given a
+// tiny thickness to make it invertible. Returns nothing if it collapses the object to a line or a point.
 std::optional<mat4> invertible(mat4 transform) {
     const glm::dmat3 m(transform);
     const glm::dmat3 cofactors(glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1]));
@@ -29,11 +29,11 @@ std::optional<mat4> invertible(mat4 transform) {
 }
 
 Point originNear(const Point& place) {
-    constexpr double step = 1024;  // so that it stays while the camera moves about
+    constexpr double step = 1024;  // snapping to a grid keeps the origin fixed during small camera moves
     return glm::length(place.exact()) < Point::nearby ? glm::dvec3(0) : step * glm::round(place.exact() / step);
 }
 
-// Before any is made.
+// Throws if the scene would exceed the limit on instances. It only counts, so that it can run before any are allocated.
 void checkInstances(const Scene& scene) {
     std::uint64_t count = 0;
     for (size_t i = 0; i < scene.objects.size(); ++i) {
@@ -106,7 +106,8 @@ private:
                                          object_->catcher.value_or(Catcher())});
     }
 
-    // A map's projection may depend on whether there are UVs.
+    // Returns the index of one of the scene's named materials. A map's default projection depends on whether the
+    // surface has UVs, so a material with maps may be added once for each case.
     uint namedMaterial(const std::string& name, bool hasUvs) {
         const Material& material = scene_.materials.at(name);
         const auto [entry, isNew] = named_.try_emplace({name, hasUvs || material.maps.empty()});
@@ -114,7 +115,8 @@ private:
         return entry->second;
     }
 
-    // A white floor would be all that a metal above it reflects.
+    // Returns the index of a shape's material, or of a fallback if it names none. A shadow catcher with settings falls
+    // back to mid grey, because a bright floor would dominate the reflections in a metal object above it.
     uint shapeMaterial(const Object& object) {
         if (!object.material.empty()) return namedMaterial(object.material, object.shape == Shape::Quad);
         const bool isDim = object.shadowCatcher && object.catcher;
@@ -124,7 +126,8 @@ private:
         return *fallback;
     }
 
-    // The first of the model's own materials. Objects that override none share one set.
+    // Adds the model's materials as a consecutive range, unless they are there already, and returns the first index.
+    // All objects that use the same model without overrides share one range.
     uint modelMaterials(const Object& object, bool hasUvs) {
         const auto first = static_cast<uint>(layout_.materials.size());
         const uint known = object.overrides.empty() ? shared_.try_emplace(object.model.get(), first).first->second
@@ -151,7 +154,8 @@ private:
         overridden_.clear();
         addLabels(object);
         if (object.shape == Shape::Model) return addModel(object, transform);
-        // A shape that lies far out in its own coordinates is taken about one of its points.
+        // A shape may have large coordinates of its own. To keep its floats precise, they are made relative to an
+        // anchor near one of its points, and the anchor is moved into the transform in double precision.
         const Point own = object.shape == Shape::Box        ? object.box.min
                           : object.shape == Shape::Triangle ? object.vertices[0]
                                                             : object.point;
@@ -230,7 +234,7 @@ private:
         const mat4 transform = std::exchange(triangle.worldFromObject, mat4(1));
         auto& v = triangle.vertices;
         for (int i = 0; i < 3; ++i) v[i] = transformPoint(transform, vertices[i]);
-        if (glm::determinant(glm::dmat3(transform)) < 0) {  // a mirror image keeps its front
+        if (glm::determinant(glm::dmat3(transform)) < 0) {  // mirroring reverses the winding, so restore it
             std::swap(v[1], v[2]);
             if (triangle.colors) std::swap((*triangle.colors)[1], (*triangle.colors)[2]);
             if (triangle.uvs) std::swap((*triangle.uvs)[1], (*triangle.uvs)[2]);
@@ -239,7 +243,7 @@ private:
     }
 
     void addLight(Light light) {
-        // A bulb too small for floats to tell its sides apart is a point.
+        // A spherical light that is too small for floats to resolve at its position becomes a point light.
         if (light.radius < 1e-5F * glm::length(vec3(light.position)) + 1e-7F || light.type == LightType::Sun ||
             light.type == LightType::Area)
             light.radius = 0;
@@ -255,18 +259,20 @@ private:
 
     const Scene& scene_;
     Layout layout_;
-    uint owner_ = 0;  // of what is being added
+    uint owner_ = 0;  // Placement::owner of the object or light that is being added
     const Object* object_ = nullptr;
     uint firstLabel_ = 0;
-    std::map<std::pair<std::string, bool>, uint> named_;  // by whether the surface has UVs
-    std::map<bool, uint> overridden_;                     // likewise, of the object at hand
+    // These four remember where materials already are in layout_.materials.
+    std::map<std::pair<std::string, bool>, uint> named_;  // keyed by name and by whether the surface has UVs
+    std::map<bool, uint> overridden_;                     // for the current object, keyed by whether the mesh has UVs
     std::map<const Model*, uint> shared_;
     std::array<std::optional<uint>, 3> fallbacks_;
 };
 
 }  // namespace
 
-// A long lens may stand far from what it shows, and a target may only give a direction.
+// Uses whichever of the camera's position and target is closer to the world's origin. Either can be far from the
+// subject: the position when the lens is long, and the target when it only serves to give a direction.
 Point originOf(const Camera& camera) {
     return originNear(glm::length(camera.target.exact()) < glm::length(camera.position.exact()) ? camera.target
                                                                                                 : camera.position);

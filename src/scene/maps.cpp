@@ -5,7 +5,8 @@
 namespace lucida {
 namespace {
 
-// From coordinates with v down to the image's, by way of ones with v up.
+// Returns the transform from surface coordinates to image coordinates. In both, v runs down. A map's rotation and
+// offset are defined with v up, so they are applied between two flips.
 mat3 transformOf(const ImageMap& map, MapProjection projection) {
     const bool isUv = projection == MapProjection::Uv;
     const vec2 pixels = map.image->size();
@@ -52,7 +53,7 @@ std::map<std::string_view, Slot> mapSlots(MaterialType type) {
 
 void makeRoomForMap(Material& material, Slot slot) {
     if (slot == Slot::Opacity && material.alphaMode == AlphaMode::Opaque) material.alphaMode = AlphaMode::Blend;
-    if (slot == Slot::IridescenceThickness) return;  // its map runs between two thicknesses
+    if (slot == Slot::IridescenceThickness) return;  // this map interpolates between two thicknesses
     const auto slots = mapSlots(material.type);
     for (const Field& field : fieldsOf(material)) {
         if (!slots.contains(field.key) || slots.at(field.key) != slot) continue;

@@ -2,18 +2,23 @@
 
 #include "scene/material.h"
 
+// A map is an image that a scene file attaches to a material's parameter, in the material's `maps`. These functions
+// turn maps into the textures that the renderer reads.
 namespace lucida {
 
-// The slots that `maps` of this type of material has, by their keys.
+// Returns the keys that `maps` accepts for this type of material, each with the texture slot that it fills.
 std::map<std::string_view, Slot> mapSlots(MaterialType type);
 
-// A map multiplies its key, so this sets that to 1; and it lets an alpha map act.
+// Prepares a material for a new map. A map multiplies its parameter, so the parameter is set to 1. An opacity map also
+// switches an opaque material to alpha blending, as it would otherwise have no effect.
 void makeRoomForMap(Material& material, Slot slot);
 
-// With its maps turned into textures, for a surface that has UVs or has none.
+// Returns the material with a texture for each of its maps. A map that names no projection uses the surface's UVs if
+// `hasUvs` is set, and box projection otherwise.
 Material withMapsAsTextures(Material material, bool hasUvs);
 
-// A copy of an image with its data in the channels that the slot reads, if it is not there already.
+// Converts an image to the form that the shader expects in this slot: a height map becomes a normal map, and a scalar
+// is copied into the channel that is read. Returns nothing if the image can be used as it is.
 std::optional<TextureImage> adaptedTo(Slot slot, const TextureImage& image);
 
 }  // namespace lucida

@@ -7,19 +7,19 @@
 
 namespace lucida {
 
-// Each attribute is either empty or as long as `positions`.
+// An indexed triangle mesh. Each vertex attribute is either empty or as long as `positions`.
 struct Mesh {
     std::vector<vec3> positions;
-    std::vector<vec3> normals;   // zero where a face is flat
+    std::vector<vec3> normals;   // zero at vertices that are flat shaded
     std::vector<vec4> tangents;  // as in glTF; zero where there are none
     std::vector<vec4> colors;    // linear, with alpha
     std::array<std::vector<vec2>, 2> uvs;
 
     std::vector<uvec3> triangles;  // counter-clockwise from the front
-    std::vector<uint> materials;   // for each triangle, an index into the model's; empty if all are 0
-    std::vector<uint> parts;       // likewise, where one mesh holds several of the model's parts
+    std::vector<uint> materials;   // for each triangle, an index into Model::materials; empty if all are 0
+    std::vector<uint> parts;       // for each triangle, an index into Model::parts; empty if the mesh is one part
     Bounds bounds;
-    size_t degenerate = 0;  // triangles that were dropped
+    size_t degenerate = 0;  // the number of triangles that finishMesh dropped
 
     uint materialOf(size_t triangle) const { return materials.empty() ? 0 : materials[triangle]; }
     std::array<vec3, 3> corners(size_t triangle) const {
@@ -28,14 +28,17 @@ struct Mesh {
     }
 };
 
-// A reader's last step: drops triangles that have no area or no finite position, and sets the bounds.
+// Drops triangles that have no area or whose positions are out of range or not finite, repairs invalid vertex
+// attributes, and sets the bounds. A model reader calls this once the mesh is complete.
 void finishMesh(Mesh& mesh);
 
-// Rays would lose their precision on the way into a mesh that lies far out in its own coordinates. This moves such
-// a finished one to its origin, and returns where it was.
+// If a mesh lies far from the origin of its own coordinates, rays lose precision when they are transformed into its
+// space. This centres such a mesh on its origin and returns the former centre, which the caller must add to the mesh's
+// transform. Any other mesh is left alone, and the result is zero. Call finishMesh first.
 glm::dvec3 recentre(Mesh& mesh);
 
-// Adds `other`, filling in the attributes that only one of the two has.
+// Appends the vertices and triangles of `other`. An attribute that only one of the meshes has gets default values in
+// the other.
 void appendMesh(Mesh& mesh, const Mesh& other);
 
 // A mesh without triangles whose vertex i is vertex `indices[i]` of `mesh`.

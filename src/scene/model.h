@@ -9,20 +9,21 @@
 
 namespace lucida {
 
-// What a model file holds.
+// The contents of a model file, in a form that is the same for all file formats.
 struct Model {
     static constexpr uint noPart = std::numeric_limits<uint>::max();
 
-    // A node of the file. Each is followed by all that lie below it.
+    // A node of the file's hierarchy. Parts are listed in depth-first order, so each is followed by its descendants.
     struct Part {
         std::string name;
         uint parent = noPart;
-        glm::dvec3 origin{0};
-        // See finishParts.
-        std::string key;  // its name; or, where that repeats, a path that ends in it
-        uint end = 0;     // the first part after it that is not below it
+        glm::dvec3 origin{0};  // the pivot for rotating and scaling the part, in model space
+        // These two are set by finishParts.
+        std::string key;  // identifies the part: its name, or a path if that name is not unique
+        uint end = 0;     // the index just past its last descendant
     };
 
+    // One instance of a mesh in the model.
     struct Piece {
         std::shared_ptr<const Mesh> mesh;
         glm::dmat4 modelFromMesh{1};
@@ -33,9 +34,10 @@ struct Model {
         Material material;
     };
 
+    // A camera that is stored in the file.
     struct View {
         Camera camera;
-        float aspect = 0;  // that it is meant for; 0 is any
+        float aspect = 0;  // the aspect ratio that the camera was set up for; 0 if it has none
 
         Camera in(const glm::dmat4& worldFromModel, float filmAspect) const {
             return showingFilm(camera, aspect, filmAspect).transformed(worldFromModel);
@@ -51,11 +53,11 @@ struct Model {
     std::vector<NamedMaterial> materials;
     std::vector<View> cameras;
     std::vector<Light> lights;
-    std::vector<uint> partsOfLights;    // for each, or empty
+    std::vector<uint> partsOfLights;    // for each light, the part that it belongs to; may be empty
     std::vector<std::string> variants;  // names of the other sets of materials that the file offers
     std::vector<Animation> animations;
-    // The model at a moment of one of those, if it has any. Meshes that have not bent since the last pose are shared
-    // with it.
+    // Returns the model posed at a time in one of its animations. It is set only if there are animations. Meshes that
+    // have not deformed since the previous pose are shared with that pose.
     std::function<Model(size_t animation, float seconds)> posed;
 };
 

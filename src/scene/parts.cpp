@@ -19,7 +19,8 @@ bool pathEndsIn(const Model& model, uint part, std::string_view path) {
     return false;
 }
 
-// `copies` has an entry for each of the whole's vertices, and is left as it came: all absent.
+// Returns a mesh with only the given triangles and the vertices that they use. `copies` is scratch space with an entry
+// for each vertex of `whole`. All entries must be empty on entry, and are empty again on return.
 Mesh subset(const Mesh& whole, const std::vector<uint>& triangles, std::vector<std::optional<uint>>& copies) {
     std::vector<uint> vertices;
     std::vector<uvec3> corners;

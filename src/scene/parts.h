@@ -2,25 +2,30 @@
 
 #include "scene/scene.h"
 
+// The parts of a model are the named nodes of its file's hierarchy. An object can hide, move or change the material of
+// each. These functions name and find parts, and work out the effect of such changes.
 namespace lucida {
 
-// A reader's last step: tells siblings of one name apart, and sets each part's key and end.
+// Makes the names of siblings unique by numbering duplicates, and sets each part's `key` and `end`. A model reader
+// calls this once it has listed all parts.
 void finishParts(std::vector<Model::Part>& parts);
 
-// The part that a key, a name or the end of a path names. Throws unless there is just one.
+// Returns the index of the part that `name` identifies. It may be a part's key, its name, or the last components of its
+// path. Throws if no part matches, or if several do.
 uint findPart(const Model& model, std::string_view name);
 
-// With a mesh for each part, where one held several. Rays are quicker without that.
+// Splits each mesh that holds several parts into one mesh for each, so that the parts can be changed separately. This
+// is done only when needed, because a single mesh is faster to trace.
 Model splitByParts(Model model);
 
-// What an object's changes make of a part, together with those of the parts above it.
+// The combined effect on one part of the object's changes to that part and to its ancestors.
 struct PartState {
     glm::dmat4 changedFromModel{1};
     bool hidden = false;
-    const std::string* material = nullptr;
+    const std::string* material = nullptr;  // the name of the replacement material, or null
 };
 
-// For each part of the object's model; empty if it changes none.
+// Returns the state of each part of the object's model, or an empty list if the object changes no part.
 std::vector<PartState> partStates(const Object& object);
 
 }  // namespace lucida

@@ -6,7 +6,7 @@
 namespace lucida {
 namespace {
 
-// Corner 3 i + k is the kth of triangle i.
+// Throughout this file, corner number 3 * i + k is corner k of triangle i.
 uint vertexAt(const Mesh& mesh, uint corner) {
     return mesh.triangles[corner / 3][static_cast<int>(corner % 3)];
 }
@@ -20,14 +20,16 @@ vec3 flattened(vec3 direction, vec3 normal) {
     return normalizeOrZero(direction - normal * glm::dot(normal, direction));
 }
 
-// Weighting faces by it hides how they were cut into triangles. It is seen along `normal`, unless that is zero.
+// Returns a triangle's angle at a corner. Weighting faces by this angle makes an average independent of how the surface
+// was triangulated. If `normal` is not zero, the angle is measured in the plane perpendicular to it.
 float angleAt(const Mesh& mesh, uint corner, vec3 normal = vec3(0)) {
     const auto p = mesh.corners(corner / 3);
     const auto edge = [&](uint to) { return flattened(p[(corner + to) % 3] - p[corner % 3], normal); };
     return std::acos(std::clamp(glm::dot(edge(1), edge(2)), -1.0F, 1.0F));
 }
 
-// Bits, which have an order also where a number is none. Both zeros become one.
+// Returns a vector's bits as a sort key, because floats have no order if one is NaN. Adding 0 turns -0 into +0, so that
+// the two compare equal.
 std::array<uint, 3> bitsOf(vec3 v) {
     return std::bit_cast<std::array<uint, 3>>(std::array{v.x + 0.0F, v.y + 0.0F, v.z + 0.0F});
 }
@@ -55,14 +57,15 @@ void forEachFan(const Mesh& mesh, KeyOf keyOf, Use use) {
     }
 }
 
-// Makes the corners' values an attribute of the vertices, with a copy of a vertex for each further value that it has.
+// Turns one value for each corner into a vertex attribute. A vertex whose corners have different values is duplicated,
+// once for each value.
 template <class Value>
 void setByCorner(Mesh& mesh, std::vector<Value> Mesh::*attribute, const std::vector<Value>& ofCorner) {
     constexpr uint none = std::numeric_limits<uint>::max();
     constexpr int longestSearch = 8;
     std::vector<uint> sources;
     std::vector<Value> values;
-    std::vector<uint> earlier;  // for each copy, the one made before it of the same vertex
+    std::vector<uint> earlier;  // for each copy, the previous copy of the same vertex
     std::vector<uint> latest(mesh.positions.size(), none);
     for (uint corner = 0; corner < ofCorner.size(); ++corner) {
         uint& vertex = mesh.triangles[corner / 3][static_cast<int>(corner % 3)];
@@ -96,7 +99,7 @@ void smooth(Mesh& mesh, float sharpestDegrees, GroupOf groupOf) {
     constexpr size_t mostCompared = 256;  // a cone's tip can have thousands of faces
     const float leastCosine = std::cos(glm::radians(sharpestDegrees)) - 1e-6F;
     std::vector<vec3> normals(3 * mesh.triangles.size());
-    std::vector<vec4> faces;  // each one's normal and weight
+    std::vector<vec4> faces;  // the normal (xyz) and weight (w) of each face around the vertex
     forEachFan(mesh, groupOf, [&](const std::vector<uint>& fan) {
         faces.clear();
         for (const uint corner : fan) faces.emplace_back(faceNormal(mesh, corner), angleAt(mesh, corner));
@@ -114,8 +117,8 @@ void smooth(Mesh& mesh, float sharpestDegrees, GroupOf groupOf) {
 
 }  // namespace
 
-// Corners share a tangent if they have the same position, normal and UVs, however the file numbers its vertices, and
-// if their textures are mirrored alike.
+// Corners share a tangent if they have the same position, normal and UVs, and their UVs have the same handedness. How
+// the file indexes its vertices makes no difference.
 void deriveTangents(Mesh& mesh, int uvSet) {
     const std::vector<vec2>& uvs = mesh.uvs[uvSet];
     if (uvs.empty()) return;
