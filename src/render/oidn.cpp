@@ -9,7 +9,7 @@
 namespace lucida::oidn {
 namespace {
 
-// From its C interface, whose handles are opaque pointers.
+// These mirror the library's C API, whose handles are opaque pointers.
 using Handle = void*;
 constexpr int fastestDevice = 0;
 constexpr int cpuDevice = 1;
@@ -43,14 +43,14 @@ std::shared_ptr<void> owned(Handle handle, const char* release) {
             }};
 }
 
-// One run of the filter.
+// Sets up a device and a filter for one image. `run` then replaces `light` with the denoised result.
 class Denoising {
 public:
     Denoising(int deviceType, Raster<vec4>& light, Raster<vec4>& albedo, Raster<vec4>& normal, Options options)
         : device_(owned(call<Handle>("oidnNewDevice", deviceType), "oidnReleaseDevice")), light_(light) {
         check(device_.get());
         if (deviceInt("type") == cpuDevice)
-            call("oidnSetDeviceBool", device_.get(), "setAffinity", false);  // the driver's threads share the cores
+            call("oidnSetDeviceBool", device_.get(), "setAffinity", false);  // it shares the cores with the GL driver
         call("oidnCommitDevice", device_.get());
         filter_ = owned(call<Handle>("oidnNewFilter", device_.get(), "RT"), "oidnReleaseFilter");
         check(device_.get());
@@ -62,7 +62,7 @@ public:
         call("oidnSetFilterBool", filter_.get(), "hdr", true);
         call("oidnSetFilterBool", filter_.get(), "cleanAux", options.hasCleanSurfaces);
         if (options.inputScale) call("oidnSetFilterFloat", filter_.get(), "inputScale", *options.inputScale);
-        call("oidnSetFilterInt", filter_.get(), "maxMemoryMB", 512);  // or a 4K picture takes gigabytes
+        call("oidnSetFilterInt", filter_.get(), "maxMemoryMB", 512);  // otherwise a 4K image takes gigabytes
         call("oidnCommitFilter", filter_.get());
         check(device_.get());
     }
@@ -81,7 +81,8 @@ private:
     int deviceInt(const char* name) const { return call<int>("oidnGetDeviceInt", device_.get(), name); }
     size_t bytes() const { return light_.pixels.size() * sizeof(vec4); }
 
-    // A GPU gets a copy, so the light is still whole if that fails.
+    // The CPU device works on the image in place. A GPU works on a copy, so if it fails, the image is still intact for
+    // another attempt on the CPU.
     std::shared_ptr<void> bufferOf(Raster<vec4>& image) const {
         void* pixels = image.pixels.data();
         if (deviceInt("type") == cpuDevice)
@@ -122,13 +123,13 @@ Raster<vec4> denoise(Raster<vec4> light, Raster<vec4> albedo, Raster<vec4> norma
     require();
     try {
         Denoising(fastestDevice, light, albedo, normal, options).run();
-    } catch (const Error&) {  // the renderer may have left the GPU no memory
+    } catch (const Error&) {  // the renderer may have used up the GPU's memory
         Denoising(cpuDevice, light, albedo, normal, options).run();
     }
     return light;
 }
 
-// Its widest network is the one for clean surfaces.
+// Asks a filter with `cleanAux` set, because that selects the network that needs the widest overlap.
 Tiling tiling() {
     static const Tiling asked = [] {
         require();
