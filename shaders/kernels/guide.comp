@@ -1,9 +1,12 @@
-// Turns each cell's sums into the distribution that light/guide.glsl samples.
+// Rebuilds the distributions for path guiding. For each cell of the hash grid, it turns the histogram that the training
+// samples have accumulated into the quadtree of probabilities that light/guide.glsl samples.
 #include "light/guide.glsl"
 
 layout(local_size_x = 8) in;
 layout(rgba32ui, binding = IMAGE_GUIDE_TABLE) uniform writeonly uimageBuffer table;
-// The paths' visits to all cells, and how much of their light comes from a few prominent directions.
+// Totals from which the host decides whether guiding pays. x counts the training samples in the cells that have enough
+// of them. y is the same count, with each cell weighted by the fraction of its light that comes from a few bright
+// directions.
 layout(std430, binding = STORAGE_RESULTS) buffer Verdict {
     uvec2 visits;
 };
@@ -14,7 +17,8 @@ void store(uint index, vec4 values) {
     imageStore(table, int(index), floatBitsToUint(values));
 }
 
-// Stores each level from the bins up, summing them in place.
+// Stores the cell's quadtree from the leaves up to the root. Each level is summed into `weights` in place, which
+// overwrites the histogram.
 void storeTree(uint cell, float scale) {
     for (uint level = GUIDE_LEVELS; level-- > 0u;) {
         for (uint i = 0u; i < 1u << 2u * level; ++i) {
@@ -28,8 +32,9 @@ void storeTree(uint cell, float scale) {
     }
 }
 
-// Along rows for a stride of 1, along columns for GUIDE_SIDE. A bin that is left out by chance, or only because the
-// cell has a size, would be paid for with fireflies.
+// Blurs the histogram along its rows if `stride` is 1, or along its columns if it is GUIDE_SIDE. A bin can be too dark
+// by chance, or because the light's direction varies across the cell. Without the blur, the rare samples that find
+// light in such a bin would become fireflies.
 void blur(uint stride, float amount) {
     for (uint line = 0u; line < GUIDE_SIDE; ++line) {
         uint i = line * GUIDE_SIDE / stride;
@@ -48,7 +53,8 @@ uint countOf(uint cell) {
     return imageLoad(guideSums, int(guideCountIndex(cell))).x;
 }
 
-// Returns the cell's header.
+// Builds and stores the distribution of a cell that has `count` training samples. Returns the cell's header, which
+// holds the `share`, `radiance` and `shadowChance` of the struct Guide.
 vec3 buildDistribution(uint cell, float count) {
     float total = 0.0;
     for (uint i = 0u; i < GUIDE_BINS; ++i)
@@ -57,6 +63,8 @@ vec3 buildDistribution(uint cell, float count) {
     blur(1u, amount);
     blur(GUIDE_SIDE, amount);
 
+    // `even` is the weight that a bin would have under uniform light. Part of it is subtracted from every bin, because
+    // BSDF sampling already handles uniform light well.
     float even = total * GUIDE_BIN_AREA / PI;
     float kept = 0.0;
     float prominent = 0.0;
@@ -69,12 +77,14 @@ vec3 buildDistribution(uint cell, float count) {
     atomicAdd(visits.x, uint(count));
     atomicAdd(visits.y, uint(count * prominent * trust));
 
-    // Shadow rays are thinned out where they bring little. The doubt fades with the samples that found nothing.
+    // Fewer shadow rays are traced where direct light is weak compared with indirect light. The term 8 / count keeps
+    // them until enough samples have shown that this is so.
     float direct = float(imageLoad(guideSums, int(guideCountIndex(cell) + 1u)).x) / max(total, 1.0) + 8.0 / count;
     return vec3(min(kept, 0.75 * total) * trust, total / count, clamp(1.2 * sqrt(direct), 0.05, 1.0));
 }
 
-// Most cells are empty. Each lane skips to its next one that is not, so that lanes do their work together.
+// Most cells have too few samples, and only get a header that turns guiding off. Each lane skips ahead to its next cell
+// that has enough, so that the lanes run the expensive buildDistribution at the same time.
 void main() {
     uint cell = gl_GlobalInvocationID.x * GUIDE_CELLS_PER_LANE;
     for (uint end = cell + GUIDE_CELLS_PER_LANE; cell < end; ++cell) {
