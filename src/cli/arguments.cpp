@@ -4,6 +4,7 @@
 
 #include "cli/manual.h"
 #include "cli/values.h"
+#include "core/stop_signal.h"
 #include "core/text.h"
 #include "io/image/image_writer.h"
 #include "io/scene/scene_reader.h"
@@ -165,7 +166,8 @@ Action addViewer(CLI::App& app) {
     return [=] {
         Viewer viewer(scene->file, scene->assignments, *size);
         if (*gallery) viewer.startGallery(**gallery);
-        while (viewer.isOpen()) viewer.frame();
+        while (viewer.isOpen() && !StopSignal::raised()) viewer.frame();
+        if (StopSignal::raised()) throw Stopped("stopped");
     };
 }
 

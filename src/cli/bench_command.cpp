@@ -12,7 +12,8 @@ void benchCommand(const InfoOptions& options) {
     const gl::HeadlessContext context(options.device);
     printWarnings(context.warnings());
     Assets assets;
-    const Scene scene = loadScene(options.scene.file, options.scene.assignments, assets);
+    const Scene scene =
+        whileLoading(true, startTask([&] { return loadScene(options.scene.file, options.scene.assignments, assets); }));
     Warnings warnings = assets.takeWarnings();
     Renderer renderer;
     renderer.update(scene, warnings);

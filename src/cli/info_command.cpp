@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/report.h"
+#include "cli/terminal.h"
 #include "core/text.h"
 #include "gl/device.h"
 #include "gl/headless.h"
@@ -23,7 +24,8 @@ void describeDevice(Report& report, std::optional<int> index) {
 
 void describeScene(Report& report, const SceneOptions& options) {
     Assets assets;
-    const Scene scene = loadScene(options.file, options.assignments, assets);
+    const Scene scene =
+        whileLoading(true, startTask([&] { return loadScene(options.file, options.assignments, assets); }));
     const Layout layout = layOut(scene);
     Extent bounds = boundsOf(scene, layout);
     if (bounds.empty()) bounds = {vec3(0), vec3(0)};

@@ -7,6 +7,7 @@
 
 int main(int argc, char** argv) {
     lucida::prepareProcess();
+    const lucida::StopSignal stopSignal;
     try {
         return lucida::runCommandLine(argc, argv);
     } catch (const lucida::Stopped& stop) {

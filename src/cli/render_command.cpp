@@ -13,11 +13,11 @@ void renderCommand(const RenderOptions& options, const SequenceOptions& sequence
     RenderJob job(options, 1, RenderJob::WhenStopped::Save);
     Assets assets;
     Scene scene;
-    whileLoading(options.quiet, [&] {
-        scene = sequence.startSeconds
-                    ? Sequence(options.scene.file, options.scene.assignments, sequence, assets).scene(1)
-                    : loadScene(options.scene.file, options.scene.assignments, assets);
-    });
+    whileLoading(options.quiet, startTask([&] {
+                     scene = sequence.startSeconds
+                                 ? Sequence(options.scene.file, options.scene.assignments, sequence, assets).scene(1)
+                                 : loadScene(options.scene.file, options.scene.assignments, assets);
+                 }));
     printWarnings(assets.takeWarnings());
     job.shoot(scene, outputs);
     job.finish(fmt::format("{}", fmt::join(options.outputs, ", ")));

@@ -46,9 +46,8 @@ bool RenderJob::shoot(const Scene& scene, const std::vector<Path>& outputs, cons
     if (!options_.quiet && still.progress().samples > 0)
         fmt::print(stderr, "Going on from {} spp in {}\n", still.progress().samples,
                    options_.checkpoint + checkpointSuffix);
-    if (!stopSignal_) {
+    if (!bar_) {
         startupSeconds_ = sinceLaunch.seconds();
-        stopSignal_.emplace();
         bar_.emplace(options_.quiet);
     }
     work(still, warnings);

@@ -36,7 +36,6 @@ private:
     gl::HeadlessContext context_;
     Renderer renderer_;
     Darkroom darkroom_;
-    std::optional<StopSignal> stopSignal_;
     std::optional<ProgressBar> bar_;
 
     int shot_ = 0;

@@ -110,8 +110,9 @@ void sequenceCommand(const RenderOptions& options, const SequenceOptions& sequen
     Outputs outputs(pathsOf(options.outputs), options.checkpoint);
     Assets assets;
     std::optional<Sequence> loaded;
-    whileLoading(options.quiet,
-                 [&] { loaded.emplace(options.scene.file, options.scene.assignments, sequenceOptions, assets); });
+    whileLoading(options.quiet, startTask([&] {
+                     loaded.emplace(options.scene.file, options.scene.assignments, sequenceOptions, assets);
+                 }));
     const Sequence& sequence = *loaded;
     printWarnings(assets.takeWarnings());
     const std::vector<int> frames = framesOf(sequenceOptions.range, sequence.count());

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <functional>
 #include <string_view>
 
-#include "core/error.h"
+#include "core/stop_signal.h"
 #include "core/stopwatch.h"
 
 namespace lucida {
@@ -31,24 +30,14 @@ private:
     double nextShowing_ = 0;
 };
 
-// Runs `load`, with a bar for what it reports once that has taken a second.
-void whileLoading(bool quiet, const std::function<void()>& load);
-
-// A signal has left some of a command's pictures unmade.
-class Stopped : public Error {
-    using Error::Error;
-};
-
-// While it lives, the first Ctrl+C or SIGTERM only asks to stop. A second one ends the program.
-class StopSignal {
-public:
-    StopSignal();
-    StopSignal(const StopSignal&) = delete;
-    StopSignal& operator=(const StopSignal&) = delete;
-    ~StopSignal();
-
-    static bool raised() { return number() != 0; }
-    static int number();  // of the first that came
-};
+// Waits for a task that loads something, with a bar once that has taken a second. A stop signal cancels it.
+template <class Result>
+Result whileLoading(bool quiet, Task<Result> task) {
+    const Stopwatch waited;
+    ProgressBar bar(quiet);
+    return takeUnlessStopped(std::move(task), [&](const Task<Result>& running) {
+        if (waited.seconds() > 1) bar.show(running.fraction(), "loading");
+    });
+}
 
 }  // namespace lucida

@@ -10,6 +10,17 @@
 
 namespace lucida {
 
+// Runs `work` on a new thread that belongs to the caller's task: it is cancelled with it, but reports no progress.
+template <class Work>
+std::future<void> startHelper(const Work& work) {
+    TaskContext context = currentTask();
+    context.length = 0;
+    return std::async(std::launch::async, [context, &work] {
+        const ProgressStep step(context);
+        work();
+    });
+}
+
 // Calls `work(i)` for each i below `count`, on all cores. An exception from `work` reaches the caller.
 template <class Work>
 void parallelFor(size_t count, const Work& work) {
@@ -22,7 +33,7 @@ void parallelFor(size_t count, const Work& work) {
     };
     std::vector<std::future<void>> helpers;
     for (size_t i = 1; i < std::min<size_t>(count, std::thread::hardware_concurrency()); ++i) {
-        helpers.push_back(std::async(std::launch::async, drain));
+        helpers.push_back(startHelper(drain));
     }
     drain();
     for (auto& helper : helpers) helper.get();
@@ -36,7 +47,8 @@ void forkJoin(size_t size, const First& first, const Second& second) {
         second();
         return;
     }
-    auto helper = std::async(std::launch::async, first);
+    throwIfCancelled();
+    auto helper = startHelper(first);
     second();
     helper.get();
 }

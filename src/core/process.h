@@ -6,10 +6,24 @@
 
 namespace lucida {
 
-// Runs a program, with no shell, and hands over each line of its output and errors. Returns its exit status, which is
-// negative if it crashed; or nothing if there is no such program. A name without a folder is looked up on the PATH.
-std::optional<int> runProgram(const std::vector<std::string>& arguments,
-                              const std::function<void(std::string_view)>& takeLine);
+struct ProgramEnd {
+    enum class Kind {
+        Exited,
+        NotFound,
+        Crashed,  // by a fault of its own
+        Killed,   // from outside, as by a user or by a system that is out of memory
+    };
+
+    Kind kind = Kind::Exited;
+    int status = 0;  // its exit status, or the number of the signal that ended it
+
+    bool succeeded() const { return kind == Kind::Exited && status == 0; }
+};
+
+// Runs a program, with no shell, and hands over each line of its output and errors. A name without a folder is looked
+// up on the PATH. If the task is cancelled or `takeLine` throws, the program is killed.
+ProgramEnd runProgram(const std::vector<std::string>& arguments, const std::function<void(std::string_view)>& takeLine,
+                      const Path& workingFolder = {});
 
 // Of the program or the shared library that this code is part of.
 Path programFolder();

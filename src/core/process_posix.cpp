@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -6,40 +7,89 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <array>
+#include <csignal>
 
 #include "core/error.h"
 #include "core/process.h"
+#include "core/progress.h"
 #include "core/text.h"
 
 namespace lucida {
+namespace {
 
-std::optional<int> runProgram(const std::vector<std::string>& arguments,
-                              const std::function<void(std::string_view)>& takeLine) {
-    std::vector<char*> words(arguments.size() + 1);
-    std::ranges::transform(arguments, words.begin(),
-                           [](const std::string& word) { return const_cast<char*>(word.c_str()); });
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw Error("cannot start {}: too many files are open", arguments[0]);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) posix_spawn_file_actions_adddup2(&actions, ends[1], stream);
-    pid_t child = 0;
-    const bool hasStarted = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ) == 0;
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-
-    std::string pending;
-    std::array<char, 4096> bytes{};
-    for (ssize_t count = 0; (count = read(ends[0], bytes.data(), bytes.size())) > 0 || (count < 0 && errno == EINTR);)
-        takeWholeLines(pending.append(bytes.data(), std::max<ssize_t>(count, 0)), takeLine);
-    takeWholeLines(pending += '\n', takeLine);
-    close(ends[0]);
-    if (!hasStarted) return std::nullopt;
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+// A program whose output and errors go into one pipe. If it has not been waited for, it is killed on destruction.
+class Child {
+public:
+    Child(const std::vector<std::string>& arguments, const Path& workingFolder) {
+        std::vector<char*> words(arguments.size() + 1);
+        std::ranges::transform(arguments, words.begin(),
+                               [](const std::string& word) { return const_cast<char*>(word.c_str()); });
+        std::array<int, 2> ends{};
+        if (pipe2(ends.data(), O_CLOEXEC) != 0) throw Error("cannot start {}: too many files are open", arguments[0]);
+        output_ = ends[0];
+        posix_spawn_file_actions_t actions;
+        posix_spawn_file_actions_init(&actions);
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+        for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
+            posix_spawn_file_actions_adddup2(&actions, ends[1], stream);
+        if (!workingFolder.empty()) posix_spawn_file_actions_addchdir_np(&actions, workingFolder.c_str());
+        const int failure = posix_spawnp(&id_, words[0], &actions, nullptr, words.data(), environ);
+        posix_spawn_file_actions_destroy(&actions);
+        close(ends[1]);
+        if (failure == 0) return;
+        id_ = 0;
+        if (failure != ENOMEM && failure != EAGAIN) return;
+        close(output_);
+        throw Error("cannot start {}: {}", arguments[0], std::generic_category().message(failure));
     }
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    Child(const Child&) = delete;
+    Child& operator=(const Child&) = delete;
+
+    ~Child() {
+        close(output_);
+        if (id_ != 0) kill(id_, SIGKILL);
+        wait();
+    }
+
+    // Appends what the program prints within a twentieth of a second. Returns false at the end of its output.
+    bool readInto(std::string& text) const {
+        pollfd waiting{output_, POLLIN};
+        if (poll(&waiting, 1, 50) <= 0) return true;
+        std::array<char, 4096> bytes{};
+        const ssize_t count = read(output_, bytes.data(), bytes.size());
+        text.append(bytes.data(), std::max<ssize_t>(count, 0));
+        return count > 0 || (count < 0 && errno == EINTR);
+    }
+
+    ProgramEnd wait() {
+        if (id_ == 0) return {ProgramEnd::Kind::NotFound};
+        int status = 0;
+        while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
+        }
+        id_ = 0;
+        if (WIFEXITED(status)) return {ProgramEnd::Kind::Exited, WEXITSTATUS(status)};
+        constexpr std::array faults{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
+        const bool isFault = std::ranges::count(faults, WTERMSIG(status)) > 0;
+        return {isFault ? ProgramEnd::Kind::Crashed : ProgramEnd::Kind::Killed, WTERMSIG(status)};
+    }
+
+private:
+    pid_t id_ = 0;
+    int output_ = -1;
+};
+
+}  // namespace
+
+ProgramEnd runProgram(const std::vector<std::string>& arguments, const std::function<void(std::string_view)>& takeLine,
+                      const Path& workingFolder) {
+    Child child(arguments, workingFolder);
+    std::string pending;
+    while (child.readInto(pending)) {
+        throwIfCancelled();
+        takeWholeLines(pending, takeLine);
+    }
+    takeWholeLines(pending += '\n', takeLine);
+    return child.wait();
 }
 
 Path programFolder() {

@@ -1,6 +1,7 @@
 #include "core/process.h"
 
 #include "core/error.h"
+#include "core/progress.h"
 #include "core/text.h"
 
 #include <windows.h>
@@ -22,11 +23,27 @@ std::string asArgument(const std::string& word) {
     return text.append(backslashes, '\\') + "\" ";
 }
 
+using OwnedHandle = std::unique_ptr<void, decltype(&CloseHandle)>;
+
+// Appends what comes through the pipe within a twentieth of a second. Returns false once the writer has closed it.
+bool readInto(std::string& text, HANDLE pipe) {
+    DWORD count = 0;
+    if (PeekNamedPipe(pipe, nullptr, 0, nullptr, &count, nullptr) == 0) return false;
+    std::array<char, 4096> bytes{};
+    if (count == 0) {
+        Sleep(50);
+    } else if (ReadFile(pipe, bytes.data(), DWORD{bytes.size()}, &count, nullptr) == 0) {
+        return false;
+    }
+    text.append(bytes.data(), count);
+    return true;
+}
+
 }  // namespace
 
 // The manifest makes UTF-8 the code page of the functions that end in A.
-std::optional<int> runProgram(const std::vector<std::string>& arguments,
-                              const std::function<void(std::string_view)>& takeLine) {
+ProgramEnd runProgram(const std::vector<std::string>& arguments, const std::function<void(std::string_view)>& takeLine,
+                      const Path& workingFolder) {
     std::string line;
     for (const std::string& word : arguments) line += asArgument(word);
     SECURITY_ATTRIBUTES inherited{sizeof inherited, nullptr, TRUE};
@@ -37,24 +54,33 @@ std::optional<int> runProgram(const std::vector<std::string>& arguments,
     SetHandleInformation(reading, HANDLE_FLAG_INHERIT, 0);
     startup.hStdError = startup.hStdOutput;
     PROCESS_INFORMATION child{};
-    const bool hasStarted = CreateProcessA(nullptr, line.data(), nullptr, nullptr, TRUE, CREATE_NO_WINDOW, nullptr,
-                                           nullptr, &startup, &child) != 0;
+    const bool hasStarted =
+        CreateProcessA(nullptr, line.data(), nullptr, nullptr, TRUE, CREATE_NO_WINDOW, nullptr,
+                       workingFolder.empty() ? nullptr : utf8(workingFolder).c_str(), &startup, &child) != 0;
     CloseHandle(startup.hStdOutput);
+    const OwnedHandle pipe(reading, CloseHandle);
+    if (!hasStarted) return {ProgramEnd::Kind::NotFound};
+    CloseHandle(child.hThread);
+    const OwnedHandle process(child.hProcess, CloseHandle);
 
-    std::string pending;
-    std::array<char, 4096> bytes{};
-    for (DWORD count = 0; ReadFile(reading, bytes.data(), DWORD{bytes.size()}, &count, nullptr) != 0;)
-        takeWholeLines(pending.append(bytes.data(), count), takeLine);
-    takeWholeLines(pending += '\n', takeLine);
-    CloseHandle(reading);
-    if (!hasStarted) return std::nullopt;
-
+    try {
+        std::string pending;
+        while (readInto(pending, reading)) {
+            throwIfCancelled();
+            takeWholeLines(pending, takeLine);
+        }
+        takeWholeLines(pending += '\n', takeLine);
+    } catch (...) {
+        TerminateProcess(child.hProcess, 1);
+        WaitForSingleObject(child.hProcess, INFINITE);
+        throw;
+    }
     DWORD status = 0;
     WaitForSingleObject(child.hProcess, INFINITE);
     GetExitCodeProcess(child.hProcess, &status);
-    CloseHandle(child.hThread);
-    CloseHandle(child.hProcess);
-    return static_cast<int>(status);  // a crash's code has its top bit set
+    const int code = static_cast<int>(status);  // that of a crash has its top bit set
+    if (status == STATUS_CONTROL_C_EXIT) return {ProgramEnd::Kind::Killed, code};
+    return {code < 0 ? ProgramEnd::Kind::Crashed : ProgramEnd::Kind::Exited, code};
 }
 
 Path programFolder() {

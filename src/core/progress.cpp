@@ -5,27 +5,59 @@
 namespace lucida {
 namespace {
 
-thread_local ProgressStretch stretch;
+thread_local TaskContext task;
+
+void advanceTo(float shareOfStep) {
+    if (task.status == nullptr || task.length == 0) return;
+    const float reached = task.from + task.length * shareOfStep;
+    if (reached > task.status->fraction.load(std::memory_order_relaxed))
+        task.status->fraction.store(reached, std::memory_order_relaxed);
+}
 
 }  // namespace
 
-ProgressStep::ProgressStep(std::atomic<float>& fraction) : outer_(std::exchange(stretch, {&fraction})) {}
+std::string TaskStatus::activity() const {
+    const std::scoped_lock lock(mutex_);
+    return activity_;
+}
 
-ProgressStep::ProgressStep(size_t index, size_t count) : outer_(stretch) {
-    stretch.length /= static_cast<float>(count);
-    stretch.from += stretch.length * static_cast<float>(index);
+std::string TaskStatus::exchangeActivity(std::string activity) {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(activity_, std::move(activity));
+}
+
+TaskContext currentTask() {
+    return task;
+}
+
+ProgressStep::ProgressStep(const TaskContext& context) : outer_(std::exchange(task, context)) {}
+
+ProgressStep::ProgressStep(size_t index, size_t count) : outer_(task) {
+    throwIfCancelled();
+    task.length /= static_cast<float>(count);
+    task.from += task.length * static_cast<float>(index);
 }
 
 ProgressStep::~ProgressStep() {
-    reportProgress(1, 1);
-    stretch = outer_;
+    advanceTo(1);
+    task = outer_;
+}
+
+Activity::Activity(std::string text) {
+    if (task.status != nullptr) outer_ = task.status->exchangeActivity(std::move(text));
+}
+
+Activity::~Activity() {
+    if (task.status != nullptr) task.status->exchangeActivity(std::move(outer_));
+}
+
+void throwIfCancelled() {
+    if (task.status != nullptr && task.status->isCancelled.load(std::memory_order_relaxed)) throw Cancelled();
 }
 
 void reportProgress(size_t done, size_t total) {
-    if (stretch.fraction == nullptr) return;
-    const float reached = stretch.from + stretch.length * static_cast<float>(done) / static_cast<float>(total);
-    if (reached > stretch.fraction->load(std::memory_order_relaxed))
-        stretch.fraction->store(reached, std::memory_order_relaxed);
+    throwIfCancelled();
+    advanceTo(static_cast<float>(done) / static_cast<float>(total));
 }
 
 }  // namespace lucida

@@ -1,5 +1,6 @@
 """convert.py FORMAT INPUT OUTPUT VARIANT MOST_BYTES MOST_INSTANCES: a model as GLB. See io/importer.h."""
 
+import errno
 import importlib
 import os
 import sys
@@ -7,26 +8,34 @@ from pathlib import Path
 
 from job import Job, Refusal, say
 
+FAILED = 1
 NOT_INSTALLED = 3
+OUT_OF_MEMORY = 4
+DISK_FULL = 5
+STATUS_OF_ERRNO = {errno.ENOMEM: OUT_OF_MEMORY, **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), DISK_FULL)}
 
 
 def main() -> int:
     name, source, output, variant, most_bytes, most_instances = sys.argv[1:]
     try:
         reader = importlib.import_module(f"read_{name}")
-    except ImportError:
-        return NOT_INSTALLED
-    try:
         job = Job(Path(source), variant, int(most_bytes), int(most_instances))
         job.check_archive()
         reader.read(job).save(Path(output))
+        return 0
+    except ModuleNotFoundError:
+        return NOT_INSTALLED
+    except MemoryError:
+        return OUT_OF_MEMORY
+    except ImportError as error:
+        say("error", f"its reader could not be loaded ({error})")
     except Refusal as refusal:
         say("error", str(refusal))
-        return 1
     except Exception as error:  # the libraries have many kinds, and pass on what a file has wrong
+        if isinstance(error, OSError) and error.errno in STATUS_OF_ERRNO:
+            return STATUS_OF_ERRNO[error.errno]
         say("error", f"it is damaged or cut short ({type(error).__name__}: {error})")
-        return 1
-    return 0
+    return FAILED
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@
 #include <Message_ProgressIndicator.hxx>
 #include <RWGltf_CafWriter.hxx>
 #include <STEPCAFControl_Reader.hxx>
+#include <Standard_OutOfMemory.hxx>
 #include <TDocStd_Document.hxx>
 #include <TopExp_Explorer.hxx>
 #include <TopoDS.hxx>
@@ -20,6 +21,7 @@
 #include <XCAFDoc_ShapeTool.hxx>
 #include <XCAFDoc_VisMaterial.hxx>
 
+#include <cerrno>
 #include <cstdio>
 #include <fstream>
 #include <iterator>
@@ -167,11 +169,20 @@ void convert(bool isStep, const char* input, const char* output, const std::stri
 }  // namespace
 
 int main(int argc, char** argv) {
+    constexpr int outOfMemory = 4;
+    constexpr int diskFull = 5;
     if (argc < 7) return 2;
     try {
         convert(argv[1] == std::string("step"), argv[2], argv[3], argv[6]);
         return 0;
+    } catch (const std::bad_alloc&) {
+        return outOfMemory;
+    } catch (const Standard_OutOfMemory&) {
+        return outOfMemory;
     } catch (const std::exception& error) {
+        // Open CASCADE tells only that reading or writing has failed, so the system is asked for the cause.
+        if (errno == ENOMEM) return outOfMemory;
+        if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG) return diskFull;
         say("error", error.what());
     } catch (const Standard_Failure& failure) {
         say("error", std::string("it is damaged (") + failure.GetMessageString() + ")");

@@ -29,6 +29,6 @@ int main(int argc, char** argv) {
     std::string pixels(size_t{4} * count, '\0');
     if (!image.transcode_image_level(0, 0, 0, pixels.data(), count, basist::transcoder_texture_format::cTFRGBA32))
         return refuse("the KTX2 image is damaged");
-    return std::ofstream(argv[3], std::ios::binary) << pixels << std::flush ? 0
-                                                                            : refuse("the temporary folder is full");
+    constexpr int diskFull = 5;
+    return std::ofstream(argv[3], std::ios::binary) << pixels << std::flush ? 0 : diskFull;
 }

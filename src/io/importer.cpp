@@ -11,7 +11,15 @@
 namespace lucida {
 namespace {
 
-constexpr int notInstalled = 3;  // convert.py's status
+// Exit statuses with a meaning.
+constexpr int notInstalled = 3;
+constexpr int outOfMemory = 4;
+constexpr int diskFull = 5;
+constexpr int windowsStub = 9009;  // Windows has a python.exe that only points to its store
+
+Error noRoomToConvert() {
+    return Error("there is no room on the disk to convert it in {}", utf8(std::filesystem::temp_directory_path()));
+}
 
 // Without one in the importers' folder, it is the PATH's.
 std::string helperNamed(std::string_view name) {
@@ -21,7 +29,9 @@ std::string helperNamed(std::string_view name) {
 
 std::vector<std::string> commandOf(const Importer& importer, const Path& scratch) {
     if (!importer.program.empty()) return {helperNamed(importer.program)};
-    for (const auto& [name, text] : embeddedImporters()) std::ofstream(scratch / name, std::ios::binary) << text;
+    for (const auto& [name, text] : embeddedImporters()) {
+        if (!(std::ofstream(scratch / name, std::ios::binary) << text << std::flush)) throw noRoomToConvert();
+    }
     const char* named = std::getenv("LUCIDA_PYTHON");
     return {named != nullptr ? named : helperNamed(LUCIDA_PYTHON_NAME), "-X", "utf8", utf8(scratch / "convert.py")};
 }
@@ -52,27 +62,41 @@ Error missingImporter(std::string_view library) {
         library, utf8(importersFolder()));
 }
 
+Error importerFailure(const Importer& importer, ProgramEnd end, std::string_view reported, std::string_view lastLine) {
+    using Kind = ProgramEnd::Kind;
+    if (end.kind == Kind::Killed)
+        return Error("its reader was killed (signal {}), as happens when the machine runs out of memory", end.status);
+    if (end.kind == Kind::Crashed) return Error("its reader crashed, which a damaged file can cause");
+    if (end.kind == Kind::NotFound || end.status == notInstalled || end.status == windowsStub)
+        return missingImporter(importer.library);
+    if (end.status == outOfMemory) return Error("there is not enough memory to read it");
+    if (end.status == diskFull) return noRoomToConvert();
+    if (!reported.empty()) return Error("{}", reported);
+    return Error("its reader ended with status {}{}{}", end.status, lastLine.empty() ? "" : ": ", lastLine);
+}
+
 std::string runImporter(const Importer& importer, const Path& input, const std::string& variant, Warnings& warnings) {
     const ScratchFolder scratch;
     const Path output = scratch.path() / "output";
     std::vector<std::string> command = commandOf(importer, scratch.path());
     command.insert(command.end(), {std::string(importer.format), utf8(absolute(input)), utf8(output), variant,
                                    std::to_string(limits::fileBytes - 1), std::to_string(limits::instances)});
-    std::string problem = "it is damaged: its reader crashed";
-    const std::optional<int> status = runProgram(command, [&](std::string_view line) {
+    std::string reported;
+    std::string lastLine;
+    const ProgramEnd end = runProgram(command, [&](std::string_view line) {
+        if (!line.starts_with("lucida ")) lastLine = line.substr(0, 200);
         const auto says = [&](std::string_view opening) {
             if (!line.starts_with(opening)) return false;
             line.remove_prefix(opening.size());
             return true;
         };
         size_t percent = 0;
-        if (says("lucida error ")) problem = line;
+        if (says("lucida error ")) reported = line;
         if (says("lucida warning ")) warnings.emplace_back(line);
         if (says("lucida progress ")) std::from_chars(line.data(), line.data() + line.size(), percent);
         reportProgress(percent, 100);
     });
-    if (status.value_or(notInstalled) == notInstalled) throw missingImporter(importer.library);
-    if (status != 0) throw Error("{}", problem);
+    if (!end.succeeded()) throw importerFailure(importer, end, reported, lastLine);
     return readFile(output);
 }
 

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "core/error.h"
-#include "core/files.h"
+#include "core/process.h"
 
 namespace lucida {
 
 // Formats with large libraries are read by helper programs (src/importers), which start only for such a file, and
 // whose crash is only an error. Each is run as PROGRAM FORMAT INPUT OUTPUT VARIANT MOST_BYTES MOST_INSTANCES, and
-// prints lines of "lucida progress PERCENT", "lucida warning TEXT" and "lucida error TEXT".
+// prints lines of "lucida progress PERCENT", "lucida warning TEXT" and "lucida error TEXT". It exits with status 3 if
+// its library is not installed, with 4 if it ran out of memory, and with 5 if the disk is full.
 //
 // A model comes back as GLB. What glTF cannot say is in this extension:
 // - of a primitive, `polygons`: an accessor of the number of corners that each has;
@@ -29,6 +30,9 @@ constexpr Importer ktxImporter{"ktx", "lucida-ktx", "Basis Universal"};
 
 // Returns what the helper has written.
 std::string runImporter(const Importer& importer, const Path& input, const std::string& variant, Warnings& warnings);
+
+// Says why a helper has failed. `reported` is its own error, and `lastLine` the last of whatever else it printed.
+Error importerFailure(const Importer& importer, ProgramEnd end, std::string_view reported, std::string_view lastLine);
 
 // Where scripts/add_importers has put them, or is to.
 Path importersFolder();

@@ -16,9 +16,10 @@ Arguments ffmpeg(Arguments arguments) {
     arguments.insert(arguments.begin(),
                      {named != nullptr ? named : "ffmpeg", "-hide_banner", "-loglevel", "error", "-y"});
     Arguments lines;
-    const std::optional<int> status = runProgram(arguments, [&](std::string_view line) { lines.emplace_back(line); });
-    if (!status) throw Error("a film needs ffmpeg, which was not found; install it, or name it in LUCIDA_FFMPEG");
-    if (*status != 0) throw Error("ffmpeg failed: {}", lines.empty() ? "it gave no reason" : lines[0]);
+    const ProgramEnd end = runProgram(arguments, [&](std::string_view line) { lines.emplace_back(line); });
+    if (end.kind == ProgramEnd::Kind::NotFound)
+        throw Error("a film needs ffmpeg, which was not found; install it, or name it in LUCIDA_FFMPEG");
+    if (!end.succeeded()) throw Error("ffmpeg failed: {}", lines.empty() ? "it gave no reason" : lines[0]);
     return lines;
 }
 

@@ -1,5 +1,6 @@
 #include "viewer/document.h"
 
+#include "core/stop_signal.h"
 #include "generate/random_scene.h"
 #include "io/scene/picture_notes.h"
 #include "io/scene/scene_reader.h"
@@ -43,7 +44,7 @@ std::map<std::string, Material> overridesFor(const Model& next, const Object& ob
 
 Document::Document(const std::string& file, const std::vector<std::string>& assignments) {
     openWith(file, assignments);
-    receive();
+    receive(takeUnlessStopped(std::move(loading_), [](const Task<Loaded>& /*running*/) {}));
 }
 
 bool Document::isSky(const std::string& file) {
@@ -62,7 +63,9 @@ void Document::load(const std::string& file, std::shared_ptr<Assets> assets, std
     message.clear();
     replaces_ = false;
     arrival_ = std::move(arrival);
-    loader_.start(shortName(file), std::move(assets), std::move(read));
+    loadingAssets_ = std::move(assets);
+    loading_ =
+        startLoading(shortName(file), [assets = loadingAssets_, read = std::move(read)] { return read(*assets); });
 }
 
 void Document::open(const std::string& file) {
@@ -156,16 +159,20 @@ void Document::changeModel(size_t index, const Object& wanted) {
     });
 }
 
-void Document::receive() {
-    Loader::Loaded loaded = loader_.take();
+void Document::receive(Loaded loaded) {
+    news_.hasLoaded = true;
     news_.trees = loaded.trees;
     std::exchange(arrival_, {})(std::move(loaded.scene));
-    warn(loaded.warnings);
+    warn(loadingAssets_->takeWarnings());
 }
 
 Document::News Document::poll() {
     try {
-        if (loader_.isReady()) receive();
+        if (loading_.isReady()) receive(loading_.take());
+    } catch (const Cancelled&) {
+        message = "Loading was cancelled.";
+    } catch (const std::bad_alloc&) {
+        warn({"There is not enough memory to load it."});
     } catch (const std::exception& error) {
         warn({error.what()});
     }

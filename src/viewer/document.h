@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/stopwatch.h"
 #include "edit/history.h"
 #include "viewer/loader.h"
 
@@ -11,6 +12,7 @@ class Document {
 public:
     // What has come in since the last look.
     struct News {
+        bool hasLoaded = false;
         bool isAnotherScene = false;
         bool hasRenumbered = false;  // objects or lights
         bool isFramedModel = false;  // a bare one, whose camera was derived from its bounds
@@ -35,10 +37,11 @@ public:
     // Loads the object's model again, for a `variant`, `smooth`, `animation` or `time` other than it has.
     // This one may come during a load; the latest then waits.
     void changeModel(size_t index, const Object& wanted);
-    bool isLoading() const { return loader_.isBusy(); }
+    bool isLoading() const { return loading_.isPending(); }
     bool isBeingReplaced() const { return isLoading() && replaces_; }
-    std::string activity() const { return loader_.activity(); }
-    float loadedFraction() const { return loader_.fraction(); }
+    void cancelLoading() { loading_.cancel(); }
+    std::string activity() const { return loading_.activity(); }
+    float loadedFraction() const { return loading_.fraction(); }
     bool hasFailedToOpen() const { return hasFailedToOpen_; }  // the last time that it tried
     // Takes in a load that has ended, and looks whether the scene's file has changed on disk.
     News poll();
@@ -67,7 +70,7 @@ private:
     void load(const std::string& file, std::shared_ptr<Assets> assets, std::function<Scene(Assets&)> read,
               Arrival arrival);
     void openWith(const std::string& file, const std::vector<std::string>& assignments);
-    void receive();
+    void receive(Loaded loaded);
     void become(Scene next);
     void reloadIfChanged();
     void nameAfter(const std::string& file);
@@ -88,7 +91,8 @@ private:
     bool hasFailedToOpen_ = false;
     std::optional<std::pair<size_t, Object>> nextChange_;
     News news_;
-    Loader loader_;
+    std::shared_ptr<Assets> loadingAssets_;
+    Task<Loaded> loading_;
 };
 
 }  // namespace lucida

@@ -1,30 +1,21 @@
 #include "viewer/loader.h"
 
-#include "core/progress.h"
-
 namespace lucida {
 
-void Loader::start(std::string name, std::shared_ptr<Assets> assets, std::function<Scene(Assets&)> read) {
-    name_ = std::move(name);
-    fraction_ = 0;
-    result_ = std::async(std::launch::async, [this, assets = std::move(assets), read = std::move(read)] {
-        const ProgressStep whole(fraction_);
+Task<Loaded> startLoading(const std::string& name, std::function<Scene()> read) {
+    return startTask([name, read = std::move(read)] {
+        const Activity reading("Reading " + name);
         std::optional<ProgressStep> half(std::in_place, 0, 2);
-        Scene scene = read(*assets);
+        Loaded loaded{read()};
+        if (std::ranges::none_of(loaded.scene.objects, [](const Object& each) { return each.model != nullptr; }))
+            return loaded;
         half.emplace(1, 2);
+        const Activity building("Sorting the triangles of " + name);
         const auto trees = std::make_shared<MeshLibrary>();
-        trees->update(layOut(scene).placements);
-        return Loaded{std::move(scene), trees, assets->takeWarnings()};
+        trees->update(layOut(loaded.scene).placements);
+        loaded.trees = trees;
+        return loaded;
     });
-}
-
-bool Loader::isReady() const {
-    return isBusy() && result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-}
-
-std::string Loader::activity() const {
-    const float done = fraction_;
-    return fmt::format("{:.0f}%  ·  {} {}", 100 * done, done < 0.5F ? "Reading" : "Sorting the triangles of", name_);
 }
 
 }  // namespace lucida

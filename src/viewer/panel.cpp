@@ -145,7 +145,8 @@ void Panel::drawFooter(std::optional<vec3> pointed) {
     ImGui::Separator();
     if (document.isLoading()) {
         ImGui::ProgressBar(document.loadedFraction(), {-1, ImGui::GetFontSize() / 4}, "");
-        showText(document.activity());
+        showText(fmt::format("{:.0f}%  ·  {}", 100 * document.loadedFraction(), document.activity()));
+        showNote("Esc cancels.");
     } else if (bench_.viewport->isPreparing()) {
         drawActivity();
         showText("Compiling shaders for this scene");

@@ -106,9 +106,8 @@ void Viewer::takeNews() {
     }
     if (news.isAnotherScene || news.hasRenumbered) bench_.selection.reset();
     if (news.addedObject) bench_.select(*news.addedObject);
-    if (!news.trees) return;
-    bench_.viewport->learnFrom(*news.trees);
-    window_->wake();
+    if (news.trees) bench_.viewport->learnFrom(*news.trees);
+    if (news.hasLoaded) window_->wake();
 }
 
 void Viewer::edit() {
@@ -144,6 +143,10 @@ void Viewer::press(Window::Key key) {
     if (key.code == GLFW_KEY_Q && key.control) files_.quit();
     if (key.code == GLFW_KEY_ESCAPE && files_.hasDialog()) return files_.cancel();
     if (key.code == GLFW_KEY_ESCAPE && (closeMenus() || std::exchange(bench_.tool, std::nullopt))) return;
+    if (key.code == GLFW_KEY_ESCAPE && document_.isLoading() && !ImGui::GetIO().WantTextInput) {
+        files_.cancel();
+        return document_.cancelLoading();
+    }
     if (key.code == GLFW_KEY_ESCAPE) gallery_.leave();
     if (!isEditable()) return;
     if (key.code == GLFW_KEY_O && key.control) files_.browse();

@@ -344,11 +344,11 @@ REPRESENTATION_RELATIONSHIP_WITH_TRANSFORMATION(#{0}2)SHAPE_REPRESENTATION_RELAT
 }
 
 TEST_F(Importers, StepHasOneFineMeshForAThousandInstancesAndShowsProgress) {
-    std::atomic<float> fraction = 0;
-    const ProgressStep whole(fraction);
+    TaskStatus status;
+    const ProgressStep whole({&status});
     Warnings none;
     runImporter(*importerOf("m.stp"), folder.write("m.stp", stepAssembly(2)), "", none);
-    EXPECT_GT(fraction, 0.5F);
+    EXPECT_GT(status.fraction, 0.5F);
 
     const Model model = read("m.stp", stepAssembly(1000));
     ASSERT_EQ(model.pieces.size(), 1000U);

@@ -365,20 +365,20 @@ TEST_F(Window, IfTheFirstOfSeveralDroppedModelsFailsTheNextTakesItsPlace) {
     EXPECT_EQ(scene().objects.size(), 2);
 }
 
-TEST(Loading, ShowsAPercentage) {
-    const Folder folder;
-    const std::string file = folder.write("a.obj", product);
-    Loader loader;
-    std::string afterReading;
-    loader.start("a.obj", std::make_shared<Assets>(), [&](Assets& assets) {
-        const ProgressStep step(0, 2);
-        Scene scene = loadScene(file, {}, assets);
-        afterReading = loader.activity();
-        return scene;
+TEST(Loading, SaysWhatItIsBusyWithAndHowFarItHasCome) {
+    std::promise<void> halfway;
+    std::promise<void> seen;
+    Task<Loaded> loading = startLoading("logo.png", [&] {
+        reportProgress(1, 2);
+        halfway.set_value();
+        seen.get_future().wait();
+        return Scene();
     });
-    loader.take();
-    EXPECT_TRUE(afterReading.starts_with("25%")) << afterReading;
-    EXPECT_EQ(loader.fraction(), 1);
+    halfway.get_future().wait();
+    EXPECT_EQ(loading.fraction(), 0.25F);
+    EXPECT_EQ(loading.activity(), "Reading logo.png");
+    seen.set_value();
+    EXPECT_FALSE(loading.take().trees);
 }
 
 }  // namespace

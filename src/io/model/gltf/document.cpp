@@ -109,10 +109,8 @@ std::string Document::fetch(const std::string& uri) const {
     // Some exporters do not escape a name that has a percent sign in it.
     std::optional<Path> path = findCompanion(folder_, decodePercents(uri));
     if (!path) path = findCompanion(folder_, uri);
-    return within(decodePercents(uri), [&] {
-        if (!path) throw Error("the file was not found");
-        return readFile(*path);
-    });
+    if (!path) throw Error("the file was not found");
+    return readFile(*path);
 }
 
 std::string_view Document::keep(const JsonNode& owner, std::string bytes) {
@@ -129,7 +127,8 @@ std::string_view Document::slice(const JsonNode& range) {
         bytes = known->second;
     } else if (buffer["uri"]) {
         const std::string& uri = buffer["uri"].string();
-        bytes = keep(buffer, within(buffer.path(), [&] { return fetch(uri); }));
+        const std::string place = uri.starts_with("data:") ? buffer.path() : buffer.path() + ": " + decodePercents(uri);
+        bytes = keep(buffer, within(place, [&] { return fetch(uri); }));
     }
     const size_t offset = range["byteOffset"].integerOr(0);
     const size_t length = range["byteLength"].integer();

@@ -206,8 +206,7 @@ std::vector<Model::NamedMaterial> MaterialReader::finish() {
     for (const Job& job : jobs) {
         if (job.problem.empty()) continue;
         const std::string uri = job.node["uri"].stringOr("data:");
-        const std::string name =
-            uri.starts_with("data:") || job.problem.starts_with(uri) ? job.node["name"].stringOr(job.node.path()) : uri;
+        const std::string name = uri.starts_with("data:") ? job.node["name"].stringOr(job.node.path()) : uri;
         warnings_.push_back(fmt::format("the texture {} is left out: {}", name, job.problem));
     }
     for (auto& [name, material] : materials_)
