@@ -21,6 +21,9 @@ pkg_check_modules(imgui REQUIRED IMPORTED_TARGET GLOBAL imgui)
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET GLOBAL libwebp)
 pkg_check_modules(draco REQUIRED IMPORTED_TARGET GLOBAL draco)
 
+# xxHash is used as a header alone.
+find_path(LUCIDA_XXHASH xxhash.h REQUIRED)
+
 find_file(LUCIDA_FONT DejaVuSans.ttf PATH_SUFFIXES share/fonts/truetype/dejavu share/fonts/TTF fonts REQUIRED
           DOC "The panel's font, which is built into the program")
 

@@ -28,6 +28,7 @@ add_custom_command(
 
 add_folder(core PUBLIC glm::glm fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(lucida_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/shaders)
+target_include_directories(lucida_core SYSTEM PRIVATE ${LUCIDA_XXHASH})
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/*)
 cmake_path(GET LUCIDA_FONT PARENT_PATH font_dir)

@@ -12,7 +12,9 @@ namespace {
 namespace fs = std::filesystem;
 
 Scene randomSceneWith(uint seed, const std::vector<std::string>& assignments, Assets& assets) {
-    Scene scene = parseScene(sceneText(randomScene(seed), "."), ".", assets, assignments);
+    SceneDraft draft(randomScene(seed), assets);
+    applyAssignments(draft, assignments);
+    Scene scene = draft.scene();
     printWarnings(assets.takeWarnings());
     return scene;
 }

@@ -14,9 +14,10 @@ void renderCommand(const RenderOptions& options, const SequenceOptions& sequence
     Assets assets;
     Scene scene;
     whileLoading(options.quiet, startTask([&] {
-                     scene = sequence.startSeconds
-                                 ? Sequence(options.scene.file, options.scene.assignments, sequence, assets).scene(1)
-                                 : loadScene(options.scene.file, options.scene.assignments, assets);
+                     SceneDraft draft = openScene(options.scene.file, assets);
+                     applyAssignments(draft, options.scene.assignments);
+                     finishScene(draft, options.scene.file);
+                     scene = within(options.scene.file, [&] { return Sequence(draft, sequence).scene(1); });
                  }));
     printWarnings(assets.takeWarnings());
     job.shoot(scene, outputs);

@@ -111,7 +111,10 @@ void sequenceCommand(const RenderOptions& options, const SequenceOptions& sequen
     Assets assets;
     std::optional<Sequence> loaded;
     whileLoading(options.quiet, startTask([&] {
-                     loaded.emplace(options.scene.file, options.scene.assignments, sequenceOptions, assets);
+                     SceneDraft draft = openScene(options.scene.file, assets);
+                     applyAssignments(draft, options.scene.assignments);
+                     finishScene(draft, options.scene.file);
+                     within(options.scene.file, [&] { loaded.emplace(draft, sequenceOptions); });
                  }));
     const Sequence& sequence = *loaded;
     printWarnings(assets.takeWarnings());

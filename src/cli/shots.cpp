@@ -46,7 +46,6 @@ void forEachShot(const RenderOptions& options, const std::function<void(const Re
         if (!outputs.insert(shots[i].outputs[0]).second)
             throw Error("{}: two shots would have this name", shots[i].outputs[0]);
     }
-    assets = Assets();
     for (size_t i = 0; i < shots.size(); ++i) {
         if (StopSignal::raised()) throw Stopped("stopped with {} of {} shots made", i, shots.size());
         render(shots[i]);

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "core/error.h"
+#include "core/files_read.h"
 #include "core/text.h"
 
 namespace lucida {
@@ -81,7 +82,9 @@ std::uint64_t checkedSize(const Path& path, std::uint64_t mostBytes) {
 }
 
 std::string readFile(const Path& path, std::uint64_t mostBytes) {
-    return firstBytes(path, sizeWithin(path, mostBytes));
+    std::string bytes = firstBytes(path, sizeWithin(path, mostBytes));
+    FilesRead::note(path, bytes);
+    return bytes;
 }
 
 struct FileBatch::Draft {

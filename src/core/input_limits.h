@@ -17,7 +17,8 @@ constexpr std::uint64_t modelVertices = 3 * modelTriangles;
 constexpr std::uint64_t concaveCorners = 20'000;  // of one polygon
 constexpr std::uint64_t instances = 10'000'000;
 constexpr int filmSide = 65536;
-constexpr int samples = 1 << 24;     // a float counts exactly this far
-constexpr float coordinate = 1e12F;  // a product of three still fits in a float
+constexpr int samples = 1 << 24;        // a float counts exactly this far
+constexpr double largestNumber = 1e12;  // in a scene; a product of three still fits in a float
+constexpr float coordinate = static_cast<float>(largestNumber);
 
 }  // namespace lucida::limits

@@ -30,6 +30,10 @@ TaskContext currentTask() {
     return task;
 }
 
+FilesRead* exchangeFilesRead(FilesRead* files) {
+    return std::exchange(task.filesRead, files);
+}
+
 ProgressStep::ProgressStep(const TaskContext& context) : outer_(std::exchange(task, context)) {}
 
 ProgressStep::ProgressStep(size_t index, size_t count) : outer_(task) {

@@ -41,6 +41,7 @@ struct TaskContext {
 };
 
 TaskContext currentTask();
+FilesRead* exchangeFilesRead(FilesRead* files);  // for FilesRead::Recording
 
 // Narrows the thread's context while it lives. When it ends, its stretch of the progress bar counts as filled.
 class ProgressStep {

@@ -1,9 +1,9 @@
 #include "edit/content.h"
 
 #include <fmt/core.h>
-#include <charconv>
 #include <utility>
 
+#include "core/key_path.h"
 #include "scene/layout.h"
 #include "scene/names.h"
 
@@ -20,19 +20,14 @@ size_t append(Scene& scene, const Light& light) {
     return ownersIn(scene) - 1;
 }
 
-// The looks' keys count through the list too.
+// The keys of looks name objects and lights by their place in the list, so they move up when one is removed.
 void closeGap(std::map<std::string, Look>& looks, const std::string& list, size_t removed) {
     for (auto& [name, look] : looks) {
-        for (const auto& [key, value] : std::exchange(look, {})) {
-            size_t index = 0;
-            const char* last = key.data() + key.size();
-            const auto [rest, error] =
-                std::from_chars(key.starts_with(list) ? key.data() + list.size() : last, last, index);
-            if (error != std::errc() || index < removed) {
-                look[key] = value;
-            } else if (index > removed) {
-                look[list + std::to_string(index - 1) + std::string(rest, last)] = value;
-            }
+        for (const auto& [text, value] : std::exchange(look, {})) {
+            KeyPath key = KeyPath::parse(text);
+            const std::optional<size_t> index = key.size() > 1 && key[0] == list ? key.indexAt(1) : std::nullopt;
+            if (index > removed) key.names[1] = std::to_string(*index - 1);
+            if (index != removed) look[index > removed ? key.text() : text] = value;
         }
     }
 }
@@ -94,10 +89,10 @@ void remove(Scene& scene, size_t owner) {
     const auto index = static_cast<std::ptrdiff_t>(owner);
     if (owner < scene.objects.size()) {
         scene.objects.erase(scene.objects.begin() + index);
-        closeGap(scene.looks, "objects.", owner);
+        closeGap(scene.looks, "objects", owner);
     } else {
         scene.lights.erase(scene.lights.begin() + index - std::ssize(scene.objects));
-        closeGap(scene.looks, "lights.", owner - scene.objects.size());
+        closeGap(scene.looks, "lights", owner - scene.objects.size());
     }
 }
 

@@ -1,6 +1,7 @@
 #include "io/importer.h"
 
 #include "core/embedded.h"
+#include "core/files_read.h"
 #include "core/process.h"
 #include "core/progress.h"
 #include "core/text.h"
@@ -76,6 +77,7 @@ Error importerFailure(const Importer& importer, ProgramEnd end, std::string_view
 }
 
 std::string runImporter(const Importer& importer, const Path& input, const std::string& variant, Warnings& warnings) {
+    const FilesRead::Recording notScratchFiles(nullptr);
     const ScratchFolder scratch;
     const Path output = scratch.path() / "output";
     std::vector<std::string> command = commandOf(importer, scratch.path());

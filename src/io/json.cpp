@@ -84,13 +84,12 @@ Json parseJson(std::string_view original, RepeatedKeys repeated) {
 }
 
 const Json& JsonNode::json() const {
-    if (value_ == nullptr) fail("it is required, and missing");
+    if (value_ == nullptr) fail("it is required, and missing", KeyError::Kind::Missing);
     return *value_;
 }
 
 JsonNode JsonNode::child(const Json* value, std::string_view name) const {
-    const std::string_view quote = name.find('.') == std::string_view::npos ? "" : "\"";
-    return {value, fmt::format("{}{}{}{}{}", path_, path_.empty() ? "" : ".", quote, excerpt(name), quote)};
+    return {value, fmt::format("{}{}{}", path_, path_.empty() ? "" : ".", KeyPath::quoted(name))};
 }
 
 JsonNode JsonNode::operator[](std::string_view key) const {
@@ -165,8 +164,8 @@ JsonNode JsonNode::lookUpIn(const JsonNode& list) const {
     return list.item(integer());
 }
 
-void JsonNode::fail(std::string_view problem) const {
-    throw Error("{}{}{}", path_, path_.empty() ? "" : ": ", problem);
+void JsonNode::fail(std::string_view problem, KeyError::Kind kind) const {
+    throw KeyError(key(), kind, problem);
 }
 
 void JsonNode::expected(std::string_view allowed) const {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/error.h"
+#include "core/key_path.h"
 
 namespace lucida {
 
@@ -20,10 +20,13 @@ Json parseJson(std::string_view original, RepeatedKeys repeated);
 class JsonNode {
 public:
     explicit JsonNode(const Json& root) : value_(&root) {}
+    // A value that stands at `key` of some larger whole.
+    JsonNode(const Json& value, const KeyPath& key) : value_(&value), path_(key.text()) {}
 
     explicit operator bool() const { return value_ != nullptr; }
     const Json& json() const;  // throws if it is missing
     const std::string& path() const { return path_; }
+    KeyPath key() const { return KeyPath::parse(path_); }
 
     // A missing node has no members and no items.
     JsonNode operator[](std::string_view key) const;
@@ -61,7 +64,7 @@ public:
         return fallback;
     }
 
-    [[noreturn]] void fail(std::string_view problem) const;
+    [[noreturn]] void fail(std::string_view problem, KeyError::Kind kind = KeyError::Kind::BadValue) const;
     [[noreturn]] void expected(std::string_view allowed) const;
 
 private:

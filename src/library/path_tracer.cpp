@@ -108,9 +108,9 @@ PathTracer& PathTracer::operator=(PathTracer&&) noexcept = default;
 PathTracer::~PathTracer() = default;
 
 std::vector<std::string> PathTracer::setScene(const SceneDescription& scene) {
-    const Scene& next = scene.state_->scene();
+    const Scene& next = scene.state_->draft.scene();
     const bool denoises = Darkroom::available(next.still.denoiser) != Denoiser::None;
-    Warnings warnings = scene.state_->assets().takeWarnings();
+    Warnings warnings = scene.state_->assets.takeWarnings();
     std::optional<Pipeline>& pipeline = state_->pipeline;
     state_->session.run([&] {
         try {

@@ -1,4 +1,5 @@
 #include "io/image/image_reader.h"
+#include "io/scene/references.h"
 #include "io/scene/scene_reader.h"
 #include "io/scene/scene_values.h"
 #include "library/scene_state.h"
@@ -37,62 +38,7 @@ Raster<glm::vec<4, Channel>> rasterOf(const Pixels<Channel>& image) {
     return raster;
 }
 
-}  // namespace
-
-const char* version() {
-    return LUCIDA_VERSION;
-}
-
-SceneDescription::SceneDescription()
-    : state_(std::make_unique<State>(SceneDocument({{"version", sceneVersion}}, std::filesystem::current_path()))) {}
-
-SceneDescription::SceneDescription(SceneDescription&&) noexcept = default;
-SceneDescription& SceneDescription::operator=(SceneDescription&&) noexcept = default;
-SceneDescription::~SceneDescription() = default;
-
-SceneDescription SceneDescription::load(const std::string& file) {
-    SceneDescription description;
-    *description.state_ = State(SceneDocument::load(file));
-    return description;
-}
-
-SceneDescription SceneDescription::parse(const std::string& json, const std::string& folder) {
-    SceneDescription description;
-    *description.state_ =
-        State({parseJson(json, RepeatedKeys::Refuse), std::filesystem::absolute(pathFromUtf8(folder))});
-    return description;
-}
-
-void SceneDescription::set(const std::string& key, const std::string& value) {
-    state_->set(key, value);
-}
-
-void SceneDescription::setChecked(const std::string& key, const std::string& value) {
-    state_->setChecked(key, value);
-}
-
-std::string SceneDescription::get(const std::string& key) const {
-    return valueOfKey(state_->scene(), key);
-}
-
-int SceneDescription::addObject(const std::string& json) {
-    return static_cast<int>(state_->append("objects", parseJson(json, RepeatedKeys::Refuse)));
-}
-
-int SceneDescription::addLight(const std::string& json) {
-    return static_cast<int>(state_->append("lights", parseJson(json, RepeatedKeys::Refuse)));
-}
-
-int SceneDescription::addMesh(const std::vector<float>& positions, const std::vector<std::uint32_t>& indices,
-                              const std::vector<float>& normals) {
-    return static_cast<int>(state_->append("objects", {{"file", addModel({positions, indices, normals})}}));
-}
-
-int SceneDescription::addChecked(const std::string& list, const std::string& json) {
-    return static_cast<int>(state_->appendChecked(list, parseJson(json, RepeatedKeys::Refuse)));
-}
-
-std::string SceneDescription::addModel(const MeshArrays& arrays) {
+Model modelFromArrays(const MeshArrays& arrays) {
     Mesh mesh{.positions = vectorsOf<vec3>(arrays.positions, "positions"),
               .triangles = vectorsOf<uvec3>(arrays.indices, "triangles")};
     const size_t vertices = mesh.positions.size();
@@ -106,17 +52,118 @@ std::string SceneDescription::addModel(const MeshArrays& arrays) {
     for (const uint index : arrays.indices) {
         if (index >= vertices) throw Error("a mesh of {} vertices has no vertex {}", vertices, index);
     }
-    return state_->assets().adopt(modelOf(std::move(mesh)));
+    return modelOf(std::move(mesh));
+}
+
+// Any other mistake lies elsewhere in the scene, where a later edit may mend it.
+bool isMistakeOf(const Edit& edit, const KeyError& error) {
+    const bool isOfOneKey = error.kind() == KeyError::Kind::UnknownKey || error.kind() == KeyError::Kind::BadValue;
+    return error.key().startsWith(edit.key) || (isOfOneKey && edit.key.startsWith(error.key()));
+}
+
+}  // namespace
+
+const char* version() {
+    return LUCIDA_VERSION;
+}
+
+void SceneDescription::State::lookAgainAt(const KeyPath& key, Json value) {
+    changePaths(value, key, [&](const std::string& file) {
+        if (const std::optional<std::string> found = findReference(file, std::filesystem::current_path()))
+            assets.lookAgain(*found);
+        return file;
+    });
+}
+
+Edit SceneDescription::State::editOf(const std::string& key, const std::string& value) {
+    Edit edit = within(key, [&] { return Edit::parse(KeyPath::parse(key), value); });
+    lookAgainAt(edit.key, edit.value);
+    return edit;
+}
+
+Json SceneDescription::State::itemOf(const std::string& list, const std::string& json) {
+    Json item = parseJson(json, RepeatedKeys::Refuse);
+    lookAgainAt({{list, "0"}}, item);
+    return item;
+}
+
+SceneDescription::SceneDescription() : state_(std::make_unique<State>()) {}
+SceneDescription::SceneDescription(SceneDescription&&) noexcept = default;
+SceneDescription& SceneDescription::operator=(SceneDescription&&) noexcept = default;
+SceneDescription::~SceneDescription() = default;
+
+// The draft is made from the finished scene, so what the file leaves open, such as its camera, is settled now.
+SceneDescription SceneDescription::load(const std::string& file) {
+    SceneDescription description;
+    State& state = *description.state_;
+    state.draft = {loadScene(file, {}, state.assets), state.assets};
+    return description;
+}
+
+SceneDescription SceneDescription::parse(const std::string& json, const std::string& folder) {
+    SceneDescription description;
+    State& state = *description.state_;
+    state.draft = {parseJson(json, RepeatedKeys::Refuse), std::filesystem::absolute(pathFromUtf8(folder)),
+                   state.assets};
+    return description;
+}
+
+void SceneDescription::set(const std::string& key, const std::string& value) {
+    state_->draft.apply(state_->editOf(key, value));
+}
+
+void SceneDescription::setChecked(const std::string& key, const std::string& value) {
+    const Edit edit = state_->editOf(key, value);
+    SceneDraft changed = state_->draft;
+    changed.apply(edit);
+    try {
+        changed.scene();
+    } catch (const KeyError& error) {
+        if (isMistakeOf(edit, error)) throw;
+    }
+    state_->draft = std::move(changed);
+}
+
+std::string SceneDescription::get(const std::string& key) const {
+    return valueOfKey(state_->draft.scene(), KeyPath::parse(key));
+}
+
+int SceneDescription::addObject(const std::string& json) {
+    return static_cast<int>(state_->draft.append("objects", state_->itemOf("objects", json)));
+}
+
+int SceneDescription::addLight(const std::string& json) {
+    return static_cast<int>(state_->draft.append("lights", state_->itemOf("lights", json)));
+}
+
+int SceneDescription::addMesh(const std::vector<float>& positions, const std::vector<std::uint32_t>& indices,
+                              const std::vector<float>& normals) {
+    const auto [name, hold] = state_->assets.adopt(modelFromArrays({positions, indices, normals}));
+    return static_cast<int>(state_->draft.append("objects", {{"file", name}}));
+}
+
+int SceneDescription::addChecked(const std::string& list, const std::string& json) {
+    return static_cast<int>(state_->draft.appendChecked(list, state_->itemOf(list, json)));
+}
+
+std::shared_ptr<const void> SceneDescription::release(const std::string& name) {
+    Assets::Hold hold = state_->assets.adopted(name);
+    state_->added.erase(name);
+    return hold;
+}
+
+std::string SceneDescription::addModel(const MeshArrays& arrays) {
+    return state_->keep(state_->assets.adopt(modelFromArrays(arrays)));
 }
 
 std::string SceneDescription::addImage(const Pixels<std::uint8_t>& image) {
-    return state_->assets().adopt(TextureImage{rasterOf(image)});
+    return state_->keep(state_->assets.adopt(TextureImage{rasterOf(image)}));
 }
 
 std::string SceneDescription::addImage(const Pixels<float>& image) {
     if (!std::ranges::all_of(image.rgba, [](float each) { return each >= 0 && std::isfinite(each); }))
         throw Error("an image has numbers that are negative or not finite");
-    return state_->assets().adopt(TextureImage{rasterOf(image)});
+    return state_->keep(state_->assets.adopt(TextureImage{rasterOf(image)}));
 }
 
 }  // namespace lucida

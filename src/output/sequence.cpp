@@ -2,11 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <glm/gtc/matrix_transform.hpp>
-
-#include "io/scene/scene_reader.h"
-#include "io/scene/scene_writer.h"
-#include "scene/fields.h"
+#include "scene/field_at.h"
 #include "scene/layout.h"
 #include "scene/names.h"
 
@@ -17,56 +13,41 @@ bool isAnimated(const Object& object) {
     return object.model && !object.model->animations.empty();
 }
 
-// Only these sections have whole numbers, and an animation may go by its number.
-bool isIntegerKey(Scene scene, std::string_view key) {
-    if (key.ends_with(".animation")) return true;
-    for (const auto& [section, fields] :
-         {std::pair{"camera", fieldsOf(scene.camera)}, std::pair{"film", fieldsOf(scene.film)},
-          std::pair{"render", fieldsOf(scene.render)}, std::pair{"still", fieldsOf(scene.still)}}) {
-        for (const Field& field : fields) {
-            if (key != fmt::format("{}.{}", section, field.key)) continue;
-            return std::holds_alternative<int*>(field.value) || std::holds_alternative<uint*>(field.value) ||
-                   std::holds_alternative<std::optional<int>*>(field.value);
-        }
-    }
-    return false;
+// An animation may go by its number.
+bool isIntegerKey(Scene scene, const KeyPath& key) {
+    const std::optional<Field> field = fieldAt(scene, key);
+    return field &&
+           (field->key == "animation" || std::holds_alternative<int*>(field->value) ||
+            std::holds_alternative<uint*>(field->value) || std::holds_alternative<std::optional<int>*>(field->value));
 }
 
 }  // namespace
 
-Sequence::Sequence(const std::string& file, const Assignments& assignments, SequenceOptions options, Assets& assets)
-    : load_([file, &assets](const Assignments& changes) { return loadScene(file, changes, assets); }),
-      assignments_(assignments),
-      options_(std::move(options)),
-      base_(load_(assignments)) {
-    begin(file, framingOf(file, assignments, base_));
-}
-
-Sequence::Sequence(const Scene& scene, SequenceOptions options, Assets& assets)
-    : load_([scene, &assets](const Assignments& changes) {
-          return changes.empty() ? scene : varied(scene, changes, assets);
-      }),
-      options_(std::move(options)),
-      base_(scene) {
-    begin("the scene", Framing::None);
-}
-
-void Sequence::begin(const std::string& name, Framing framing) {
+Sequence::Sequence(SceneDraft base, SequenceOptions options) : options_(std::move(options)), base_(base.scene()) {
     if ((options_.animates || options_.startSeconds) && std::ranges::none_of(base_.objects, isAnimated))
-        throw Error("{}: nothing in it has an animation", name);
-    sweepsIntegers_ = options_.sweep && isIntegerKey(base_, options_.sweep->key);
+        throw Error("nothing in the scene has an animation");
+    sweepsIntegers_ = options_.sweep && isIntegerKey(base_, KeyPath::parse(options_.sweep->key));
     count_ = options_.frames.value_or(naturalCount());
-    if (options_.isSequence()) holdCamera(framing);
-    if (options_.sweep) checkSweep();
+    if (options_.isSequence()) holdCameraAndExposure(base);
+    if (options_.sweep) {
+        prepareSweep(base);
+    } else {
+        variants_.push_back(std::move(base));
+    }
 }
 
-// A bad value should not take a night to find.
-void Sequence::checkSweep() const {
+void Sequence::prepareSweep(const SceneDraft& base) {
     const auto listed = static_cast<int>(options_.sweep->values.size());
     if (count_ < listed) throw Error("{} frames cannot show the sweep's {} values", count_, listed);
     for (int frame = 1; frame <= count_; ++frame) {
-        const bool isNew = listed > 0 && (frame == 1 || sweptValue(frame) != sweptValue(frame - 1));
-        if (isNew || frame == count_) within(label(frame), [&] { scene(frame); });
+        within(label(frame), [&] {
+            if (variantOf(frame) == variants_.size()) {
+                variants_.push_back(base);
+                variants_.back().apply(sweepEdit(frame));
+                variants_.back().scene();
+            }
+            if (frame == count_) scene(frame);
+        });
     }
 }
 
@@ -114,11 +95,16 @@ int Sequence::naturalCount() const {
 }
 
 // All of the motion, from every side that it will be seen from.
-Camera Sequence::framingCamera() const {
+Camera Sequence::framingCamera(const SceneDraft& base) const {
     constexpr int moments = 8;
     Extent bounds = options_.animates ? Extent() : boundsOf(base_);
-    for (int i = 0; i <= moments && options_.animates; ++i)
-        bounds.grow(boundsOf(scene(1 + (count_ - 1) * i / moments)));
+    for (int i = 0; i <= moments && options_.animates; ++i) {
+        const int frame = 1 + (count_ - 1) * i / moments;
+        SceneDraft posed = base;
+        pose(posed, frame);
+        if (options_.sweep) posed.apply(sweepEdit(frame));
+        bounds.grow(boundsOf(posed.scene()));
+    }
     Camera camera = framed(base_.camera, bounds, base_.film.aspect());
     for (int i = 1; i < 4 * moments && options_.turns; ++i) {
         const Camera other = turned(camera, 90.0F * static_cast<float>(i) / moments);
@@ -128,12 +114,15 @@ Camera Sequence::framingCamera() const {
     return camera;
 }
 
-// A camera that is derived from the scene's bounds would follow whatever moves.
-void Sequence::holdCamera(Framing framing) {
-    if (framing == Framing::None) return;
-    const Camera camera = framing == Framing::Whole ? framingCamera() : base_.camera;
-    for (const auto& [key, point] : {std::pair{"position", camera.position}, std::pair{"target", camera.target}})
-        assignments_.push_back(fmt::format("camera.{}=[{},{},{}]", key, point.x, point.y, point.z));
+// A camera that is derived from the scene's bounds would follow whatever moves, and a metered exposure would flicker.
+void Sequence::holdCameraAndExposure(SceneDraft& base) const {
+    if (const Framing framing = base.framing(); framing != Framing::None) {
+        const Camera camera = framing == Framing::Whole ? framingCamera(base) : base_.camera;
+        for (const auto& [key, point] : {std::pair{"position", camera.position}, std::pair{"target", camera.target}})
+            base.apply({{{"camera", key}}, {point.x, point.y, point.z}});
+    }
+    base.apply({{{"film", "exposure"}}, base_.film.display.exposure});
+    base.scene();
 }
 
 double Sequence::secondsAt(double frame) const {
@@ -147,22 +136,29 @@ float Sequence::degreesAt(double frame) const {
 
 std::string Sequence::sweptValue(int frame, double moment) const {
     const Sweep& sweep = *options_.sweep;
-    if (!sweep.values.empty()) return sweep.values[(frame - 1) * sweep.values.size() / count_];
+    if (!sweep.values.empty()) return sweep.values[variantOf(frame)];
     const double t = std::clamp((frame - 1 + (sweepsIntegers_ ? 0 : moment)) / std::max(count_ - 1, 1), 0.0, 1.0);
     const double value =
         sweep.isLogarithmic ? sweep.from * std::pow(sweep.to / sweep.from, t) : std::lerp(sweep.from, sweep.to, t);
     return sweepsIntegers_ ? fmt::format("{:.0f}", value) : fmt::format("{:.7g}", value);
 }
 
-std::vector<std::string> Sequence::posesAt(double seconds) const {
-    std::vector<std::string> assignments;
-    for (size_t i = 0; i < base_.objects.size(); ++i) {
+Edit Sequence::sweepEdit(int frame, double moment) const {
+    return Edit::parse(KeyPath::parse(options_.sweep->key), sweptValue(frame, moment));
+}
+
+size_t Sequence::variantOf(int frame) const {
+    return options_.sweep ? (frame - 1) * options_.sweep->values.size() / count_ : 0;
+}
+
+void Sequence::pose(SceneDraft& draft, double frame) const {
+    for (size_t i = 0; i < base_.objects.size() && (options_.animates || options_.startSeconds); ++i) {
         const Object& object = base_.objects[i];
-        if (isAnimated(object))
-            assignments.push_back(
-                fmt::format("objects.{}.time={}", i, std::max(object.time.value_or(0) + seconds, 0.0)));
+        const KeyPath key = KeyPath{{"objects"}} / i / "time";
+        const bool isSwept = options_.sweep && KeyPath::parse(options_.sweep->key) == key;
+        if (isAnimated(object) && !isSwept)
+            draft.apply({key, std::max(object.time.value_or(0) + secondsAt(frame), 0.0)});
     }
-    return assignments;
 }
 
 Shutter Sequence::shutter(int frame) const {
@@ -170,14 +166,10 @@ Shutter Sequence::shutter(int frame) const {
 }
 
 Scene Sequence::scene(int frame, double moment) const {
-    Assignments assignments = assignments_;
-    if (options_.animates || options_.startSeconds)
-        std::ranges::copy(posesAt(secondsAt(frame + moment)), std::back_inserter(assignments));
-    if (options_.sweep) assignments.push_back(options_.sweep->key + "=" + sweptValue(frame, moment));
-    Scene scene = load_(assignments);
-    // A bare model's exposure is metered, and would flicker.
-    if (options_.isSequence() && !(options_.sweep && options_.sweep->key == "film.exposure"))
-        scene.film.display.exposure = base_.film.display.exposure;
+    SceneDraft draft = variants_[variantOf(frame)];
+    pose(draft, frame + moment);
+    if (options_.sweep && options_.sweep->values.empty()) draft.apply(sweepEdit(frame, moment));
+    Scene scene = draft.scene();
     if (options_.turns) scene.camera = turned(scene.camera, degreesAt(frame + moment));
     return scene;
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "io/scene/assets.h"
 #include "io/scene/scene_reader.h"
 #include "output/shutter.h"
 #include "output/still.h"
@@ -35,16 +34,14 @@ struct SequenceOptions {
     bool isSequence() const { return turns || sweep || animates; }
 };
 
-// The scenes of a turntable, a sweep or an animation, or of several at once. Each frame depends only on its number.
+// The scenes of a turntable, a sweep or an animation, or of several at once. Each frame is a function of the scene
+// that the sequence began with and of its number, so no file that is saved meanwhile changes it.
 class Sequence {
 public:
-    using Assignments = std::vector<std::string>;
+    // Throws if any value of a sweep is wrong, since that should not take a night of rendering to find.
+    Sequence(SceneDraft base, SequenceOptions options);
 
-    // Of a file, as for loadScene.
-    Sequence(const std::string& file, const Assignments& assignments, SequenceOptions options, Assets& assets);
-    // Of a scene whose files the assets hold.
-    Sequence(const Scene& scene, SequenceOptions options, Assets& assets);
-
+    const SequenceOptions& options() const { return options_; }
     int count() const { return count_; }
     // Frames count from 1. What can move between them is taken a `moment` of a frame later.
     Scene scene(int frame, double moment = 0) const;
@@ -54,22 +51,22 @@ public:
     std::string plan(const StillOptions& still) const;
 
 private:
-    void begin(const std::string& name, Framing framing);
     std::string description() const;
-    std::vector<std::string> posesAt(double seconds) const;
     std::string sweptValue(int frame, double moment = 0) const;
+    Edit sweepEdit(int frame, double moment = 0) const;
+    size_t variantOf(int frame) const;
     double secondsAt(double frame) const;
     float degreesAt(double frame) const;
     int naturalCount() const;
-    Camera framingCamera() const;
-    void holdCamera(Framing framing);
-    void checkSweep() const;
+    Camera framingCamera(const SceneDraft& base) const;
+    void holdCameraAndExposure(SceneDraft& base) const;
+    void prepareSweep(const SceneDraft& base);
+    void pose(SceneDraft& draft, double frame) const;
 
-    std::function<Scene(const Assignments&)> load_;
-    Assignments assignments_;
     SequenceOptions options_;
-
     Scene base_;
+    // One for each listed value of a sweep, with its files loaded; otherwise just one.
+    std::vector<SceneDraft> variants_;
     bool sweepsIntegers_ = false;
     int count_ = 1;
 };

@@ -43,13 +43,19 @@ auto asArray(Pixels<Channel> (PathTracer::*read)(Arguments...)) {
     };
 }
 
+struct Hold {
+    std::shared_ptr<const void> asset;
+};
+
 void bindScene(nb::module_& module) {
+    nb::class_<Hold>(module, "Hold").def("__bool__", [](const Hold& hold) { return hold.asset != nullptr; });
     nb::class_<SceneDescription>(module, "Scene")
         .def(nb::init<>())
         .def_static("load", &SceneDescription::load, Unlocked())
         .def("get", &SceneDescription::get, Unlocked())
         .def("set", &SceneDescription::setChecked, Unlocked())
         .def("add", &SceneDescription::addChecked, Unlocked())
+        .def("release", [](SceneDescription& scene, const std::string& name) { return Hold{scene.release(name)}; })
         .def("add_bytes", &addImage<std::uint8_t>)
         .def("add_floats", &addImage<float>)
         .def("add_model",

@@ -4,8 +4,8 @@ namespace lucida {
 namespace {
 
 constexpr Range unit{0, 1};
-constexpr Range nonNegative{0, limits::coordinate};
-constexpr Range positive{1e-12, limits::coordinate};
+constexpr Range nonNegative{0, limits::largestNumber};
+constexpr Range positive{1e-12, limits::largestNumber};
 constexpr Range meanCosine{-0.99, 0.99};
 constexpr Slider strength{0, 1000, true};
 
@@ -19,14 +19,31 @@ Fields required(Fields fields) {
     return fields;
 }
 
+template <class Value>
+void clampTo(Range range, Value& value) {
+    if constexpr (std::is_arithmetic_v<Value> && !std::is_same_v<Value, bool>) {
+        value = static_cast<Value>(std::clamp<double>(std::isnan(value) ? 0 : value, range.min, range.max));
+    } else if constexpr (requires { Value::length(); }) {
+        for (int i = 0; i < Value::length(); ++i) clampTo(range, value[i]);
+    } else if constexpr (requires { value.has_value(); }) {
+        if (value) clampTo(range, *value);
+    } else if constexpr (std::is_same_v<Value, PointTriple> || std::is_same_v<Value, ColorTriple>) {
+        for (auto& corner : value) clampTo(range, corner);
+    }
+}
+
 Fields solidFields(Material& m) {
     return {
-        {"attenuation_color", &m.attenuationColor, "What is left of white light after attenuation_distance inside.",
-         unit},
-        {"attenuation_distance", &m.attenuationDistance, "In scene units.", positive, {0.001F, 100, true}},
-        {"scatter_albedo", &m.scatterAlbedo, "The share of that attenuation which scatters, and is not absorbed.",
-         unit},
-        {"scatter_anisotropy", &m.scatterAnisotropy, "Above 0 it scatters forward, below 0 back.", meanCosine},
+        Field{"attenuation_color", &m.attenuationColor,
+              "What is left of white light after attenuation_distance inside.", unit}
+            .shownAs("Color inside"),
+        Field{"attenuation_distance", &m.attenuationDistance, "In scene units.", positive, {0.001F, 100, true}}.shownAs(
+            "After a depth of"),
+        Field{"scatter_albedo", &m.scatterAlbedo, "The share of that attenuation which scatters, and is not absorbed.",
+              unit}
+            .shownAs("Cloudiness"),
+        Field{"scatter_anisotropy", &m.scatterAnisotropy, "Above 0 it scatters forward, below 0 back.", meanCosine}
+            .shownAs("Forward scattering"),
         {"priority",
          &m.priority,
          "Where solids overlap, the higher one owns the space; of equals, the one entered last.",
@@ -40,7 +57,7 @@ Fields pbrFields(Material& m) {
         {"base_color", &m.color, "Diffuse albedo, a metal's reflectance, or the tint of transmitted light.", unit},
         {"metallic", &m.metallic, "0 is a dielectric, 1 a metal.", unit},
         {"roughness", &m.roughness, "GGX alpha is its square.", unit},
-        {"ior", &m.ior, "Index of refraction.", {1, 1000}, {1, 3}},
+        Field{"ior", &m.ior, "Index of refraction.", {1, 1000}, {1, 3}}.shownAs("Index of refraction"),
         {"specular", &m.specular, "Scales a dielectric's reflection.", unit},
         {"specular_color", &m.specularColor, "Tints a dielectric's reflection, seen head on.", nonNegative},
         {"transmission", &m.transmission, "How much of the diffuse light passes through instead, as in glass.", unit},
@@ -48,34 +65,51 @@ Fields pbrFields(Material& m) {
     };
     const Fields layers{
         {"dispersion", &m.dispersion, "20 divided by the Abbe number.", {0, 100}, {0, 10}},
-        {"diffuse_transmission", &m.diffuseTransmission, "How much diffuse light leaves at the back, as in a leaf.",
-         unit},
-        {"diffuse_transmission_color", &m.diffuseTransmissionColor, "The colour of that light.", unit},
+        Field{"diffuse_transmission", &m.diffuseTransmission,
+              "How much diffuse light leaves at the back, as in a leaf.", unit}
+            .shownAs("Translucency"),
+        Field{"diffuse_transmission_color", &m.diffuseTransmissionColor, "The colour of that light.", unit}.shownAs(
+            "Translucent color"),
         {"subsurface", &m.subsurface, "How much of the diffuse light walks under the surface, as in wax or skin.",
          unit},
         {"subsurface_radius", &m.subsurfaceRadius, "Its mean free path there, for each channel, in scene units.",
          nonNegative},
         {"clearcoat", &m.clearcoat, "A layer of varnish on top.", unit},
-        {"clearcoat_roughness", &m.clearcoatRoughness, "The varnish's roughness.", unit},
+        Field{"clearcoat_roughness", &m.clearcoatRoughness, "The varnish's roughness.", unit}.shownAs(
+            "Coat's roughness"),
         {"sheen_color", &m.sheenColor, "The glow of fibres at grazing angles.", unit},
         {"sheen_roughness", &m.sheenRoughness, "How far the sheen spreads.", unit},
         {"anisotropy", &m.anisotropy, "Stretches highlights along the tangent.", unit},
-        {"anisotropy_rotation", &m.anisotropyRotation, "Turns that direction, in degrees.", {}, {-180, 180}},
+        Field{"anisotropy_rotation", &m.anisotropyRotation, "Turns that direction, in degrees.", {}, {-180, 180}}.in(
+            "°"),
         {"iridescence", &m.iridescence, "A thin film that colours reflections.", unit},
-        {"iridescence_ior", &m.iridescenceIor, "The film's index of refraction.", {1, 10}, {1, 3}},
-        {"iridescence_thickness", &m.iridescenceThickness, "The film's thickness in nanometres.", {0, 1e5}, {0, 1200}},
-        {"iridescence_thickness_min",
-         &m.iridescenceThicknessMin,
-         "Its thickness where its texture is 0.",
-         {0, 1e5},
-         {0, 1200}},
-        {"normal_scale", &m.normalScale, "The strength of the normal map.", {-1000, 1000}, {0, 4}},
-        {"clearcoat_normal_scale",
-         &m.clearcoatNormalScale,
-         "The strength of the varnish's normal map.",
-         {-1000, 1000},
-         {0, 4}},
-        {"specular_glossiness", &m.specularGlossiness, "Takes specular_color itself as the reflectance, seen head on."},
+        Field{"iridescence_ior", &m.iridescenceIor, "The film's index of refraction.", {1, 10}, {1, 3}}.shownAs(
+            "Film's index"),
+        Field{"iridescence_thickness",
+              &m.iridescenceThickness,
+              "The film's thickness in nanometres.",
+              {0, 1e5},
+              {0, 1200}}
+            .shownAs("Film's thickness")
+            .in(" nm"),
+        Field{"iridescence_thickness_min",
+              &m.iridescenceThicknessMin,
+              "Its thickness where its texture is 0.",
+              {0, 1e5},
+              {0, 1200}}
+            .shownAs("Film's thinnest")
+            .in(" nm"),
+        Field{"normal_scale", &m.normalScale, "The strength of the normal map.", {-1000, 1000}, {0, 4}}.shownAs(
+            "Relief"),
+        Field{"clearcoat_normal_scale",
+              &m.clearcoatNormalScale,
+              "The strength of the varnish's normal map.",
+              {-1000, 1000},
+              {0, 4}}
+            .shownAs("Coat's relief"),
+        Field{"specular_glossiness", &m.specularGlossiness,
+              "Takes specular_color itself as the reflectance, seen head on."}
+            .shownAs("Direct reflectance"),
         {"unlit", &m.unlit, "Shows base_color as it is, and reflects nothing."},
     };
     return base + solidFields(m) + layers;
@@ -93,7 +127,7 @@ Fields typeFields(Material& m) {
             };
         case MaterialType::Glass:
             return Fields{
-                       {"ior", &m.ior, "Index of refraction.", {0.1, 10}, {1, 3}},
+                       Field{"ior", &m.ior, "Index of refraction.", {0.1, 10}, {1, 3}}.shownAs("Index of refraction"),
                        {"color", &m.color, "Tints each refraction.", unit},
                        {"roughness", &m.roughness, "GGX alpha is its square.", unit},
                        {"fresnel", &m.fresnel, "The exact equations, or Schlick's approximation."},
@@ -117,47 +151,75 @@ Fields shapeFields(Object& o) {
                 {{"point", &o.point, "Any point of the plane."}, {"normal", &o.normal, "Points to the front."}});
         case Shape::Quad:
             return required({{"corner", &o.point, "One corner."},
-                             {"u", &o.u, "One edge."},
-                             {"v", &o.v, "The other edge; u x v points to the front."}});
+                             Field{"u", &o.u, "One edge."}.shownAs("First edge"),
+                             Field{"v", &o.v, "The other edge; u x v points to the front."}.shownAs("Second edge")});
         case Shape::Box:
-            return required({{"min", &o.box.min, "One corner."}, {"max", &o.box.max, "The opposite corner."}});
+            return required({Field{"min", &o.box.min, "One corner."}.shownAs("From corner"),
+                             Field{"max", &o.box.max, "The opposite corner."}.shownAs("To corner")});
         case Shape::Triangle:
             return required({{"vertices", &o.vertices, "Counter-clockwise from the front."}}) +
                    Fields{{"colors", &o.colors, "Interpolated; they multiply reflectance and emission.", unit}};
         case Shape::Model: break;
     }
-    return required({{"file", &o.file, "A glTF, FBX, USD, STEP, IGES, 3MF, OBJ, PLY or STL file."}}) +
+    return required({Field{"file", &o.file, "A glTF, FBX, USD, STEP, IGES, 3MF, OBJ, PLY or STL file."}.ofKind(
+               Field::Kind::Source)}) +
            Fields{
-               {"smooth", &o.smooth, "Computes normals where the file has none."},
-               {"smooth_angle",
-                &o.smoothAngle,
-                "Under smooth, edges that turn by more degrees than this stay sharp.",
-                {0, 180}},
+               Field{"smooth", &o.smooth, "Computes normals where the file has none."}.ofKind(Field::Kind::Source),
+               Field{"smooth_angle",
+                     &o.smoothAngle,
+                     "Under smooth, edges that turn by more degrees than this stay sharp.",
+                     {0, 180}}
+                   .in("°")
+                   .ofKind(Field::Kind::Source),
                {"up_axis", &o.upAxis, "The axis that points up in the file."},
-               {"variant", &o.variant, "One of a glTF's material variants, or SET=CHOICE of a USD's."},
-               {"animation", &o.animation,
-                "The name or number of one of its animations, or all; by default the first."},
-               {"time", &o.time, "Poses the model at this second of its animation.", {0, 1e9}},
+               Field{"variant", &o.variant, "One of a glTF's material variants, or SET=CHOICE of a USD's."}.ofKind(
+                   Field::Kind::Source),
+               Field{"animation", &o.animation,
+                     "The name or number of one of its animations, or all; by default the first."}
+                   .ofKind(Field::Kind::Source),
+               Field{"time", &o.time, "Poses the model at this second of its animation.", {0, 1e9}}.in(" s").ofKind(
+                   Field::Kind::Pose),
            };
 }
 
 }  // namespace
+
+Field Field::shownAs(std::string_view text) const {
+    Field field = *this;
+    field.caption = text;
+    return field;
+}
+
+Field Field::in(std::string_view text) const {
+    Field field = *this;
+    field.unit = text;
+    return field;
+}
+
+Field Field::ofKind(Kind other) const {
+    Field field = *this;
+    field.kind = other;
+    return field;
+}
 
 Fields fieldsOf(Camera& c) {
     return {
         {"position", &c.position, "Where the camera stands."},
         {"target", &c.target, "The point that it looks at and orbits."},
         {"up", &c.up, "The direction that is up in the picture."},
-        {"fov", &c.fov, "Vertical field of view, in degrees.", {0.001, 179}, {5, 120}},
+        Field{"fov", &c.fov, "Vertical field of view, in degrees.", {0.001, 179}, {5, 120}}
+            .shownAs("Field of view")
+            .in("°"),
         {"projection", &c.projection, "An orthographic view is as tall as the perspective one is at the target."},
-        {"aperture", &c.aperture, "Lens radius in scene units; 0 is a pinhole.", nonNegative},
+        Field{"aperture", &c.aperture, "Lens radius in scene units; 0 is a pinhole.", nonNegative}.shownAs(
+            "Lens radius"),
         {"focus_distance", &c.focusDistance, "Distance of the sharp plane; by default that of the target.", positive},
         {"blades",
          &c.blades,
          "Sides of the aperture, which shape its blur; fewer than 3 is a circle.",
          {0, 64},
          {0, 12}},
-        {"blade_rotation", &c.bladeRotation, "Turns the aperture, in degrees.", {}, {-180, 180}},
+        Field{"blade_rotation", &c.bladeRotation, "Turns the aperture, in degrees.", {}, {-180, 180}}.in("°"),
     };
 }
 
@@ -177,24 +239,31 @@ Fields fieldsOf(Film& f) {
 
 Fields fieldsOf(Display& d) {
     return {
-        {"exposure", &d.exposure, "In stops.", {-64, 64}, {-10, 10}},
-        {"tonemap", &d.tonemap, "How radiance becomes a screen colour."},
+        Field{"exposure", &d.exposure, "In stops.", {-64, 64}, {-10, 10}}.in(" stops"),
+        Field{"tonemap", &d.tonemap, "How radiance becomes a screen colour."}.shownAs("Tone mapping"),
     };
 }
 
 Fields fieldsOf(RenderSettings& r) {
     return {
-        {"max_bounces", &r.maxBounces, "Most scattering events on a path; 1 is direct lighting.", {0, 10000}, {0, 32}},
+        Field{"max_bounces",
+              &r.maxBounces,
+              "Most scattering events on a path; 1 is direct lighting.",
+              {0, 10000},
+              {0, 32}}
+            .shownAs("Most bounces"),
         {"only_bounce", &r.onlyBounce, "Keeps only light that scattered exactly this often.", {0, 10000}, {0, 12}},
         {"sampling", &r.sampling, "mis uses shadow rays; bsdf and uniform are the naive estimators."},
         {"compare", &r.compare, "Another sampling mode for the right half of the picture."},
         {"light_samples", &r.lightSamples, "Shadow rays at each bounce.", {1, 256}, {1, 16}},
-        {"clamp", &r.clamp, "Cap on one indirect sample; 0 is off and unbiased.", nonNegative, strength},
-        {"noise",
-         &r.noise,
-         "Each region stops once its estimated relative error is below this; 0 is never.",
-         unit,
-         {0, 0.5F, true}},
+        Field{"clamp", &r.clamp, "Cap on one indirect sample; 0 is off and unbiased.", nonNegative, strength}.shownAs(
+            "Brightest sample"),
+        Field{"noise",
+              &r.noise,
+              "Each region stops once its estimated relative error is below this; 0 is never.",
+              unit,
+              {0, 0.5F, true}}
+            .shownAs("Stop at noise"),
         {"guiding", &r.guiding, "Learns where indirect light comes from, in scenes where that pays."},
         {"caustics", &r.caustics,
          "Finds the caustics of small lights with photons, whose blur fades as samples come in."},
@@ -215,10 +284,11 @@ Fields fieldsOf(StillSettings& s) {
 
 Fields fieldsOf(Sky& s) {
     return {
-        {"color", &s.color, "The radiance of a uniform sky.", nonNegative},
-        {"file", &s.file, "An equirectangular image, a cube-map cross or a folder of six faces."},
+        Field{"color", &s.color, "The radiance of a uniform sky.", nonNegative}.ofKind(Field::Kind::Source),
+        Field{"file", &s.file, "An equirectangular image, a cube-map cross or a folder of six faces."}.ofKind(
+            Field::Kind::Source),
         {"emission", &s.emission, "Multiplies the sky's light.", nonNegative, {0, 100, true}},
-        {"rotation", &s.rotation, "Turns the sky about +Y, in degrees.", {}, {-180, 180}},
+        Field{"rotation", &s.rotation, "Turns the sky about +Y, in degrees.", {}, {-180, 180}}.in("°"),
     };
 }
 
@@ -228,11 +298,15 @@ Fields fieldsOf(Material& m) {
                {"emission", &m.emission, "Emitted radiance.", nonNegative},
                {"emission_strength", &m.emissionStrength, "Multiplies the emission.", nonNegative, strength},
                {"double_sided", &m.doubleSided, "Emits from the back too."},
-               {"backface_culling", &m.backfaceCulling,
-                "Camera rays pass through the back, unless it is double-sided or transmits."},
-               {"alpha_mode", &m.alphaMode, "Whether alpha cuts holes (mask) or lets a share of the light by (blend)."},
-               {"alpha", &m.alpha, "Coverage.", unit},
-               {"alpha_cutoff", &m.alphaCutoff, "A mask has holes where alpha is below this.", nonNegative, {0, 1}},
+               Field{"backface_culling", &m.backfaceCulling,
+                     "Camera rays pass through the back, unless it is double-sided or transmits."}
+                   .shownAs("Hide the back"),
+               Field{"alpha_mode", &m.alphaMode,
+                     "Whether alpha cuts holes (mask) or lets a share of the light by (blend)."}
+                   .shownAs("Cut-outs"),
+               Field{"alpha", &m.alpha, "Coverage.", unit}.shownAs("Opacity"),
+               Field{"alpha_cutoff", &m.alphaCutoff, "A mask has holes where alpha is below this.", nonNegative, {0, 1}}
+                   .shownAs("Opacity cut-off"),
            };
 }
 
@@ -242,8 +316,10 @@ Fields fieldsOf(Object& o) {
                {"name", &o.name, "Shown in the viewer."},
                {"material", &o.material, "A key of `materials`; on a model it replaces the file's own."},
                {"scale", &o.scale, "Applied first."},
-               {"rotate", &o.rotate, "About the fixed X, then Y, then Z axes, in degrees."},
-               {"translate", &o.translate, "Applied last."},
+               Field{"rotate", &o.rotate, "About the fixed X, then Y, then Z axes, in degrees."}
+                   .shownAs("Rotation")
+                   .in("°"),
+               Field{"translate", &o.translate, "Applied last."}.shownAs("Position"),
                {"hidden", &o.hidden, "Leaves it out of the picture."},
                {"shadow_catcher", &o.shadowCatcher,
                 "The camera sees only the shadows that fall on it, over the background."},
@@ -256,21 +332,23 @@ Fields fieldsOf(Light& l) {
         {"color", &l.color, "Multiplies the intensity.", nonNegative},
         {"intensity", &l.intensity, "Per steradian; for a sun, the irradiance.", nonNegative, strength},
     };
-    const Fields switches{{"visible", &l.visible, "If not, the camera looks through it. Reflections still show it."},
-                          {"hidden", &l.hidden, "Switches it off."}};
+    const Fields switches{
+        Field{"visible", &l.visible, "If not, the camera looks through it. Reflections still show it."}.shownAs(
+            "Seen by the camera"),
+        {"hidden", &l.hidden, "Switches it off."}};
     const Field position{"position", &l.position, "Where it is."};
     const Field radius{"radius", &l.radius, "0 is a point.", nonNegative, {0, 10, true}};
     const Field target{"target", &l.target, "It keeps pointing there, whatever its direction."};
     const std::array<Fields, 4> own{{
         {position, radius},
-        {position,
-         radius,
-         target,
-         direction,
-         {"inner_angle", &l.innerAngle, "Full strength up to here, in degrees from the axis.", {0, 180}},
-         {"outer_angle", &l.outerAngle, "Dark from here on.", {0, 180}}},
-        {direction, {"angle", &l.angle, "The disc's diameter, in degrees.", {0, 180}}},
-        {{"size", &l.size, "Width and height. They change its softness, not its strength.", {1e-6, limits::coordinate}},
+        {position, radius, target, direction,
+         Field{"inner_angle", &l.innerAngle, "Full strength up to here, in degrees from the axis.", {0, 180}}.in("°"),
+         Field{"outer_angle", &l.outerAngle, "Dark from here on.", {0, 180}}.in("°")},
+        {direction, Field{"angle", &l.angle, "The disc's diameter, in degrees.", {0, 180}}.in("°")},
+        {{"size",
+          &l.size,
+          "Width and height. They change its softness, not its strength.",
+          {1e-6, limits::largestNumber}},
          {"shape", &l.shape, "Its outline."},
          position,
          target,
@@ -281,17 +359,17 @@ Fields fieldsOf(Light& l) {
 }
 
 Fields fieldsOf(ImageMap& m) {
-    return required({{"file", &m.file, "The image."}}) +
+    return required({Field{"file", &m.file, "The image."}.ofKind(Field::Kind::Source)}) +
            Fields{
                {"projection", &m.projection, "In the object's frame. By default uv, and box where there are no UVs."},
                {"size", &m.size, "What one repeat covers: the object's units across the image, or UV units.", positive},
-               {"rotation", &m.rotation, "Counter-clockwise, in degrees.", {}, {-180, 180}},
+               Field{"rotation", &m.rotation, "Counter-clockwise, in degrees.", {}, {-180, 180}}.in("°"),
                {"offset", &m.offset, "To the right and up, in repeats."},
            };
 }
 
 Fields fieldsOf(Label& l) {
-    return required({{"file", &l.file, "The image; its alpha is its cover."},
+    return required({Field{"file", &l.file, "The image; its alpha is its cover."}.ofKind(Field::Kind::Source),
                      {"position", &l.position, "Its middle, in the object's frame."},
                      {"width", &l.width, "The height follows from the image.", positive}}) +
            Fields{
@@ -310,8 +388,10 @@ Fields fieldsOf(PartChange& p) {
         {"hidden", &p.hidden, "Leaves it out of the picture."},
         {"material", &p.material, "A key of `materials`, in place of its own."},
         {"scale", &p.scale, "About the part's origin; applied first."},
-        {"rotate", &p.rotate, "There too: about the model's X, then Y, then Z axes, in degrees."},
-        {"translate", &p.translate, "In the model's frame; applied last."},
+        Field{"rotate", &p.rotate, "There too: about the model's X, then Y, then Z axes, in degrees."}
+            .shownAs("Rotation")
+            .in("°"),
+        Field{"translate", &p.translate, "In the model's frame; applied last."}.shownAs("Position"),
     };
 }
 
@@ -325,16 +405,7 @@ Fields fieldsOf(Catcher& c) {
 }
 
 void clampToRanges(const Fields& fields) {
-    for (const Field& field : fields) {
-        const auto clamp = [&](float& value) {
-            value =
-                static_cast<float>(std::clamp<double>(std::isnan(value) ? 0 : value, field.range.min, field.range.max));
-        };
-        if (float* const* number = std::get_if<float*>(&field.value)) clamp(**number);
-        if (Color* const* color = std::get_if<Color*>(&field.value)) {
-            for (int i = 0; i < 3; ++i) clamp((**color)[i]);
-        }
-    }
+    for (const Field& field : fields) std::visit([&](auto* value) { clampTo(field.range, *value); }, field.value);
 }
 
 }  // namespace lucida

@@ -10,8 +10,10 @@
 namespace lucida {
 
 struct Range {
-    double min = -limits::coordinate;
-    double max = limits::coordinate;
+    double min = -limits::largestNumber;
+    double max = limits::largestNumber;
+
+    bool holds(float value) const { return value >= static_cast<float>(min) && value <= static_cast<float>(max); }
 };
 
 // What a slider covers, where that is less than what is allowed.
@@ -28,12 +30,26 @@ struct Field {
                                std::optional<Sampling>*, Pair*, std::optional<Point>*, AreaLightShape*,
                                LabelProjection*, std::optional<MapProjection>*>;
 
+    // What else must happen when its value changes.
+    enum class Kind {
+        Plain,
+        Source,  // It decides what is loaded, so the keys around it are read again.
+        Pose,    // The model is posed again.
+    };
+
     std::string_view key;
     Value value;
     std::string_view help;
     Range range = {};  // of a number, or of each component
     Slider slider = {};
     bool required = false;
+    Kind kind = Kind::Plain;
+    std::string_view caption = {};  // for the panel, if the key's own words will not do
+    std::string_view unit = {};     // as it follows a number
+
+    Field shownAs(std::string_view text) const;
+    Field in(std::string_view text) const;
+    Field ofKind(Kind other) const;
 };
 
 using Fields = std::vector<Field>;
@@ -53,7 +69,7 @@ Fields fieldsOf(Label& label);
 Fields fieldsOf(PartChange& part);
 Fields fieldsOf(Catcher& catcher);
 
-// Brings the numbers that a model file gave into their allowed ranges.
+// Brings each number into its allowed range. One that is not a number becomes 0, or the nearest that is allowed.
 void clampToRanges(const Fields& fields);
 
 }  // namespace lucida

@@ -5,6 +5,7 @@
 #include "io/scene/picture_notes.h"
 #include "io/scene/scene_reader.h"
 #include "io/scene/scene_writer.h"
+#include "scene/validation.h"
 #include "viewer/recent_files.h"
 
 namespace lucida {
@@ -77,19 +78,25 @@ void Document::open(const std::string& file) {
 
 void Document::openWith(const std::string& file, const std::vector<std::string>& assignments) {
     const auto assets = std::make_shared<Assets>(Assets::Splitting::Always);
+    const auto isFramedModel = std::make_shared<bool>();
     const auto read = [=](Assets& from) {
-        if (!file.starts_with(randomPrefix)) return loadScene(file, assignments, from);
-        return randomScene(static_cast<uint>(std::strtoul(file.c_str() + randomPrefix.size(), nullptr, 10)));
+        if (file.starts_with(randomPrefix))
+            return randomScene(static_cast<uint>(std::strtoul(file.c_str() + randomPrefix.size(), nullptr, 10)));
+        SceneDraft draft = openScene(file, from);
+        applyAssignments(draft, assignments);
+        finishScene(draft, file);
+        *isFramedModel = draft.isBareModel() && draft.framing() == Framing::Whole;
+        return draft.scene();
     };
     load(file, assets, read, [=, this, written = timeOf(file)](Scene loaded) {
-        scene = saved_ = std::move(loaded);
+        scene = saved_ = settled_ = std::move(loaded);
         history_ = History(scene);
         assets_ = assets;
         assignments_ = assignments;
         written_ = adopted_ = written;
         nameAfter(file);
         news_.isAnotherScene = true;
-        news_.isFramedModel = isModelFile(pathFromUtf8(file)) && framingOf(file, assignments, scene) == Framing::Whole;
+        news_.isFramedModel = *isFramedModel;
         hasFailedToOpen_ = false;
     });
     replaces_ = hasFailedToOpen_ = true;
@@ -98,9 +105,10 @@ void Document::openWith(const std::string& file, const std::vector<std::string>&
 void Document::setSky(const std::string& file) {
     const auto read = [file](Assets& assets) {
         const std::string name = absoluteName(file);
+        assets.lookAgain(name);
         return Scene{.sky = {.file = name, .image = assets.sky(name)}};
     };
-    load(file, std::make_shared<Assets>(), read, [this](Scene loaded) {
+    load(file, assets_, read, [this](Scene loaded) {
         scene.sky.file = chosenSky_ = loaded.sky.file;
         scene.sky.image = std::move(loaded.sky.image);
         if (!chosenSky_.starts_with(builtinPrefix)) noteRecentFile(chosenSky_);
@@ -110,6 +118,7 @@ void Document::setSky(const std::string& file) {
 void Document::addModel(const std::string& file) {
     const auto read = [file](Assets& assets) {
         Object object{.shape = Shape::Model, .file = absoluteName(file)};
+        assets.lookAgain(object.file);
         object.model = assets.model(object);
         return Scene{.objects = {object}};
     };
@@ -124,14 +133,35 @@ void Document::loadImage(const std::string& file, std::optional<Slot> slot,
     const auto map = std::make_shared<ImageMap>();
     const auto read = [=](Assets& assets) {
         map->file = absoluteName(file);
+        assets.lookAgain(map->file);
         map->image = assets.texture(map->file, slot);
         return Scene();
     };
-    load(file, assets_, read, [=](const Scene& /*empty*/) { take(*map); });
+    load(file, assets_, read, [=, this](const Scene& /*empty*/) {
+        renewImages(map->file);
+        take(*map);
+    });
+}
+
+// A file stands for one image in a saved scene, so what already shows this file must show its new pixels too.
+void Document::renewImages(const std::string& file) {
+    const auto renew = [&](auto& holder, std::optional<Slot> slot) {
+        if (holder.file == file) holder.image = assets_->texture(file, slot);
+    };
+    const auto renewMaps = [&](std::map<std::string, Material>& materials) {
+        for (auto& [name, material] : materials) {
+            for (auto& [slot, map] : material.maps) renew(map, slot);
+        }
+    };
+    renewMaps(scene.materials);
+    for (Object& object : scene.objects) {
+        renewMaps(object.overrides);
+        for (Label& label : object.labels) renew(label, std::nullopt);
+    }
 }
 
 void Document::wear(const std::string& look) {
-    scene = varied(scene, {"look=" + look}, *assets_);
+    scene = edited(scene, {Edit::ofLook(look)}, *assets_);
 }
 
 void Document::startFrom(const Camera& camera) {
@@ -213,6 +243,7 @@ void Document::nameAfter(const std::string& file) {
 }
 
 bool Document::save(const std::string& file) {
+    settleEdits();
     try {
         saveScene(scene, pathFromUtf8(file));
     } catch (const std::exception& error) {
@@ -235,6 +266,17 @@ bool Document::hasChangedOnDisk() const {
 void Document::become(Scene next) {
     news_.hasRenumbered |= next.objects.size() != scene.objects.size() || next.lights.size() != scene.lights.size();
     scene = std::move(next);
+}
+
+void Document::settleEdits() {
+    if (scene == settled_) return;
+    settleEdit(scene, settled_);
+    settled_ = scene;
+}
+
+void Document::endGesture() {
+    settleEdits();
+    history_.record(scene);
 }
 
 void Document::undo() {

@@ -33,7 +33,7 @@ public:
     // As a slot reads it; without one, as a label does.
     void loadImage(const std::string& file, std::optional<Slot> slot, const std::function<void(const ImageMap&)>& take);
     void wear(const std::string& look);
-    Assets copyOfAssets() const { return *assets_; }  // which is cheap
+    Assets& assets() { return *assets_; }
     // Loads the object's model again, for a `variant`, `smooth`, `animation` or `time` other than it has.
     // This one may come during a load; the latest then waits.
     void changeModel(size_t index, const Object& wanted);
@@ -55,7 +55,9 @@ public:
 
     // Changes the camera that it was opened with.
     void startFrom(const Camera& camera);
-    void endGesture() { history_.record(scene); }
+    // Brings the edits since the last call into their ranges, and takes them back if they break a rule of the format.
+    void settleEdits();
+    void endGesture();
     void undo();
     void redo();
 
@@ -69,6 +71,7 @@ private:
 
     void load(const std::string& file, std::shared_ptr<Assets> assets, std::function<Scene(Assets&)> read,
               Arrival arrival);
+    void renewImages(const std::string& file);
     void openWith(const std::string& file, const std::vector<std::string>& assignments);
     void receive(Loaded loaded);
     void become(Scene next);
@@ -76,6 +79,7 @@ private:
     void nameAfter(const std::string& file);
 
     Scene saved_;
+    Scene settled_;  // as settleEdits last left the scene
     History history_{scene};
     std::string sceneFile_;
     std::vector<std::string> assignments_;  // that it was opened with, until they are saved into it

@@ -1,5 +1,4 @@
 #include "viewer/editors.h"
-#include "viewer/captions.h"
 
 #include <imgui.h>
 #include <imgui_stdlib.h>
@@ -24,7 +23,7 @@ float dragSpeed(float magnitude) {
 }
 
 std::string formatOf(const Field& field, std::string number) {
-    return number += unitOf(field.key);
+    return number += field.unit;
 }
 
 // A bar that fills from the left, since a knob would lie under the digits.

@@ -19,7 +19,7 @@ void putOn(Workbench& bench, const MaterialLibrary::Entry& entry, const Selectio
     bench.attempt([&] {
         const vec2 size = sizeOf(bench.selectedObject());
         Material material = resized(entry.material, size.x, size.y);
-        loadMaps(material, bench.assets);
+        loadMaps(material, bench.document.assets());
         bench.material = give(bench.scene(), selection, entry.name, material);
     });
 }
@@ -51,7 +51,7 @@ void drawAdding(Workbench& bench) {
         const vec2 size = sizeOf(bench.selectedObject());
         Shot swatch = MaterialLibrary::swatchOf(
             bench.newName.empty() ? bench.material.name : std::exchange(bench.newName, {}),
-            resized(valueOf(bench.scene(), bench.material), 1 / size.x, 1 / size.y), bench.assets);
+            resized(valueOf(bench.scene(), bench.material), 1 / size.x, 1 / size.y), bench.document.assets());
         bench.viewport->startStills({[=] { return swatch; }}, [&bench] { bench.library.refresh(); });
     });
 }

@@ -1,5 +1,4 @@
 #include "scene/maps.h"
-#include "viewer/captions.h"
 #include "viewer/tabs.h"
 
 #include <imgui.h>
@@ -41,12 +40,15 @@ void drawSlot(Workbench& bench, FileFlow& files, Material& material, Slot slot) 
 
 // Those with an image come first.
 void drawMaps(Workbench& bench, FileFlow& files, Material& material) {
+    const Fields fields = fieldsOf(material);
     std::map<std::pair<bool, Slot>, std::string_view> slots;
     for (const auto& [key, slot] : mapSlots(material.type)) slots[{!imageIn(material, slot), slot}] = key;
     for (const auto& [place, key] : slots) {
         const Slot slot = place.second;
+        const auto field = std::ranges::find(fields, key, &Field::key);
         const std::string file = material.maps.contains(slot) ? material.maps.at(slot).file : "the model's own";
-        if (bench.widgets.imageItem(captionOf(key), place.first ? "" : file.substr(file.rfind('/') + 1),
+        if (bench.widgets.imageItem(captionOf(key, field != fields.end() ? field->caption : ""),
+                                    place.first ? "" : file.substr(file.rfind('/') + 1),
                                     bench.thumbnails.of(imageIn(material, slot)), bench.slot == slot))
             bench.slot = bench.slot == slot ? std::nullopt : std::optional(slot);
         if (bench.slot != slot) continue;

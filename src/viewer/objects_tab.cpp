@@ -120,9 +120,6 @@ void drawLabelFields(Workbench& bench, Label& label) {
     drawMaterialChoice(bench, label.material, "(the surface's own)");
     bench.widgets.fields(without(fields, {"file", "material"}));
     if (label.depth && !before.depth) label.depth = label.width;
-    const bool isOnAxis =
-        label.projection == LabelProjection::Cylindrical && glm::cross(vec3(label.position), label.up) == vec3(0);
-    if (label.direction == vec3(0) || label.up == vec3(0) || isOnAxis) label = before;
 }
 
 void drawLabels(Workbench& bench, FileFlow& files, const Selection& selection) {
@@ -166,7 +163,6 @@ void drawLightFields(Workbench& bench, Light& light) {
     bench.widgets.fields(without(fields, {light.target ? "direction" : ""}));
     if (light.target && !before.target) light.target = bench.scene().camera.target;
     if (!light.target && before.target) light.direction = before.aim();
-    if (light.aim() == vec3(0) || light.up == vec3(0)) light = before;
     // The inner angle gives way to the outer, and comes back while that is still being dragged or typed.
     float& inner = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("inner"), light.innerAngle);
     if (bench.widgets.held() != "outer_angle") inner = light.innerAngle;

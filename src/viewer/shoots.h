@@ -16,7 +16,7 @@ struct Shoot {
 
 Shoot stillShoot(const Scene& scene, const StillOptions& options);
 // Each look in each view. These two throw what can be found before any rendering.
-Shoot shootOfAll(const Scene& scene, const StillOptions& options, Assets assets);
-Shoot filmShoot(const Scene& scene, const StillOptions& options, const SequenceOptions& motion, Assets assets);
+Shoot shootOfAll(const Scene& scene, const StillOptions& options, Assets& assets);
+Shoot filmShoot(const Scene& scene, const StillOptions& options, const SequenceOptions& motion, Assets& assets);
 
 }  // namespace lucida

@@ -52,8 +52,8 @@ void StillDialog::start() {
                                .hasLayers = hasLayers_ && imageFormatOf(path) == ImageFormat::Exr};
     try {
         Shoot shoot = kind_ == Kind::Still  ? stillShoot(scene, options)
-                      : kind_ == Kind::Film ? filmShoot(scene, options, motion_, bench_.document.copyOfAssets())
-                                            : shootOfAll(scene, options, bench_.document.copyOfAssets());
+                      : kind_ == Kind::Film ? filmShoot(scene, options, motion_, bench_.document.assets())
+                                            : shootOfAll(scene, options, bench_.document.assets());
         const auto old = std::ranges::find_if(shoot.files, [](const Path& file) { return exists(file); });
         if (old != shoot.files.end() && std::exchange(mayReplace_, file_) != file_)
             throw Error("{} exists. Start again to replace it.", utf8(*old));
@@ -81,7 +81,7 @@ void StillDialog::drawMotion() {
     if (!motion_.animates) widgets.field({"frames", &frames, "Of the whole turn.", {1, 1e6}});
     motion_.frames = motion_.animates ? std::nullopt : std::optional(frames);
     vec2 timing(motion_.framesPerSecond, motion_.shutter);
-    widgets.field({"fps", &timing.x, "Of the film.", {1e-3, 1e6}});
+    widgets.field(Field{"fps", &timing.x, "Of the film.", {1e-3, 1e6}}.shownAs("Frames a second"));
     widgets.field({"motion_blur", &timing.y, "The share of each frame's time that is exposed.", {0, 1}});
     motion_.framesPerSecond = timing.x;
     motion_.shutter = timing.y;

@@ -16,7 +16,8 @@ void drawBackdrop(Workbench& bench) {
     auto kind = static_cast<size_t>(floor == scene.objects.end() ? Floor::None : kindOfFloor(*floor));
     if (bench.widgets.choice("floor", kind, spelt("none", "shadow catcher", "curved sweep"),
                              "What the product stands on.")) {
-        setFloor(scene, static_cast<Floor>(kind), bench.assets.model({.file = std::string(sweepFile), .smooth = true}));
+        setFloor(scene, static_cast<Floor>(kind),
+                 bench.document.assets().model({.file = std::string(sweepFile), .smooth = true}));
         bench.selection.reset();
     } else if (floor != scene.objects.end() && floor->shadowCatcher) {
         drawCatcherFields(bench, *floor);
@@ -52,7 +53,7 @@ void drawLighting(Workbench& bench) {
          {std::pair{"Softbox", Rig::Softbox}, std::pair{"Three-point", Rig::ThreePoint}, std::pair{"Rim", Rig::Rim}}) {
         if (bench.widgets.button(label)) {
             if (scene.sky.file == defaultSky)  // whose sun would throw a hard shadow
-                scene.sky = {.file = "builtin:studio", .image = bench.assets.sky("builtin:studio")};
+                scene.sky = {.file = "builtin:studio", .image = bench.document.assets().sky("builtin:studio")};
             setRig(scene, rig);
             bench.selection.reset();
         }

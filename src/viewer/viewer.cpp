@@ -115,7 +115,6 @@ void Viewer::edit() {
     const float aspect = pictureArea().x / pictureArea().y;
     if (std::exchange(isToFit_, false) && aspect < document_.scene.film.aspect())
         document_.startFrom(backedOff(camera, boundsOf(document_.scene), aspect));
-    const Camera before = camera;
     bench_.sight = {
         bench_.view.showsFilm || still_.isOpen() ? showingFilm(camera, document_.scene.film.aspect(), aspect) : camera,
         pictureArea()};
@@ -130,7 +129,7 @@ void Viewer::edit() {
     if (isEditable()) pointer_.act(window_->input(), !gizmos_.hasPointer());
     if (bench_.tool) drawPrompt(pictureArea(), bench_.tool->prompt);
     for (const Window::Key key : window_->input().keys) press(key);
-    if (!(camera.distance() > 0) || camera.up == vec3(0)) camera = before;
+    document_.settleEdits();
     if (!ImGui::IsAnyMouseDown() && !ImGui::IsAnyItemActive() && !pointer_.isInGesture()) document_.endGesture();
 }
 

@@ -6,7 +6,6 @@
 #include <bit>
 
 #include "core/text.h"
-#include "viewer/captions.h"
 #include "viewer/editors.h"
 
 namespace lucida {
@@ -24,8 +23,8 @@ void tooltip(std::string_view help) {
 }
 
 // A caption that is too long for its column gets a line of its own.
-void beginRow(std::string_view key, std::string_view help) {
-    const std::string label = captionOf(key);
+void beginRow(std::string_view key, std::string_view caption, std::string_view help) {
+    const std::string label = captionOf(key, caption);
     const float left = ImGui::GetCursorPosX();
     const float column = labelEms * ImGui::GetFontSize();
     ImGui::AlignTextToFramePadding();
@@ -49,6 +48,14 @@ bool selectable(std::string_view text, bool selected) {
 
 }  // namespace
 
+std::string captionOf(std::string_view key, std::string_view caption) {
+    if (!caption.empty()) return std::string(caption);
+    std::string words(key);
+    std::ranges::replace(words, '_', ' ');
+    words[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(words[0])));
+    return words;
+}
+
 void Widgets::beginFrame() {
     areas_.clear();
     held_ = {};
@@ -58,15 +65,16 @@ void Widgets::field(const Field& field) {
     const auto visit = [&]<class T>(T* value) {
         if constexpr (std::is_enum_v<T>) {
             auto index = static_cast<size_t>(*value);
-            if (choice(field.key, index, namesOf<T>, field.help)) *value = static_cast<T>(index);
+            if (choice(field.key, index, namesOf<T>, field.help, field.caption)) *value = static_cast<T>(index);
         } else if constexpr (Choice<T>) {
             using Enum = typename T::value_type;
             std::vector<std::string_view> names{std::is_same_v<Enum, MapProjection> ? "automatic" : "off"};
             names.insert(names.end(), namesOf<Enum>.begin(), namesOf<Enum>.end());
             size_t index = *value ? static_cast<size_t>(**value) + 1 : 0;
-            if (choice(field.key, index, names, field.help)) *value = index == 0 ? T() : static_cast<Enum>(index - 1);
+            if (choice(field.key, index, names, field.help, field.caption))
+                *value = index == 0 ? T() : static_cast<Enum>(index - 1);
         } else {
-            beginRow(field.key, field.help);
+            beginRow(field.key, field.caption, field.help);
             editValue(field);
             if (ImGui::IsItemActive()) held_ = field.key;
             remember(field.key);
@@ -81,8 +89,8 @@ void Widgets::fields(const Fields& fields) {
 }
 
 bool Widgets::choice(std::string_view key, size_t& index, std::span<const std::string_view> names,
-                     std::string_view help) {
-    beginRow(key, help);
+                     std::string_view help, std::string_view caption) {
+    beginRow(key, caption, help);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 padding = ImGui::GetStyle().FramePadding;
     const ImVec4 clip(corner.x, corner.y, corner.x + ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight(),

@@ -28,7 +28,8 @@ public:
     void field(const Field& field);
     void fields(const Fields& fields);
     // Returns whether `index` was changed.
-    bool choice(std::string_view key, size_t& index, std::span<const std::string_view> names, std::string_view help);
+    bool choice(std::string_view key, size_t& index, std::span<const std::string_view> names, std::string_view help,
+                std::string_view caption = {});
     bool button(const char* label);
     bool listItem(const std::string& text, bool selected);
     void textBox(const char* hint, std::string& text);
@@ -54,6 +55,9 @@ private:
     std::string_view held_;
     std::optional<size_t> listed_;  // the selection that the list last showed
 };
+
+// The field's own caption if it has one, and else the words of its key.
+std::string captionOf(std::string_view key, std::string_view caption);
 
 // A framed child window.
 void beginList(const char* id, float rows);

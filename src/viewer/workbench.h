@@ -29,7 +29,6 @@ struct Workbench {
     Widgets widgets;
     Thumbnails thumbnails;
     MaterialLibrary library;
-    Assets assets;  // for what is small enough to be loaded on the interface's thread
     ViewSettings view;
     Sight sight;  // of the picture as it is shown, in ImGui's units
     Tab tab = Tab::Camera;

@@ -2,7 +2,6 @@
 #include "io/image/radiance.h"
 #include "io/model/model_reader.h"
 #include "io/model/mtl.h"
-#include "io/scene/assignment.h"
 #include "io/scene/scene_reader.h"
 #include "scene/layout.h"
 
@@ -36,13 +35,12 @@ void obj(std::string_view text, Warnings& warnings) {
     for (const auto& [name, entry] : parseMtl(text)) materialFromMtl(entry, files);
 }
 
-// What follows a tab is a `--set`.
+// What follows a tab is an edit.
 void scene(std::string_view text, Warnings& /*warnings*/) {
     static Assets assets;
     const size_t tab = text.find('\t');
-    Json document = parseJson(text.substr(0, tab), RepeatedKeys::Refuse);
-    if (tab != std::string_view::npos) assign(document, text.substr(tab + 1));
-    parseScene(document.dump(-1, ' ', false, Json::error_handler_t::replace), nowhere, assets);
+    const Scene read = parseScene(text.substr(0, tab), nowhere, assets);
+    if (tab != std::string_view::npos) edited(read, {Edit::parse(text.substr(tab + 1))}, assets);
 }
 
 }  // namespace lucida::fuzz

@@ -1,4 +1,5 @@
 import gc
+import resource
 import signal
 import subprocess
 import sys
@@ -75,6 +76,45 @@ def test_meshes_and_textures_come_from_arrays():
     assert tracer.radiance()[[2, 2, 5], [2, 5, 2]] == pytest.approx(np.outer([1, 0.5, 0.25], [1, 0.5, 0]), abs=0.01)
     assert tracer.image()[2, 2] == pytest.approx([255, 188, 0], abs=1)
     assert tracer._repr_png_().startswith(b"\x89PNG")
+
+
+def resident_megabytes():
+    with open("/proc/self/statm") as figures:
+        return int(figures.read().split()[1]) * resource.getpagesize() / 2**20
+
+
+def test_meshes_and_textures_are_freed_once_nothing_names_them():
+    scene = head_on()
+    tracer = lucida.PathTracer(scene)
+    sizes = []
+    for i in range(40):
+        scene["materials.print"] = {"maps": {"color": scene.add_texture(np.full((512, 512), i / 40))}}
+        scene.add_mesh(np.tile(CORNERS + i / 100, (50_000, 1)), TRIANGLES, material="print")
+        tracer.render()
+        scene["objects"] = []
+        sizes.append(resident_megabytes())
+    assert sizes[-1] - sizes[9] < 40  # each round adds more than 6
+
+
+def test_a_name_that_is_kept_keeps_its_mesh_or_texture():
+    scene = head_on()
+    dark, light = (scene.add_texture(np.full((2, 2), grey)) for grey in (0.25, 0.5))
+    scene["materials.print"] = {"maps": {"color": dark}}
+    scene.add_mesh(CORNERS, TRIANGLES, material="print")
+    objects, scene["objects"] = scene["objects"], []
+    scene["materials.print.maps.color"] = light
+    scene["materials.print.maps.color"], scene["objects"] = dark, objects
+    assert rendered(scene).radiance()[4, 4] == pytest.approx(0.25, abs=0.01)
+    with pytest.raises(lucida.Error, match="no such image"):
+        head_on()["materials.print"] = {"maps": {"color": dark}}
+
+
+def test_a_file_that_is_named_again_is_read_again(tmp_path):
+    scene = head_on()
+    for count in (1, 2):
+        (tmp_path / "m.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\n" + "o a\nf 1 2 3\no b\nf 1 2 3\n"[: 12 * count])
+        scene["objects.0"] = {"file": tmp_path / "m.obj"}
+        assert ("b" in scene["objects.0.parts"]) == (count == 2)
 
 
 def test_layers_and_masks(tmp_path):

@@ -2,6 +2,7 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "core/files_read.h"
 #include "core/progress.h"
 #include "core/text.h"
 #include "io/importer.h"
@@ -27,7 +28,9 @@ std::string_view advice(std::string_view extension) {
 
 Model runAndParse(const Importer& importer, const Path& path, const std::string& variant, Warnings& warnings) {
     std::optional<ProgressStep> half(std::in_place, 0, 2);
+    readFile(path);  // so that it counts among the FilesRead
     std::string glb = runImporter(importer, path, variant, warnings);
+    FilesRead::noteConverted(glb);
     half.emplace(1, 2);
     return parseImported(std::move(glb), path, warnings);
 }

@@ -1,12 +1,10 @@
 #include "io/scene/assets.h"
 
 #include <set>
+#include <utility>
 
-#include "core/embedded.h"
 #include "core/text.h"
-#include "generate/patterns.h"
 #include "io/image/image_reader.h"
-#include "io/image/sky_reader.h"
 #include "scene/maps.h"
 #include "scene/parts.h"
 #include "scene/shading_frames.h"
@@ -14,61 +12,24 @@
 namespace lucida {
 namespace {
 
-// The embedded files of each built-in below `folder`: one file, or a folder's worth.
-std::map<std::string, std::vector<NamedBytes>> builtinsIn(std::string_view folder) {
-    std::map<std::string, std::vector<NamedBytes>> builtins;
-    for (const auto& [path, bytes] : embeddedAssets()) {
-        if (!path.starts_with(folder)) continue;
-        const std::string_view name = path.substr(folder.size());
-        builtins[fmt::format("{}{}", builtinPrefix, name.substr(0, name.find_first_of("./")))].push_back(
-            {std::string(path), bytes});
+constexpr std::string_view adoptedMeshPrefix = "builtin:mesh-";
+constexpr std::string_view adoptedImagePrefix = "builtin:image-";
+
+ContentHash contentOf(const Model& model) {
+    ContentHash hash = 0;
+    for (const auto& [mesh, modelFromMesh, part] : model.pieces) {
+        hash = hashOf(mesh->positions, hashOf(mesh->triangles, hashOf(std::vector{modelFromMesh}, hash)));
+        hash = hashOf(mesh->normals, hashOf(mesh->colors, hashOf(mesh->uvs[0], hash)));
     }
-    return builtins;
+    return hash;
 }
 
-std::vector<NamedBytes> builtin(std::string_view folder, std::string_view name) {
-    const auto builtins = builtinsIn(folder);
-    const auto found =
-        builtins.find(std::string(builtinPrefix) += lowercase(trimmed(name.substr(builtinPrefix.size()))));
-    if (found == builtins.end()) throw Error("there is no such built-in; {}", alternatives(name, keysOf(builtins)));
-    return found->second;
-}
-
-ByteImage builtinPattern(std::string_view file) {
-    const std::string name = lowercase(trimmed(file.substr(builtinPrefix.size())));
-    const std::vector<std::string_view> known = patternNames();
-    if (std::ranges::count(known, name) == 0) throw Error("there is no such built-in; {}", alternatives(name, known));
-    return makePattern(name);
-}
-
-std::vector<std::string> namesIn(std::string_view folder) {
-    std::vector<std::string> names;
-    for (const auto& [name, files] : builtinsIn(folder)) names.push_back(name);
-    return names;
+ContentHash contentOf(const TextureImage& image) {
+    const ContentHash shape = hashOf(std::vector{image.size().x, image.size().y});
+    return std::visit([&](const auto& raster) { return hashOf(raster.pixels, shape); }, image.raster);
 }
 
 }  // namespace
-
-std::vector<std::string> builtinSkies() {
-    return namesIn("skybox/");
-}
-std::vector<std::string> builtinScenes() {
-    return namesIn("scenes/");
-}
-std::string_view builtinSceneText(std::string_view name) {
-    return builtin("scenes/", name).front().bytes;
-}
-
-template <class Read>
-auto Assets::readNamed(const std::string& file, Read read) {
-    Warnings warnings;
-    auto asset = within(file, [&] { return read(warnings); });
-    std::set<std::string_view> said;
-    for (const std::string& warning : warnings) {
-        if (said.insert(warning).second) warnings_.push_back(fmt::format("{}: {}", file, warning));
-    }
-    return asset;
-}
 
 size_t animationOf(const Object& object, const Model& model) {
     std::vector<std::string_view> names;
@@ -85,91 +46,166 @@ size_t animationOf(const Object& object, const Model& model) {
                 alternatives(object.animation, names));
 }
 
-Assets::Source Assets::sourceOf(const Object& object) {
-    return {object.file, object.variant, object.smooth ? std::optional(object.smoothAngle) : std::nullopt};
+template <class Asset, class Read>
+std::shared_ptr<const Asset> Assets::load(const Name& name, const Read& read) {
+    {
+        const std::scoped_lock lock(mutex_);
+        if (const Hold known = sources_[name].asset.lock()) return std::static_pointer_cast<const Asset>(known);
+    }
+    const std::string& file = std::get<0>(name);
+    const auto files = std::make_shared<FilesRead>();
+    const FilesRead::Recording recording(files.get());
+    Warnings warnings;
+    const auto asset = std::make_shared<const Asset>(within(file, [&] { return read(warnings); }));
+
+    const std::scoped_lock lock(mutex_);
+    sources_[name] = {asset, files};
+    hashes_[asset.get()] = {asset, files->hash()};
+    const bool isAdopted = file.starts_with(adoptedMeshPrefix) || file.starts_with(adoptedImagePrefix);
+    if (file.starts_with(builtinPrefix) && !isAdopted) builtins_.push_back(asset);
+    std::set<std::string_view> said;
+    for (const std::string& warning : warnings) {
+        if (said.insert(warning).second) warnings_.push_back(fmt::format("{}: {}", file, warning));
+    }
+    dropExpired();
+    return asset;
 }
 
-void Assets::smoothen(Model& model, float degrees, SmoothMeshes& known) {
-    for (Model::Piece& piece : model.pieces) {
-        auto& smooth = known[piece.mesh];
-        if (!smooth) smooth = std::make_shared<Mesh>(smoothed(*piece.mesh, degrees));
-        piece.mesh = smooth;
+// What is derived keeps its original alive, so the original's address is a safe key, and another pose or another
+// slot's image needs no second reading of the file. `make` returns nothing if the original will do as it is.
+template <class Asset, class Make>
+std::shared_ptr<const Asset> Assets::derive(const std::shared_ptr<const Asset>& original, std::string how,
+                                            const Make& make) {
+    const std::pair<const void*, std::string> key(original.get(), std::move(how));
+    {
+        const std::scoped_lock lock(mutex_);
+        if (const Hold known = derived_[key].lock()) return std::static_pointer_cast<const Asset>(known);
     }
-    std::erase_if(known, [](const auto& entry) { return entry.first.use_count() == 1; });
+    std::optional<Asset> made = make();
+    std::shared_ptr<const Asset> asset = original;
+    if (made) {
+        const auto both = std::make_shared<std::pair<Asset, Hold>>(std::move(*made), original);
+        asset = {both, &both->first};
+    }
+    const ContentHash hash = sourceHashOf(original.get());
+    const std::scoped_lock lock(mutex_);
+    derived_[key] = asset;
+    hashes_[asset.get()] = {asset, hash};
+    dropExpired();
+    return asset;
+}
+
+// Only when the tables have doubled, so that adding many assets takes linear time.
+void Assets::dropExpired() {
+    if (hashes_.size() + sources_.size() + derived_.size() < nextSweep_) return;
+    std::erase_if(sources_, [](const auto& entry) { return entry.second.asset.expired(); });
+    std::erase_if(derived_, [](const auto& entry) { return entry.second.expired(); });
+    std::erase_if(hashes_, [](const auto& entry) { return entry.second.asset.expired(); });
+    nextSweep_ = 2 * (hashes_.size() + sources_.size() + derived_.size());
+}
+
+// Mesh by mesh, so that the poses of a model share the smoothed meshes that do not bend.
+std::shared_ptr<const Model> Assets::smoothedModel(const std::shared_ptr<const Model>& model, float degrees) {
+    const std::string how = fmt::format("smoothed to {}", degrees);
+    return derive(model, how, [&] {
+        Model result = *model;
+        for (Model::Piece& piece : result.pieces)
+            piece.mesh = derive(piece.mesh, how, [&] { return smoothed(*piece.mesh, degrees); });
+        return result;
+    });
 }
 
 std::shared_ptr<const Model> Assets::model(const Object& object) {
-    auto& cached = models_[sourceOf(object)];
-    if (!cached) {
-        const auto plain = models_.find({object.file, object.variant, std::nullopt});
-        Model model =
-            plain != models_.end() && plain->second ? *plain->second : readNamed(object.file, [&](Warnings& warnings) {
-                if (object.file.starts_with(builtinPrefix))
-                    return parseObj(builtin("models/", object.file).front().bytes, {}, warnings);
-                return readModel(pathFromUtf8(object.file), object.variant, warnings);
-            });
-        if (SmoothMeshes none; object.smooth) smoothen(model, object.smoothAngle, none);
-        cached = std::make_shared<Model>(std::move(model));
+    auto model = load<Model>({object.file, Kind::Model, object.variant}, [&](Warnings& warnings) {
+        if (object.file.starts_with(adoptedMeshPrefix))
+            throw Error("this scene has no such mesh, or it has been freed");
+        if (object.file.starts_with(builtinPrefix)) return parseObj(builtinModelText(object.file), {}, warnings);
+        return readModel(pathFromUtf8(object.file), object.variant, warnings);
+    });
+    if (object.time) {
+        const size_t animation = animationOf(object, *model);
+        model = derive(model, fmt::format("animation {} at {}", animation, *object.time),
+                       [&] { return within(object.file, [&] { return model->posed(animation, *object.time); }); });
     }
-    if (object.time) return posed(object, *cached);
-    const bool isJoined = cached->pieces.size() == 1 && !cached->pieces[0].mesh->parts.empty();
-    if (!isJoined || (object.parts.empty() && splitting_ == Splitting::IfChanged)) return cached;
-    auto& split = splitModels_[sourceOf(object)];
-    if (!split) split = std::make_shared<Model>(splitByParts(*cached));
-    return split;
-}
-
-std::string Assets::adopt(Model model) {
-    std::string name = fmt::format("{}mesh-{}", builtinPrefix, models_.size());
-    models_[{name, "", std::nullopt}] = std::make_shared<Model>(std::move(model));
-    return name;
-}
-
-std::string Assets::adopt(TextureImage image) {
-    std::string name = fmt::format("{}image-{}", builtinPrefix, images_.size());
-    images_[name] = std::make_shared<TextureImage>(std::move(image));
-    return name;
-}
-
-std::shared_ptr<const TextureImage> Assets::texture(const std::string& file, std::optional<Slot> slot) {
-    auto& cached = textures_[{file, slot}];
-    if (cached) return cached;
-    auto& plain = images_[file];
-    if (!plain) {
-        plain = std::make_shared<TextureImage>(within(file, [&] {
-            if (file.starts_with(builtinPrefix)) return TextureImage{builtinPattern(file)};
-            const std::string bytes = readFile(pathFromUtf8(file));
-            if (imageBytes_ + decodedBytes(bytes) > 4 * limits::textureBytes)
-                throw Error("with it, the maps and labels decode to more than the limit of {} MiB",
-                            4 * limits::textureBytes >> 20);
-            imageBytes_ += decodedBytes(bytes);
-            return decodeTexture(bytes);
-        }));
-    }
-    std::optional<TextureImage> adapted = slot ? adaptedTo(*slot, *plain) : withColorsBled(*plain);
-    return cached = adapted ? std::make_shared<TextureImage>(std::move(*adapted)) : plain;
-}
-
-std::shared_ptr<const Model> Assets::posed(const Object& object, const Model& atRest) {
-    const Source source = sourceOf(object);
-    const size_t animation = animationOf(object, atRest);
-    std::erase_if(poses_, [](const auto& entry) { return entry.second.expired(); });
-    std::weak_ptr<const Model>& known = poses_[{source, animation, *object.time}];
-    if (!known.expired()) return known.lock();
-    const auto model =
-        std::make_shared<Model>(within(object.file, [&] { return atRest.posed(animation, *object.time); }));
-    if (object.smooth) smoothen(*model, object.smoothAngle, smoothPoses_[object.smoothAngle]);
-    known = model;
-    return model;
+    if (object.smooth) model = smoothedModel(model, object.smoothAngle);
+    const bool isJoined = model->pieces.size() == 1 && !model->pieces[0].mesh->parts.empty();
+    if (!isJoined || (object.parts.empty() && splitting_ == Splitting::IfChanged)) return model;
+    return derive(model, "split", [&] { return splitByParts(*model); });
 }
 
 std::shared_ptr<const Image> Assets::sky(const std::string& file) {
-    auto& cached = skies_[file];
-    if (cached) return cached;
-    return cached = std::make_shared<Image>(readNamed(file, [&](Warnings& warnings) {
-               return file.starts_with(builtinPrefix) ? decodeSky(builtin("skybox/", file), warnings)
-                                                      : readSky(pathFromUtf8(file), warnings);
-           }));
+    return load<Image>({file, Kind::Sky, ""}, [&](Warnings& warnings) {
+        return file.starts_with(builtinPrefix) ? decodeSky(builtinSkyFiles(file), warnings)
+                                               : readSky(pathFromUtf8(file), warnings);
+    });
+}
+
+std::uint64_t Assets::textureBytesInUse() const {
+    const std::scoped_lock lock(mutex_);
+    std::uint64_t bytes = 0;
+    for (const auto& [name, source] : sources_) {
+        const auto image = std::static_pointer_cast<const TextureImage>(
+            std::get<1>(name) == Kind::Texture ? source.asset.lock() : nullptr);
+        if (image)
+            bytes +=
+                std::visit([](const auto& raster) { return std::span(raster.pixels).size_bytes(); }, image->raster);
+    }
+    return bytes;
+}
+
+std::shared_ptr<const TextureImage> Assets::texture(const std::string& file, std::optional<Slot> slot) {
+    constexpr std::uint64_t mostBytes = 4 * limits::textureBytes;
+    const auto image = load<TextureImage>({file, Kind::Texture, ""}, [&](Warnings& /*none*/) {
+        if (file.starts_with(adoptedImagePrefix)) throw Error("this scene has no such image, or it has been freed");
+        if (file.starts_with(builtinPrefix)) return TextureImage{builtinPattern(file)};
+        const std::string bytes = readFile(pathFromUtf8(file));
+        if (textureBytesInUse() + decodedBytes(bytes) > mostBytes)
+            throw Error("with it, the maps and labels decode to more than the limit of {} MiB", mostBytes >> 20);
+        return decodeTexture(bytes);
+    });
+    return derive(image, slot ? fmt::format("slot {}", static_cast<int>(*slot)) : "label",
+                  [&] { return slot ? adaptedTo(*slot, *image) : withColorsBled(*image); });
+}
+
+std::pair<std::string, Assets::Hold> Assets::adopt(Model model) {
+    const std::string name = fmt::format("{}{:016x}", adoptedMeshPrefix, contentOf(model));
+    return {name, load<Model>({name, Kind::Model, ""}, [&](Warnings& /*none*/) { return std::move(model); })};
+}
+
+std::pair<std::string, Assets::Hold> Assets::adopt(TextureImage image) {
+    const std::string name = fmt::format("{}{:016x}", adoptedImagePrefix, contentOf(image));
+    return {name, load<TextureImage>({name, Kind::Texture, ""}, [&](Warnings& /*none*/) { return std::move(image); })};
+}
+
+Assets::Hold Assets::adopted(const std::string& name) const {
+    const bool isMesh = name.starts_with(adoptedMeshPrefix);
+    if (!isMesh && !name.starts_with(adoptedImagePrefix)) return nullptr;
+    const std::scoped_lock lock(mutex_);
+    const auto found = sources_.find({name, isMesh ? Kind::Model : Kind::Texture, ""});
+    return found != sources_.end() ? found->second.asset.lock() : nullptr;
+}
+
+void Assets::lookAgain(const std::string& file) {
+    std::unique_lock lock(mutex_);
+    std::vector<std::pair<Name, Source>> uses;
+    for (auto use = sources_.lower_bound({file, Kind::Model, ""});
+         use != sources_.end() && std::get<0>(use->first) == file; ++use)
+        uses.emplace_back(*use);
+    lock.unlock();
+    std::erase_if(uses, [](const auto& use) { return use.second.asset.expired() || !use.second.files->haveChanged(); });
+    lock.lock();
+    for (const auto& [name, source] : uses) sources_.erase(name);
+}
+
+ContentHash Assets::sourceHashOf(const void* asset) const {
+    const std::scoped_lock lock(mutex_);
+    const auto found = hashes_.find(asset);
+    return found != hashes_.end() && !found->second.asset.expired() ? found->second.hash : 0;
+}
+
+Warnings Assets::takeWarnings() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(warnings_, {});
 }
 
 }  // namespace lucida

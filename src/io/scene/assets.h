@@ -2,31 +2,25 @@
 
 #include <map>
 #include <memory>
-#include <utility>
+#include <mutex>
 
-#include "core/error.h"
+#include "core/files_read.h"
 #include "io/model/model_reader.h"
+#include "io/scene/builtins.h"
 #include "scene/scene.h"
 
 namespace lucida {
 
-constexpr std::string_view builtinPrefix = "builtin:";
-constexpr std::string_view defaultSky = "builtin:daylight";
-constexpr std::string_view defaultScene = "builtin:showpiece";
-
-// Each with its prefix.
-std::vector<std::string> builtinSkies();
-std::vector<std::string> builtinScenes();
-
-std::string_view builtinSceneText(std::string_view name);
-
 // The place among the model's animations of the one that the object names. Throws if there is none.
 size_t animationOf(const Object& object, const Model& model);
 
-// Loads each model, sky and texture once, however often it is named. Errors and warnings name the file.
+// The store of models, skies and textures. It loads each once, however often it is named, but owns none: an asset is
+// freed with the last scene that uses it. While an asset is in use, its file is not read again unless `lookAgain` asks
+// for that, so saving a file changes no render that is under way. Errors and warnings name the file. Several threads
+// may use one store.
 class Assets {
 public:
-    // When a model gets a mesh for each part: an editor needs that before the first change.
+    // When a model gets a mesh for each part. An editor needs that before the first change to a part.
     enum class Splitting { IfChanged, Always };
     Assets() = default;
     explicit Assets(Splitting splitting) : splitting_(splitting) {}
@@ -34,35 +28,51 @@ public:
     // The model that the object's `file`, `variant`, `smooth`, `smoothAngle`, `animation`, `time` and `parts` ask for.
     std::shared_ptr<const Model> model(const Object& object);
     std::shared_ptr<const Image> sky(const std::string& file);
-
-    // As a slot reads it; without one, as a label does.
+    // The image as this slot of a material reads it; without a slot, as a label does.
     std::shared_ptr<const TextureImage> texture(const std::string& file, std::optional<Slot> slot);
-    // Returns the name under which a scene finds what has no file.
-    std::string adopt(Model model);
-    std::string adopt(TextureImage image);
 
-    Warnings takeWarnings() { return std::exchange(warnings_, {}); }
+    // Keeps an asset alive, and with it the name under which a scene finds it.
+    using Hold = std::shared_ptr<const void>;
+    // Takes in an asset that has no file, and names it after its content.
+    std::pair<std::string, Hold> adopt(Model model);
+    std::pair<std::string, Hold> adopt(TextureImage image);
+    Hold adopted(const std::string& name) const;  // null if there is none
+
+    // If the file, or one that it refers to, has changed since it was read, the next request reads it again.
+    void lookAgain(const std::string& file);
+    // A hash of all the files that an asset of this store was made from; 0 for a built-in or a stranger.
+    ContentHash sourceHashOf(const void* asset) const;
+
+    Warnings takeWarnings();
 
 private:
-    template <class Read>
-    auto readNamed(const std::string& file, Read read);
+    enum class Kind { Model, Sky, Texture };
+    using Name = std::tuple<std::string, Kind, std::string>;  // the file, its use, and a model's variant
+    struct Source {
+        std::weak_ptr<const void> asset;
+        std::shared_ptr<FilesRead> files;
+    };
+    struct SourceHash {
+        std::weak_ptr<const void> asset;
+        ContentHash hash = 0;
+    };
 
-    std::shared_ptr<const Model> posed(const Object& object, const Model& atRest);
+    template <class Asset, class Read>
+    std::shared_ptr<const Asset> load(const Name& name, const Read& read);
+    template <class Asset, class Make>
+    std::shared_ptr<const Asset> derive(const std::shared_ptr<const Asset>& original, std::string how,
+                                        const Make& make);
+    std::shared_ptr<const Model> smoothedModel(const std::shared_ptr<const Model>& model, float degrees);
+    std::uint64_t textureBytesInUse() const;
+    void dropExpired();
 
-    using Source = std::tuple<std::string, std::string, std::optional<float>>;  // file, variant, the angle if smooth
-    using SmoothMeshes = std::map<std::shared_ptr<const Mesh>, std::shared_ptr<const Mesh>>;
-    static Source sourceOf(const Object& object);
-    static void smoothen(Model& model, float degrees, SmoothMeshes& known);
-
-    std::map<Source, std::shared_ptr<const Model>> models_;
-    std::map<Source, std::shared_ptr<const Model>> splitModels_;
-    std::map<std::tuple<Source, size_t, float>, std::weak_ptr<const Model>> poses_;
-    std::map<float, SmoothMeshes> smoothPoses_;  // by the angle
-    std::map<std::string, std::shared_ptr<const Image>> skies_;
-    std::map<std::string, std::shared_ptr<const TextureImage>> images_;
-    std::map<std::pair<std::string, std::optional<Slot>>, std::shared_ptr<const TextureImage>> textures_;
-    std::uint64_t imageBytes_ = 0;
     Splitting splitting_ = Splitting::IfChanged;
+    mutable std::mutex mutex_;  // for the members below; it is not held while a file is read
+    std::map<Name, Source> sources_;
+    std::map<std::pair<const void*, std::string>, std::weak_ptr<const void>> derived_;
+    std::map<const void*, SourceHash> hashes_;
+    std::vector<Hold> builtins_;  // few and small, and slow to make again
+    size_t nextSweep_ = 0;
     Warnings warnings_;
 };
 

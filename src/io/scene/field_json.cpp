@@ -18,7 +18,12 @@ void read(const JsonNode& node, Range /*range*/, std::string& value) {
     value = node.string();
 }
 void read(const JsonNode& node, Range range, float& value) {
-    value = static_cast<float>(numberIn(node, range));
+    // The ends of a range are written as floats, which may lie a hair outside it.
+    Json holder;
+    const Json& json = node.unquoted(holder).json();
+    const bool isFloat = json.is_number() && std::abs(json.get<double>()) <= std::numeric_limits<float>::max();
+    const bool fits = isFloat && range.holds(json.get<float>());
+    value = fits ? json.get<float>() : static_cast<float>(numberIn(node, range));
 }
 
 template <std::integral Integer>
@@ -77,8 +82,13 @@ void read(const JsonNode& node, Range range, std::optional<T>& value) {
 
 void checkKeys(const JsonNode& node, std::span<const std::string_view> known) {
     for (const std::string& key : node.keys()) {
-        if (std::ranges::find(known, key) == known.end()) node[key].fail("unknown key; " + alternatives(key, known));
+        if (std::ranges::find(known, key) == known.end())
+            node[key].fail("unknown key; " + alternatives(key, known), KeyError::Kind::UnknownKey);
     }
+}
+
+void readField(const JsonNode& node, const Field& field) {
+    std::visit([&](auto* value) { read(node, field.range, *value); }, field.value);
 }
 
 void readFields(const JsonNode& node, const Fields& fields, std::vector<std::string_view> otherKeys) {
@@ -86,7 +96,7 @@ void readFields(const JsonNode& node, const Fields& fields, std::vector<std::str
     checkKeys(node, otherKeys);
     for (const Field& field : fields) {
         const JsonNode member = node[field.key];
-        if (member || field.required) std::visit([&](auto* value) { read(member, field.range, *value); }, field.value);
+        if (member || field.required) readField(member, field);
     }
 }
 

@@ -40,4 +40,11 @@ inline Tree valueOf(const Field& field) {
     return std::visit([](const auto* member) { return treeOf(*member); }, field.value);
 }
 
+// The same, but a grey or an even scale is three numbers, and not one.
+inline Tree componentsOf(const Field& field) {
+    const Tree value = valueOf(field);
+    const bool isTriple = std::holds_alternative<Color*>(field.value) || std::holds_alternative<Scale*>(field.value);
+    return isTriple && value.is_number() ? Tree::array({value, value, value}) : value;
+}
+
 }  // namespace lucida

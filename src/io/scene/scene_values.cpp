@@ -1,23 +1,16 @@
 #include "io/scene/scene_values.h"
 
 #include "core/text.h"
-#include "io/scene/assignment.h"
+#include "io/scene/edit.h"
 #include "io/scene/field_tree.h"
 #include "scene/maps.h"
-
-#include <charconv>
 
 namespace lucida {
 namespace {
 
 template <class T>
 Tree allOf(T value, Tree tree = Tree::object()) {
-    for (const Field& field : fieldsOf(value)) {
-        Tree& each = tree[std::string(field.key)] = valueOf(field);
-        const bool isTriple =
-            std::holds_alternative<Color*>(field.value) || std::holds_alternative<Scale*>(field.value);
-        if (isTriple && each.is_number()) each = Tree::array({each, each, each});
-    }
+    for (const Field& field : fieldsOf(value)) tree[std::string(field.key)] = componentsOf(field);
     return tree;
 }
 
@@ -50,16 +43,8 @@ Tree allOfObject(const Object& object) {
     return tree;
 }
 
-size_t indexIn(size_t count, const std::string& name) {
-    size_t index = count;
-    if (std::from_chars(name.data(), name.data() + name.size(), index).ptr != name.data() + name.size() ||
-        index >= count)
-        throw Error("\"{}\" is no index into a list of {}", excerpt(name), count);
-    return index;
-}
-
 // Objects can be many, so only those on the path are filled in.
-Tree allAlong(const Scene& scene, const std::vector<std::string>& path) {
+Tree allAlong(const Scene& scene, const KeyPath& path) {
     Tree tree{{"version", 1},
               {"camera", allOf(scene.camera)},
               {"film", allOf(scene.film)},
@@ -78,29 +63,29 @@ Tree allAlong(const Scene& scene, const std::vector<std::string>& path) {
     }
     for (const Light& light : scene.lights) tree["lights"].push_back(allOf(light, {{"type", treeOf(light.type)}}));
     for (size_t i = 0; path[0] == "objects" && i < scene.objects.size(); ++i) {
-        const bool isOnPath = path.size() == 1 || indexIn(scene.objects.size(), path[1]) == i;
+        const bool isOnPath = path.size() == 1 || indexInto(path, 1, scene.objects.size()) == i;
         tree["objects"].push_back(isOnPath ? allOfObject(scene.objects[i]) : Tree());
     }
     return tree;
 }
 
-const Tree& memberOf(const Tree& tree, const std::string& name) {
-    if (tree.is_array()) return tree[indexIn(tree.size(), name)];
-    if (tree.contains(name)) return tree[name];
-    if (!tree.is_object()) throw Error("the value before \"{}\" has no parts", excerpt(name));
-    throw Error("unknown key; {}", alternatives(name, keysOf(tree.get_ref<const Tree::object_t&>())));
+const Tree& memberOf(const Tree& tree, const KeyPath& key, size_t depth) {
+    if (tree.is_array()) return tree[indexInto(key, depth, tree.size())];
+    if (tree.contains(key[depth])) return tree[key[depth]];
+    throw KeyError(key.first(depth + 1), KeyError::Kind::UnknownKey,
+                   tree.is_object()
+                       ? "unknown key; " + alternatives(key[depth], keysOf(tree.get_ref<const Tree::object_t&>()))
+                       : "the value before it has no parts");
 }
 
 }  // namespace
 
-std::string valueOfKey(const Scene& scene, const std::string& key) {
-    return within(key, [&] {
-        const std::vector<std::string> path = pathOfKey(key);
-        const Tree all = allAlong(scene, path);
-        const Tree* value = &all;
-        for (const std::string& name : path) value = &memberOf(*value, name);
-        return value->dump(-1, ' ', false, Tree::error_handler_t::replace);
-    });
+std::string valueOfKey(const Scene& scene, const KeyPath& key) {
+    if (key.size() == 0) throw Error("expected a key, such as camera.aperture");
+    const Tree all = allAlong(scene, key);
+    const Tree* value = &all;
+    for (size_t depth = 0; depth < key.size(); ++depth) value = &memberOf(*value, key, depth);
+    return value->dump(-1, ' ', false, Tree::error_handler_t::replace);
 }
 
 }  // namespace lucida

@@ -1,9 +1,9 @@
 #include "io/scene/scene_writer.h"
 
-#include "io/scene/assignment.h"
+#include "io/scene/edit.h"
 #include "io/scene/field_tree.h"
+#include "io/scene/item_reader.h"
 #include "io/scene/references.h"
-#include "io/scene/scene_reader.h"
 #include "scene/maps.h"
 
 namespace lucida {
@@ -73,7 +73,7 @@ Tree lookTree(const Look& look, const Path& folder) {
     Tree tree = Tree::object();
     for (const auto& [key, text] : look) {
         Json value = Json::parse(text);
-        changePaths(value, pathOfKey(key), [&](const std::string& file) { return referenceTo(file, folder); });
+        changePaths(value, KeyPath::parse(key), [&](const std::string& file) { return referenceTo(file, folder); });
         tree[key] = value;
     }
     return tree;
@@ -82,6 +82,15 @@ Tree lookTree(const Look& look, const Path& folder) {
 // Left out, these two would frame the scene.
 Tree cameraTree(const Camera& camera) {
     return differences(camera, {}, {{"position", treeOf(camera.position)}, {"target", treeOf(camera.target)}});
+}
+
+Tree skyTree(const Sky& sky, const Path& folder) {
+    const Tree source = sky.image ? Tree{{"file", referenceTo(sky.file, folder)}} : Tree{{"color", treeOf(sky.color)}};
+    return differences(sky, {.color = sky.color, .file = sky.file}, source);
+}
+
+Tree lightTree(const Light& light) {
+    return differences(light, Light{.type = light.type}, {{"type", treeOf(light.type)}});
 }
 
 // One line for each section, material, object, light, view and look.
@@ -115,13 +124,10 @@ std::string sceneText(const Scene& scene, const Path& folder, Names names) {
     tree["camera"] = cameraTree(scene.camera);
     tree["film"] = differences(scene.film, {});
     tree["render"] = differences(scene.render, {});
-    const Tree source = scene.sky.image ? Tree{{"file", referenceTo(scene.sky.file, folder)}}
-                                        : Tree{{"color", treeOf(scene.sky.color)}};
-    tree["sky"] = differences(scene.sky, {.color = scene.sky.color, .file = scene.sky.file}, source);
+    tree["sky"] = skyTree(scene.sky, folder);
     for (const auto& [name, material] : scene.materials) tree["materials"][name] = wholeMaterial(material, folder);
     for (const Object& object : scene.objects) tree["objects"].push_back(objectTree(object, folder));
-    for (const Light& light : scene.lights)
-        tree["lights"].push_back(differences(light, Light{.type = light.type}, {{"type", treeOf(light.type)}}));
+    for (const Light& light : scene.lights) tree["lights"].push_back(lightTree(light));
     if (scene.still != StillSettings()) tree["still"] = differences(scene.still, {});
     for (const auto& [name, camera] : scene.views) tree["views"][name] = cameraTree(camera);
     for (const auto& [name, look] : scene.looks) tree["looks"][name] = lookTree(look, folder);
@@ -132,25 +138,34 @@ std::string sceneText(const Scene& scene, const Path& folder, Names names) {
     }
 }
 
-Look lookOf(const Scene& scene) {
-    const Json whole = Json::parse(sceneText(scene, {}, Names::Lossy));
-    Look look;
-    for (const std::string& name : JsonNode(whole)["materials"].keys())
-        look["materials." + inKey(name)] = whole["materials"][name].dump();
-    for (size_t i = 0; i < scene.objects.size(); ++i) {
-        const auto keep = [&](const char* key, const Json& usual) {
-            look[fmt::format("objects.{}.{}", i, key)] = whole["objects"][i].value(key, usual).dump();
-        };
-        keep("material", "");
-        if (!scene.objects[i].model) continue;
-        keep("overrides", Json::object());
-        keep("parts", Json::object());
-    }
-    return look;
+Json keysOfItem(const Scene& scene, const KeyPath& item) {
+    const std::string& section = item[0];
+    if (section == "camera") return cameraTree(scene.camera);
+    if (section == "film") return differences(scene.film, {});
+    if (section == "render") return differences(scene.render, {});
+    if (section == "still") return differences(scene.still, {});
+    if (section == "sky") return skyTree(scene.sky, {});
+    if (section == "materials") return wholeMaterial(scene.materials.at(item[1]), {});
+    if (section == "views") return cameraTree(scene.views.at(item[1]));
+    if (section == "looks") return lookTree(scene.looks.at(item[1]), {});
+    if (section == "objects") return objectTree(scene.objects.at(*item.indexAt(1)), {});
+    return section == "lights" ? Json(lightTree(scene.lights.at(*item.indexAt(1)))) : Json();
 }
 
-Scene varied(const Scene& scene, const std::vector<std::string>& assignments, Assets& assets) {
-    return parseScene(sceneText(scene, {}), ".", assets, assignments);
+Look lookOf(const Scene& scene) {
+    Look look;
+    const auto keep = [&](const KeyPath& key, const Json& value) {
+        look[key.text()] = value.dump(-1, ' ', false, Json::error_handler_t::replace);
+    };
+    for (const auto& [name, material] : scene.materials) keep({{"materials", name}}, wholeMaterial(material, {}));
+    for (size_t i = 0; i < scene.objects.size(); ++i) {
+        const KeyPath object = KeyPath{{"objects"}} / i;
+        const Json keys = keysOfItem(scene, object);
+        keep(object / "material", scene.objects[i].material);
+        if (!scene.objects[i].model) continue;
+        for (const char* name : {"overrides", "parts"}) keep(object / name, keys.value(name, Json::object()));
+    }
+    return look;
 }
 
 void saveScene(const Scene& scene, const Path& path) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/files.h"
+#include "io/json.h"
 #include "io/scene/assets.h"
 #include "scene/scene.h"
 
@@ -12,10 +13,11 @@ enum class Names { Exact, Lossy };
 // The keys that differ from their defaults, for a file in `folder`. With an empty one, paths stay absolute.
 std::string sceneText(const Scene& scene, const Path& folder, Names names = Names::Exact);
 
-// The scene's materials, and where they are used.
+// The same for one section of the scene, or one of its materials, objects, lights, views or looks. Paths are absolute.
+Json keysOfItem(const Scene& scene, const KeyPath& item);
+
+// A look that holds the scene's materials, and where they are used.
 Look lookOf(const Scene& scene);
-// With assignments as for loadScene.
-Scene varied(const Scene& scene, const std::vector<std::string>& assignments, Assets& assets);
 
 void saveScene(const Scene& scene, const Path& path);
 

@@ -73,6 +73,9 @@ public:
     // These return a name to give as the `file` of a map or a label. Bytes are as in a PNG, and floats are linear.
     std::string addImage(const Pixels<std::uint8_t>& image);
     std::string addImage(const Pixels<float>& image);
+    // A name from addModel or addImage stays good for as long as the scene. After this call, the mesh or image is freed
+    // as soon as the scene no longer names it and the returned handle is gone. For any other name the handle is null.
+    std::shared_ptr<const void> release(const std::string& name);
 
 private:
     friend class PathTracer;

@@ -12,6 +12,21 @@ from ._arguments import FilePath, as_json, rgba, rows, text
 from ._core import Error
 
 
+class AssetName(str):
+    """The name of a mesh or a texture that came from arrays. It keeps that alive, also while no scene uses it."""
+
+    hold: _core.Hold
+
+    def __str__(self) -> str:
+        return self
+
+    def __deepcopy__(self, memo: object) -> "AssetName":
+        return self
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        return str, (str.__str__(self),)
+
+
 class Scene:
     """Empty at first, under the daylight sky, with a camera that frames whatever is added."""
 
@@ -29,7 +44,21 @@ class Scene:
     def __getitem__(self, key: str) -> Any:
         """A copy of the value of any key of `--set`, or of a whole section such as "camera"."""
         with self._lock:
-            return json.loads(self._core.get(text("key", key)))
+            value = self._core.get(text("key", key))
+            return self._with_holds(json.loads(value)) if "builtin:" in value else json.loads(value)
+
+    def _holding(self, name: str) -> str:
+        """Hands the care of an added mesh or texture over to its name. Any other text is returned as it is."""
+        held = AssetName(name)
+        held.hold = self._core.release(name)
+        return held if held.hold else name
+
+    def _with_holds(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: self._with_holds(member) for key, member in value.items()}
+        if isinstance(value, list):
+            return [self._with_holds(member) for member in value]
+        return self._holding(value) if isinstance(value, str) and value.startswith("builtin:") else value
 
     def __setitem__(self, key: str, value: Any) -> None:
         """A mistake in this key raises at once. One between keys, such as a missing one, raises when it is read."""
@@ -77,7 +106,7 @@ class Scene:
         arrays = vertices, rows("normals", normals, 3), rows("uvs", uvs, 2), rows("colors", colors, 3)
         points, *attributes = (np.ascontiguousarray(each, np.float32) for each in arrays)
         with self._lock:
-            name = self._core.add_model(points, np.ascontiguousarray(indices, np.uint32), *attributes)
+            name = self._holding(self._core.add_model(points, np.ascontiguousarray(indices, np.uint32), *attributes))
         return self.add_object(**{**keys, "file": name})
 
     def add_texture(self, image: ArrayLike) -> str:
@@ -87,4 +116,5 @@ class Scene:
         """
         pixels = rgba("image", image)
         with self._lock:
-            return self._core.add_bytes(pixels) if pixels.dtype == np.uint8 else self._core.add_floats(pixels)
+            name = self._core.add_bytes(pixels) if pixels.dtype == np.uint8 else self._core.add_floats(pixels)
+            return self._holding(name)

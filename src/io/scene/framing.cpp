@@ -1,0 +1,59 @@
+#include "io/scene/framing.h"
+
+#include "io/scene/field_json.h"
+
+namespace lucida {
+namespace {
+
+// From the front, a little to the right and above.
+constexpr vec3 framingDirection(0.38F, 0.28F, 1);
+
+bool hasOwnCamera(const Scene& bareModel) {
+    return !bareModel.objects.empty() && bareModel.objects[0].model && !bareModel.objects[0].model->cameras.empty();
+}
+
+}  // namespace
+
+Framing framingOf(const Scene& scene, const JsonNode& keys, bool isBareModel) {
+    if ((isBareModel && hasOwnCamera(scene)) || (keys["position"] && keys["target"])) return Framing::None;
+    return keys["position"] || keys["target"] ? Framing::Partial : Framing::Whole;
+}
+
+Camera readCamera(const Scene& scene, const JsonNode& keys, bool isBareModel) {
+    Camera camera;
+    if (isBareModel && hasOwnCamera(scene))
+        camera = scene.objects[0].model->cameras.front().in(scene.objects[0].worldFromObject(), scene.film.aspect());
+    readFields(keys, fieldsOf(camera));
+    if (framingOf(scene, keys, isBareModel) == Framing::None) return camera;
+
+    Scene seen = scene;
+    seen.camera = camera;  // which decides the origin that the bounds are rounded about
+    const Extent bounds = boundsOf(seen);
+    if (!keys["target"] && !bounds.empty()) camera.target = bounds.center();
+    if (!keys["position"]) {
+        camera.position = camera.target + framingDirection * (5 + glm::length(vec3(camera.target)));
+        return backedOff(camera, bounds, scene.film.aspect());
+    }
+    if (camera.target == camera.position) camera.target += vec3(0, 0, -1 - std::abs(camera.target.z));
+    return camera;
+}
+
+// glTF lights can be thousands of times as bright as the built-in sky, which gives an irradiance of about pi.
+float meteredExposure(const Scene& scene) {
+    const auto hasLights = [](const Object& object) { return object.model && !object.model->lights.empty(); };
+    if (scene.lights.empty() && std::ranges::none_of(scene.objects, hasLights)) return 0;
+    const Layout layout = layOut(scene);
+    const Extent bounds = layout.lights.empty() ? Extent() : layout.bounds();
+    if (bounds.empty()) return 0;
+    float brightest = 2 * pi;
+    for (const Light& light : layout.lights) {
+        const float distance =
+            light.type == LightType::Sun
+                ? 1
+                : std::max(glm::length(layout.origin + vec3(light.position) - bounds.center()), bounds.radius() / 2);
+        brightest = std::max(brightest, light.intensity * average(light.color) / (distance * distance));
+    }
+    return std::max(std::log2(2 * pi / brightest), -64.0F);
+}
+
+}  // namespace lucida
