@@ -1,7 +1,9 @@
+// Constants and small numerical helpers that all shaders share.
+
 const float PI = 3.14159265358979;
-const float FAR = 1e30;
+const float FAR = 1e30;  // Stands for an infinite distance.
 const float BELOW_ONE = 0.99999994;
-const float ULP = 1.1920929e-7;  // relative spacing of floats, at most
+const float ULP = 1.1920929e-7;  // The largest relative spacing between neighbouring floats.
 
 float square(float x) {
     return x * x;
@@ -31,12 +33,12 @@ float signOf(float x) {
     return x < 0.0 ? -1.0 : 1.0;
 }
 
-// For vectors whose squared length may leave a float's range.
+// Normalizes a vector whose squared length might overflow or underflow a float.
 vec3 safeNormalize(vec3 v) {
     return normalize(v / maxOf(abs(v)));
 }
 
-// By the bits, because a driver may compile isnan() away.
+// Tests the exponent bits directly, because a driver may optimise isnan() away.
 bool isFinite(vec3 v) {
     return all(notEqual(floatBitsToUint(v) & 0x7f800000u, uvec3(0x7f800000u)));
 }
@@ -45,7 +47,7 @@ vec4 unpackHalves(uvec2 bits) {
     return vec4(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y));
 }
 
-// Orthonormal columns, the last being the unit vector z (Duff et al. 2017).
+// Returns an orthonormal basis whose last column is the unit vector z (Duff et al. 2017).
 mat3 frameAround(vec3 z) {
     float s = signOf(z.z);
     float a = -1.0 / (s + z.z);

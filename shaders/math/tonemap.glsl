@@ -1,4 +1,4 @@
-// From linear Rec. 709 radiance to linear display values in [0, 1].
+// Tone mapping curves, which take linear Rec. 709 radiance to linear display values in [0, 1].
 #include "math/common.glsl"
 
 // Troy Sobotka's AgX, with Benjamin Wrensch's polynomial for its contrast curve.

@@ -1,7 +1,8 @@
-// Maps from the unit square. Directions are about +Z, and their densities are per steradian.
+// Sampling routines that warp uniform random numbers into other distributions, and their pdfs. Directions are
+// distributed about +Z unless stated otherwise, and their pdfs are per steradian.
 #include "math/common.glsl"
 
-// The unit disc, with little distortion (Shirley and Chiu 1997).
+// Samples the unit disc uniformly with the low-distortion concentric mapping (Shirley and Chiu 1997).
 vec2 sampleDisc(vec2 u) {
     vec2 p = 2.0 * u - 1.0;
     bool wide = abs(p.x) > abs(p.y);
@@ -20,7 +21,8 @@ float cosinePdf(float cosTheta) {
     return max(cosTheta, 0.0) / PI;
 }
 
-// Narrow lobes work with 1 - cos throughout: near 1, cos itself has only a few distinct floats.
+// The versine of an angle is 1 - cos. Narrow lobes use it throughout, because near 1 the cosine itself has only a few
+// distinct float values. `turns` is the azimuth as a fraction of a full circle.
 vec3 directionFromVersine(float versine, float turns) {
     float angle = 2.0 * PI * turns - PI;
     return vec3(safeSqrt(versine * (2.0 - versine)) * vec2(cos(angle), sin(angle)), 1.0 - versine);
@@ -30,7 +32,7 @@ float versineBetween(vec3 a, vec3 b) {
     return 0.5 * dot(a - b, a - b);
 }
 
-// Uniform within a cone whose half angle has this versine: 1 is a hemisphere, 2 the sphere.
+// Samples a cone uniformly, given the versine of its half angle: 1 gives a hemisphere and 2 the whole sphere.
 vec3 sampleCone(vec2 u, float versine) {
     return directionFromVersine(u.x * versine, u.y);
 }
@@ -38,7 +40,7 @@ float conePdf(float versine) {
     return 1.0 / (2.0 * PI * versine);
 }
 
-// cos^exponent, from 1 - cos.
+// Computes cos^exponent from the versine, with a series for the logarithm at small angles.
 float cosinePower(float versine, float exponent) {
     float series = -versine * (1.0 + versine * (0.5 + versine / 3.0));
     return versine < 1.0 ? exp(exponent * (versine < 0.02 ? series : log(1.0 - versine))) : 0.0;
@@ -54,12 +56,12 @@ float cosinePowerPdf(float versine, float exponent) {
     return (exponent + 1.0) / (2.0 * PI) * cosinePower(versine, exponent);
 }
 
-// Uniform weights of a triangle's second and third corner (Heitz 2019).
+// Samples a triangle uniformly, and returns the barycentric weights of its second and third vertex (Heitz 2019).
 vec2 sampleTriangle(vec2 u) {
     return u.y > u.x ? vec2(0.5 * u.x, u.y - 0.5 * u.x) : vec2(u.x - 0.5 * u.y, 0.5 * u.y);
 }
 
-// A regular polygon with its corners on the unit circle, the first at `turn` radians from the top.
+// Uniformly samples a regular polygon inscribed in the unit circle. Its first vertex is `turn` radians from the top.
 vec2 samplePolygon(vec2 u, uint sides, float turn) {
     float sector = floor(u.x * float(sides));
     vec2 angles = turn + 2.0 * PI * (sector + vec2(0.0, 1.0)) / float(sides);
@@ -67,15 +69,16 @@ vec2 samplePolygon(vec2 u, uint sides, float turn) {
     return vec2(dot(weights, sin(angles)), -dot(weights, cos(angles)));
 }
 
-// Half the solid angle of a triangle of unit vectors has the tangent y / x (Van Oosterom and Strackee 1983).
+// Returns (x, y) such that atan(y, x) is half the solid angle of the spherical triangle with the unit vectors a, b and
+// c as its vertices (Van Oosterom and Strackee 1983).
 vec2 halfSolidAngle(vec3 a, vec3 b, vec3 c) {
     return vec2(1.0 + dot(a, b) + dot(b, c) + dot(c, a), abs(dot(a, cross(b - a, c - a))));
 }
 
-// Uniform over the spherical triangle a, b, c, of area `solidAngle` (Arvo 1995).
+// Uniformly samples the spherical triangle a, b, c, whose area is `solidAngle` (Arvo 1995).
 vec3 sampleSphericalTriangle(vec2 u, vec3 a, vec3 b, vec3 c, float solidAngle) {
-    // The point p of the arc from a to c that cuts off the share u.x. The formula above is linear in the
-    // tangent of half its angle from a.
+    // Find the point p on the arc from a to c for which the triangle a, b, p has the fraction u.x of the area. The
+    // formula of halfSolidAngle gives a linear equation for the tangent of half the angle between a and p.
     vec3 along = normalize(c - a - dot(c - a, a) * a);
     float cut = 0.5 * u.x * solidAngle;
     float y = sin(cut) * (1.0 + dot(a, b));
@@ -96,7 +99,8 @@ float sampleTent(float u) {
 // An offset in [-0.5, 0.5] with the density of the four-term Blackman-Harris window (Harris 1978).
 float sampleBlackmanHarris(float u) {
     const vec3 terms = vec3(0.48829, 0.14128, 0.01168) / 0.35875;
-    // The window is close to a Gaussian, so Tukey's approximate quantile leaves Newton's method little to do.
+    // The window is close to a Gaussian, so Tukey's approximation of the normal quantile is a good first guess, and two
+    // Newton steps on the CDF are enough.
     float x = 0.36 * (pow(u + ULP, 0.29) - pow(1.0 - u, 0.29)) * 1.15;
     for (int i = 0; i < 2; ++i) {
         float s = sin(2.0 * PI * x);
