@@ -1,17 +1,18 @@
-// Directional albedos, which kernels/albedo.comp integrates from these same lobes. With them a lobe gets back what
-// multiple scattering would add (Turquin 2019), and a layer passes on just what it does not reflect.
+// Looks up directional albedos in a table that kernels/albedo.comp integrates from the lobes in this folder. They serve
+// to restore the energy that a single-scattering microfacet lobe loses (Turquin 2019), and to give each layer of a
+// material exactly the light that the layers above it do not reflect.
 //
-// The table's x is sqrt(cos), its y roughness. Its channels:
+// The table is a 3D texture with sqrt(cos) along x and roughness along y. Each channel uses the z layers differently:
 //   r  GGX reflection with a Fresnel term of 1        the layer is azimuth * ALBEDO_STEPS + anisotropy
-//   g  the same with Schlick's weight (1 - cos)^5     likewise
-//   b  sheen                                          layer 0
-//   a  a rough dielectric, reflected plus refracted   the layer is layerOfEta
+//   g  the same with Schlick's weight (1 - cos)^5     the layer is as for r
+//   b  sheen                                          only layer 0 is filled
+//   a  a rough dielectric, reflected plus refracted   the layer is layerOfEta(eta)
 #include "bsdf/lobe.glsl"
 
 layout(binding = UNIT_ALBEDO) uniform sampler3D albedoTable;
 
 const float MIDDLE_LAYER = float(ALBEDO_LAYERS / 2);
-const float LARGEST_CONTRAST = 0.6;  // an eta of 4
+const float LARGEST_CONTRAST = 0.6;  // The value of (eta - 1) / (eta + 1) at eta = 4.
 
 float layerOfEta(float eta) {
     float contrast = (eta - 1.0) / (eta + 1.0) / LARGEST_CONTRAST;
@@ -29,6 +30,7 @@ vec4 lookUpAlbedo(float cosine, float roughness, float layer) {
     return textureLod(albedoTable, texel / vec3(ALBEDO_SIDE, ALBEDO_SIDE, ALBEDO_LAYERS), 0.0);
 }
 
+// Returns the table's r and g channels, interpolated over anisotropy and the azimuth of wo.
 vec2 ggxAlbedo(vec3 wo, float roughness, float anisotropy) {
     if (!HAS(FEATURE_ANISOTROPY) || anisotropy == 0.0) return lookUpAlbedo(wo.z, roughness, 0.0).rg;
     const float last = float(ALBEDO_STEPS - 1);

@@ -1,5 +1,5 @@
-// The boundary of a solid that light enters, smooth or rough (Walter et al. 2007).
-// Radiance gets no factor of eta squared: it would cancel in a closed object.
+// Reflection and refraction at the smooth or rough boundary of a dielectric solid (Walter et al. 2007). Refracted
+// radiance is not scaled by eta squared, because the factors for entering and leaving a closed object cancel.
 #include "bsdf/albedo.glsl"
 #include "bsdf/fresnel.glsl"
 #include "bsdf/microfacet.glsl"
@@ -8,17 +8,17 @@ struct Dielectric {
     float eta;
     vec2 alpha;
     bool schlick;
-    vec3 tint;  // of refraction
-    vec3 f0;    // the Fresnel curve is stretched to run from f0 to f90
+    vec3 tint;  // Multiplies refracted light.
+    vec3 f0;    // The Fresnel curve is remapped to run from f0 at normal incidence to f90 at grazing incidence.
     vec3 f90;
-    float gain;  // for multiple scattering
+    float gain;  // Compensates for the energy of multiple scattering between microfacets.
 };
 
 Dielectric makeDielectric(Material m, vec3 wo, bool fromFront) {
     float eta = fromFront ? m.ior : 1.0 / m.ior;
     float gain = 1.0;
     if (HAS(FEATURE_ROUGH_REFRACTION) && (m.roughness > 0.0 || m.type == MATERIAL_PBR)) {
-        if (abs(eta - 1.0) < 1e-3) eta = fromFront ? 1.001 : 1.0 / 1.001;  // at 1 no half vector exists
+        if (abs(eta - 1.0) < 1e-3) eta = fromFront ? 1.001 : 1.0 / 1.001;  // At eta = 1, refraction has no half vector.
         gain = 1.0 / lookUpAlbedo(wo.z, m.roughness, layerOfEta(eta)).a;
     }
     bool schlick = (m.flags & MATERIAL_SCHLICK) != 0u;
@@ -33,7 +33,7 @@ vec3 reflectance(Dielectric d, float cosine) {
     return max(mix(d.f0, d.f90, (plain - f0) / (1.0 - f0)), 0.0);
 }
 
-// Reflects or refracts at the normal h, in proportion to the light that goes each way.
+// Reflects or refracts wo at the microfacet normal h, choosing between the two by the Fresnel reflectance.
 vec3 crossDielectric(Dielectric d, vec3 wo, vec3 h, float u) {
     float cosine = dot(wo, h);
     if (u < maxOf(reflectance(d, cosine))) return ifAbove(reflect(-wo, h));

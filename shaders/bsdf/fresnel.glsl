@@ -1,4 +1,5 @@
-// `eta` is the index of refraction beyond the surface over that on the viewer's side.
+// Fresnel reflectance of dielectrics and of thin films. `eta` is the relative index of refraction: the index on the far
+// side of the surface divided by the index on the viewer's side.
 #include "math/common.glsl"
 
 float schlickWeight(float cosine) {
@@ -22,13 +23,14 @@ float fresnelExact(float cosine, float eta) {
     return refracted > 0.0 ? 0.5 * (s * s + p * p) : 1.0;
 }
 
-// Schlick 1994. It holds for the angle in the thinner medium, which also gives total internal reflection.
+// The approximation of Schlick 1994. It is valid for the angle on the side with the lower index, so the refracted angle
+// is used when eta < 1. That also reproduces total internal reflection.
 float fresnelSchlick(float cosine, float eta) {
     return mix(headOnReflectance(eta), 1.0, schlickWeight(eta < 1.0 ? refractedCosine(cosine, eta) : cosine));
 }
 
-// What the eye makes of a wave that is delayed by `delay` nanometres: the Fourier transforms of Gaussians
-// fitted to the CIE curves (Belcour and Barla 2017).
+// The RGB response to interference with an optical path difference of `delay` nanometres. It uses the Fourier
+// transforms of Gaussians fitted to the CIE colour matching functions (Belcour and Barla 2017).
 vec3 interferenceColor(float delay, vec3 phase) {
     const vec4 wavenumber = vec4(1.6810e-3, 1.7953e-3, 2.2084e-3, 2.2399e-3);
     const vec4 variance = vec4(4.3278e-9, 9.3046e-9, 6.6121e-9, 4.5282e-9);
@@ -37,8 +39,8 @@ vec3 interferenceColor(float delay, vec3 phase) {
     return REC709_FROM_XYZ * vec3(0.846 * waves.x + 0.154 * waves.w, waves.yz) / (REC709_FROM_XYZ * vec3(1.0));
 }
 
-// Reflectance of a film on a base that by itself reflects `baseF0` head on: Airy's sum to the second order,
-// as KHR_materials_iridescence has it.
+// The reflectance of a thin film over a base whose own reflectance at normal incidence is `baseF0`. This is the Airy
+// summation up to the second order, as in KHR_materials_iridescence.
 vec3 fresnelThinFilm(float cosine, float filmIor, float nanometres, vec3 baseF0) {
     filmIor = mix(1.0, filmIor, smoothstep(0.0, 0.03, nanometres));
     float inFilm = refractedCosine(cosine, filmIor);

@@ -1,10 +1,11 @@
-// A homogeneous medium: how far light flies in it, and where it turns.
+// Homogeneous participating media: transmittance, the phase function, and free-flight and equiangular sampling of
+// distances. The pdfs of distances are per unit length.
 #include "bsdf/lobe.glsl"
 
 struct Medium {
-    vec3 extinction;  // per unit length
-    vec3 scattering;  // the part of it that is not absorbed
-    float anisotropy;
+    vec3 extinction;   // The extinction coefficient, per unit length.
+    vec3 scattering;   // The scattering coefficient: extinction minus absorption.
+    float anisotropy;  // The g of the Henyey-Greenstein phase function.
 };
 
 const Medium VACUUM = Medium(vec3(0.0), vec3(0.0), 0.0);
@@ -17,35 +18,37 @@ vec3 transmittanceOver(Medium m, float distance) {
     return exp(-min(m.extinction * distance, 80.0));
 }
 
-// Both in one place.
+// Combines two media that overlap. Their anisotropies are averaged, weighted by how much each scatters.
 Medium mixed(Medium a, Medium b) {
     vec3 scattering = a.scattering + b.scattering;
     return Medium(a.extinction + b.extinction, scattering,
                   mix(a.anisotropy, b.anisotropy, sumOf(b.scattering) / max(sumOf(scattering), 1e-30)));
 }
 
-// The albedo of one scattering with which a half-space reflects `color` of diffuse light (van de Hulst 1980), in the
-// inverted form of Kulla and Conty 2017.
+// Returns the single-scattering albedo with which a half-space of the medium has the diffuse reflectance `color` (van
+// de Hulst 1980, in the inverted form of Kulla and Conty 2017).
 vec3 singleAlbedoFor(vec3 color) {
     vec3 similarity = 4.09712 + 4.20863 * color - sqrt(9.59217 + color * (41.6808 + 17.7126 * color));
     return clamp(1.0 - similarity * similarity, 0.0, 1.0);
 }
 
-// Henyey and Greenstein 1941, by the cosine between the old direction and the new. It is its own density.
+// The phase function of Henyey and Greenstein 1941. `cosine` is between the directions of travel before and after
+// scattering. It is sampled exactly, so its value is also its pdf.
 float phaseFunction(float cosine, float g) {
     float d = 1.0 + g * g - 2.0 * g * cosine;
     return (1.0 - g * g) / (4.0 * PI * d * sqrt(d));
 }
 
-// About +Z, in a form that does not divide by g.
+// Samples the phase function for a ray that travels along +Z. This form does not divide by g, so it holds at g = 0.
 vec3 samplePhase(vec2 u, float g) {
     float d = 1.0 - g + 2.0 * g * u.x;
     return directionFromVersine(2.0 * square(1.0 - g) * (1.0 - u.x) * (1.0 + g * u.x) / (d * d), u.y);
 }
 
-// A flight's length is drawn for one channel, chosen by `shares`, and weighed by the mixture of all three. With shares
-// that follow the throughput, no channel's weight can run away, so coloured densities make no coloured noise
-// (Wilkie et al. 2014).
+// Picks one colour channel with the probabilities `shares`, and returns its extinction. A free-flight distance is
+// sampled for that channel, and weighted by the mixture pdf of all three (Wilkie et al. 2014). When the shares are
+// proportional to the throughput, no channel's weight can grow without bound, so chromatic extinction causes little
+// colour noise.
 float extinctionOfOne(Medium m, vec3 shares, inout float u) {
     return dot(choose(vec4(shares, 0.0), u).xyz, m.extinction);
 }
@@ -59,12 +62,12 @@ float freeFlightPdf(Medium m, vec3 shares, float distance) {
     return dot(shares, m.extinction * transmittanceOver(m, distance));
 }
 
-// The share that is lost within a distance, also where that is tiny.
+// Computes 1 - exp(-depth) for an optical depth, without losing precision when the depth is tiny.
 vec3 lossOver(vec3 depth) {
     return mix(1.0 - exp(-depth), depth * (1.0 - 0.5 * depth), lessThan(depth, vec3(0.01)));
 }
 
-// The same, among the flights that end within `span`. Only channels that scatter may have a share.
+// Free-flight sampling restricted to distances within `span`. Only channels that scatter may have a nonzero share.
 float sampleBoundedFreeFlight(Medium m, vec3 shares, float span, float u) {
     float extinction = extinctionOfOne(m, shares, u);
     float lost = u * lossOver(vec3(extinction * span)).x;
@@ -75,11 +78,12 @@ float boundedFreeFlightPdf(Medium m, vec3 shares, float span, float distance) {
     return freeFlightPdf(m, shares / max(lossOver(m.extinction * span), 1e-30), distance);
 }
 
-// A stretch of a ray as a light sees it. Even in the angle, samples follow the inverse square (Kulla and Fajardo 2012).
+// A ray segment as seen from a light. Equiangular sampling is uniform in the angle at the light, which makes its pdf
+// proportional to the light's inverse-square falloff (Kulla and Fajardo 2012).
 struct Equiangular {
-    float nearest;  // along the stretch
-    float height;   // of the light above it
-    vec2 angles;
+    float nearest;  // The distance along the ray to the point nearest to the light.
+    float height;   // The distance from that point to the light.
+    vec2 angles;    // The angles at the light from that point to the segment's two ends.
 };
 
 Equiangular equiangularAbout(vec3 start, vec3 direction, float span, vec3 light) {

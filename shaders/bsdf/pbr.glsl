@@ -1,16 +1,17 @@
-// glTF's material with its extensions. From the top: clearcoat, sheen, then metal or a dielectric's reflection,
-// and under that diffuse reflection, diffuse transmission or transmission. Each layer gets the light that those
-// above it left, so that a white material neither gains nor loses any.
+// The glTF PBR material with its extensions. Its layers are, from the top: clearcoat; sheen; the specular reflection of
+// a metal or a dielectric; and under the dielectric, diffuse reflection, diffuse transmission, specular transmission
+// and subsurface scattering. Each layer receives only the light that the layers above it did not reflect, so a white
+// material neither gains nor loses energy.
 #include "bsdf/dielectric.glsl"
 #include "bsdf/sheen.glsl"
 
-// GGX reflection with Schlick's Fresnel term. The lobe's weight is part of f0 and f90.
+// A GGX reflection lobe with Schlick's Fresnel term. The lobe's weight is folded into f0 and f90.
 struct Gloss {
     vec3 f0;
     vec3 f90;
 };
 
-// `albedo` is from ggxAlbedo.
+// Scales the lobe up to compensate for multiple scattering. `albedo` is the result of ggxAlbedo.
 Gloss makeGloss(vec3 f0, vec3 f90, vec2 albedo) {
     vec3 gain = 1.0 + min(f0, f90) * (1.0 / albedo.x - 1.0);
     return Gloss(f0 * gain, f90 * gain);
@@ -25,27 +26,28 @@ vec3 valueOf(Gloss gloss, Facet f) {
 
 struct Pbr {
     vec3 diffuse;
-    vec3 backDiffuse;
+    vec3 backDiffuse;  // Diffuse transmission.
     Gloss gloss;
     vec2 alpha;
-    vec3 thin;    // transmission through a sheet
-    float solid;  // the weight of the Dielectric
+    vec3 thin;    // Rough specular transmission through a thin-walled sheet.
+    float solid;  // The weight of the Dielectric lobe, which refracts into a solid.
     Gloss coat;
     float coatAlpha;
     vec3 coatNormal;
     vec3 sheen;
     float sheenRoughness;
-    vec4 chances;      // of sampling diffuse, gloss, the coat and any of the others
-    vec4 rareChances;  // among those: backDiffuse, thin, solid, sheen
-    // These two are no lobes: a path that takes one does not scatter here.
-    vec3 clear;                // straight through a smooth sheet
-    float subsurface;          // into a walk under the surface, which gives it its colour
-    vec2 continuationChances;  // the chances of either
+    vec4 chances;      // The probabilities of sampling diffuse, gloss, coat, and any of the rare lobes.
+    vec4 rareChances;  // The probabilities among the rare lobes: backDiffuse, thin, solid and sheen.
+    // The next two weights are not lobes of the BSDF: evalPbr and samplePbr ignore them, and takeNullOrSubsurface in
+    // transport/scatter.glsl handles them.
+    vec3 clear;                // Null scattering, straight through a smooth sheet.
+    float subsurface;          // Entering a subsurface random walk; the walk supplies the colour.
+    vec2 continuationChances;  // The probabilities of taking `clear` and `subsurface`.
 };
 
 const bool HAS_RARE_LOBES = HAS(FEATURE_TRANSMISSION) || HAS(FEATURE_ROUGH_REFRACTION) || HAS(FEATURE_SHEEN);
 
-// Returns the share of the light that reaches the next layer; so does addSheen.
+// addCoat and addSheen return the fraction of the light that reaches the next layer down.
 float addCoat(inout Pbr p, Material m, vec3 wo, vec3 normal) {
     vec2 albedo = lookUpAlbedo(saturate(dot(wo, normal)), m.clearcoatRoughness, 0.0).rg;
     Gloss coat = makeGloss(vec3(0.04), vec3(1.0), albedo);
@@ -58,7 +60,7 @@ float addCoat(inout Pbr p, Material m, vec3 wo, vec3 normal) {
 
 float addSheen(inout Pbr p, Material m, vec3 wo, float light) {
     float albedo = lookUpAlbedo(wo.z, m.sheenRoughness, 0.0).b;
-    p.sheen = light * m.sheenColor / max(albedo, 1.0);  // the lobe by itself exceeds 1 at grazing angles
+    p.sheen = light * m.sheenColor / max(albedo, 1.0);  // The lobe's own albedo exceeds 1 at grazing angles.
     p.sheenRoughness = m.sheenRoughness;
     p.rareChances.w = meanOf(p.sheen) * albedo;
     return light - maxOf(p.sheen) * albedo;
@@ -70,7 +72,8 @@ void addBase(inout Pbr p, inout Dielectric inside, Material m, vec3 wo, float li
     Gloss plastic = Gloss(f0, vec3(m.specular));
     Gloss metal = Gloss(m.color, vec3(1.0));
     if (HAS(FEATURE_IRIDESCENCE) && m.iridescence > 0.0 && m.iridescenceThickness > 0.0) {
-        // Taken at the surface's normal, not each facet's, so that the albedo stays known.
+        // The thin film is evaluated at the shading normal instead of at each microfacet's normal, so that the
+        // tabulated albedo still applies.
         vec3 film = fresnelThinFilm(wo.z, m.iridescenceIor, m.iridescenceThickness, mix(f0, m.color, m.metallic));
         plastic = Gloss(mix(plastic.f0, film, m.iridescence), mix(plastic.f90, film, m.iridescence));
         metal = Gloss(mix(metal.f0, film, m.iridescence), mix(metal.f90, film, m.iridescence));
@@ -105,7 +108,7 @@ void addBase(inout Pbr p, inout Dielectric inside, Material m, vec3 wo, float li
     p.rareChances.xyz = vec3(meanOf(p.backDiffuse), thin * meanOf(m.color), p.solid);
 }
 
-// `inside` takes on the material's Fresnel curve.
+// Also sets the f0 and f90 of `inside`, so that refraction uses this material's Fresnel curve.
 Pbr makePbr(Material m, vec3 wo, vec3 coatNormal, inout Dielectric inside) {
     const vec3 black = vec3(0.0);
     const Gloss matte = Gloss(black, black);
@@ -117,7 +120,7 @@ Pbr makePbr(Material m, vec3 wo, vec3 coatNormal, inout Dielectric inside) {
 
     p.chances.w = sumOf(p.rareChances);
     p.rareChances /= max(p.chances.w, 1e-20);
-    p.chances.x += 1e-20;  // a black material still samples something
+    p.chances.x += 1e-20;  // Even a black material needs a lobe to sample.
     p.continuationChances = vec2(meanOf(p.clear), p.subsurface * maxOf(m.color));
     p.continuationChances /= sumOf(p.chances) + p.continuationChances.x + p.continuationChances.y;
     p.chances /= sumOf(p.chances);
@@ -128,7 +131,7 @@ Scatter evalPbr(Pbr p, Dielectric inside, vec3 wo, vec3 wi) {
     Scatter sum = NO_SCATTER;
     vec4 rare = p.chances.w * p.rareChances;
     bool below = HAS(FEATURE_TRANSMISSION) && wi.z < 0.0;
-    // A sheet transmits the mirror image of what it reflects.
+    // Transmission through a sheet is modelled as a reflection lobe mirrored to the other side of the surface.
     vec3 above = below ? flipped(wi) : wi;
     float cosine = cosinePdf(above.z);
     Facet f = reflectingFacet(wo, above, p.alpha);

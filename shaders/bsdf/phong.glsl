@@ -1,4 +1,5 @@
-// Lambert plus the energy-conserving Phong lobe (Lafortune and Willems 1994). With no specular part it is `diffuse`.
+// A Lambertian lobe plus the energy-conserving Phong lobe (Lafortune and Willems 1994). The `diffuse` material uses the
+// same code with no specular part.
 #include "bsdf/lobe.glsl"
 
 struct Phong {
@@ -12,7 +13,7 @@ Phong makePhong(Material m, vec3 wo) {
     if (!HAS(FEATURE_PHONG) || m.type != MATERIAL_PHONG) return Phong(m.color, vec3(0.0), 0.0, 0.0);
     vec3 scale = 1.0 / max(m.color + m.specularColor, 1.0);
     Phong phong = Phong(m.color * scale, m.specularColor * scale, m.exponent, 0.0);
-    float glossy = sumOf(phong.specular) * mix(wo.z, 1.0, 0.25);  // the lobe dims with the cosine
+    float glossy = sumOf(phong.specular) * mix(wo.z, 1.0, 0.25);  // The lobe's albedo falls towards grazing angles.
     phong.specularChance = glossy > 0.0 ? glossy / (glossy + sumOf(phong.diffuse)) : 0.0;
     return phong;
 }
