@@ -1,14 +1,15 @@
-// A material as it is at one point: with vertex colours and textures applied.
+// Evaluates a material at one surface point, by applying vertex colours, textures and labels (decals) to its
+// parameters.
 #include "geometry/tables.glsl"
 #include "geometry/texture.glsl"
 
-// Interpolated over a triangle, in its own space.
+// The vertex attributes at a surface point, in object space.
 struct Attributes {
-    mat3 normals;  // at the corners; zero on a flat face
+    mat3 normals;  // The three vertex normals, not interpolated; zero on a flat-shaded face.
     vec4 tangent;
     vec4 uvs;
     vec4 color;
-    Spot spot;  // if the instance has a dressing
+    Spot spot;  // Set only if the instance has object details.
 };
 
 const Attributes NO_ATTRIBUTES = Attributes(mat3(0.0), vec4(0.0), vec4(0.0), vec4(1.0), NO_SPOT);
@@ -24,7 +25,8 @@ bool hasDetails(Instance instance) {
     return HAS(FEATURE_OBJECT_DETAILS) && instance.details != NONE;
 }
 
-// For a mesh that was given a map, but has no tangents. v runs down the image.
+// Derives a tangent from a triangle's UVs, for a mesh that the scene gives a texture but that has no tangents. `first`
+// and `second` are the UV differences along the two edges from vertex 0, and v runs down the image.
 vec4 faceTangent(mat3 corners, vec2 first, vec2 second) {
     float side = signOf(first.x * second.y - first.y * second.x);
     vec3 along = (corners[1] - corners[0]) * second.y - (corners[2] - corners[0]) * first.y;
@@ -49,7 +51,7 @@ Attributes vertexAttributes(Instance instance, Primitive primitive, vec2 weights
                       NO_SPOT);
 }
 
-// A triangle goes by the weights, and another shape by the position in the world.
+// A point on a triangle is given by its barycentric `weights`, and one on a sphere or plane by its world `position`.
 Attributes attributesAt(Instance instance, Primitive primitive, vec2 weights, vec3 position) {
     Attributes at = vertexAttributes(instance, primitive, weights);
     if (!hasDetails(instance)) return at;
@@ -68,7 +70,7 @@ Attributes attributesAt(Instance instance, Primitive primitive, vec2 weights, ve
 
 struct Appearance {
     Material material;
-    vec3 bump;  // the normal maps, in tangent space
+    vec3 bump;  // The normals from the base and clearcoat normal maps, in tangent space.
     vec3 coatBump;
 };
 
@@ -81,13 +83,14 @@ uint mapOf(Material m, uint slot) {
     return m.firstMap + uint(bitCount(m.slots & (slot - 1u)));
 }
 
-// Only light may be brighter than 1.
+// HDR textures are clamped to 1 in every slot except emission.
 vec4 texelOf(Material m, uint slot, Attributes at) {
     vec4 texel = sampleMap(mapOf(m, slot), at.uvs, at.spot, (slot & SLOTS_SRGB) != 0u);
     return HAS(FEATURE_HALF_TEXTURES) && slot != SLOT_EMISSION ? min(texel, 1.0) : texel;
 }
 
-// If the material has a map in the slot, does what follows with its `texel`. Slots that no material has leave no code.
+// If the material has a texture in `slot`, runs `statements` with the sampled value in `texel`. Slots that no material
+// in the scene uses are compiled out.
 #define WITH_MAP(slot, statements)                                 \
     if ((SLOTS & slot) != 0u && (wanted & m.slots & slot) != 0u) { \
         vec4 texel = texelOf(m, slot, at);                         \
@@ -102,7 +105,8 @@ vec2 turnedBy(vec2 turn, vec2 v) {
     return mat2(turn, -turn.y, turn.x) * v;
 }
 
-// `wanted` is a constant.
+// Applies the textures of the slots in the mask `wanted`. It should be a compile-time constant, so that the other
+// lookups are compiled out.
 Appearance withMaps(Material m, Attributes at, uint wanted) {
     vec3 bump = vec3(0.0, 0.0, 1.0);
     vec3 coatBump = bump;
@@ -135,12 +139,12 @@ Appearance withMaps(Material m, Attributes at, uint wanted) {
     return Appearance(m, bump, coatBump);
 }
 
-// Gives the material the one that a label is printed with, where that covers it. Returns what the labels make of its
-// colour: they multiply it by the first column, and add the second.
+// Applies the object's labels. A label with its own material replaces `m`, with the label's alpha as the probability.
+// Returns the labels' effect on the base colour: multiply the colour by the first column and add the second.
 mat2x3 applyLabels(inout Material m, ObjectDetails details, Spot spot, bool isFront) {
     const uint OF_SURFACE = MATERIAL_CASTS | MATERIAL_GLOSSY_CASTER | MATERIAL_SOLID;
     mat2x3 ink = mat2x3(vec3(1.0), vec3(0.0));
-    // The inside of a solid is the back of its label.
+    // On a solid, a label is also visible from inside, where it is seen from behind.
     vec3 normal = isFront || (m.flags & MATERIAL_SOLID) != 0u ? spot.normal : -spot.normal;
     uint stock = NONE;
     for (uint i = 0u; i < details.labelCount; ++i) {
@@ -162,7 +166,8 @@ mat2x3 applyLabels(inout Material m, ObjectDetails details, Spot spot, bool isFr
     return ink;
 }
 
-// Looks up only the textures of the constant `wanted`. Labels cut no holes, so coverage alone leaves them out.
+// Looks up only the texture slots in `wanted`, a compile-time constant. Labels do not affect opacity, so they are
+// skipped when only SLOTS_COVERAGE is wanted.
 Appearance appearanceAt(Instance instance, Primitive primitive, Attributes attributes, bool isFront, uint wanted) {
     Material m = materialAt(materialIndex(instance, primitive));
     m.color *= attributes.color.rgb;
@@ -178,7 +183,8 @@ Appearance appearanceAt(Instance instance, Primitive primitive, Attributes attri
     return look;
 }
 
-// The tangent of a projected normal map, in the instance's space; or else the surface's own.
+// Returns the tangent for normal mapping, in the instance's space. A projected normal map takes it from the
+// projection's axes; otherwise it is the surface's own tangent.
 vec4 tangentFor(Material m, Instance instance, Attributes at, vec3 normal) {
     uint slots = m.slots & SLOTS & SLOTS_NORMALS;
     if (!hasDetails(instance) || slots == 0u) return at.tangent;
@@ -190,7 +196,7 @@ vec4 tangentFor(Material m, Instance instance, Attributes at, vec3 normal) {
     return vec4(right, dot(cross(normal, right), back * axes.up));
 }
 
-// The chance that a ray stops here.
+// The probability that a ray stops at this surface under the material's alpha mode.
 float coverageOf(Material m) {
     if ((m.flags & MATERIAL_MASK) != 0u) return float(m.alpha >= m.alphaCutoff);
     return (m.flags & MATERIAL_BLEND) != 0u ? m.alpha : 1.0;

@@ -1,12 +1,14 @@
-// Image coordinates for a surface from its place in its object's frame: projections of maps, and labels.
+// Computes texture coordinates from a point's position in its object's frame instead of from UVs. Projected textures
+// (box, planar, cylindrical and spherical) and labels use these.
 #include "geometry/tables.glsl"
 #include "math/sequence.glsl"
 
+// A surface point in its object's frame.
 struct Spot {
     vec3 point;
-    vec3 normal;   // of the front
-    float radius;  // of a cylindrical projection
-    float noise;   // which stands in for blending: it depends on the point alone
+    vec3 normal;   // The normal of the front face.
+    float radius;  // The radius of a cylindrical projection.
+    float noise;   // A hash of the point, in [0, 1). Random choices made with it replace blending.
 };
 
 const Spot NO_SPOT = Spot(vec3(0.0), vec3(0.0, 0.0, 1.0), 1.0, 0.0);
@@ -15,7 +17,7 @@ mat3x4 frameFromInstance(ObjectDetails d) {
     return mat3x4(d.frameX, d.frameY, d.frameZ);
 }
 
-// From a point and a normal in the instance's space.
+// `point` and `normal` are given in the instance's space.
 Spot spotOf(ObjectDetails d, vec3 point, vec3 normal) {
     mat3 rows = mat3(frameFromInstance(d));
     mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
@@ -25,14 +27,15 @@ Spot spotOf(ObjectDetails d, vec3 point, vec3 normal) {
                 unitFloat(hash(hash(hash(bits.x), bits.y), bits.z)));
 }
 
-// In the object's units, and the ways in which they grow.
+// Projected 2D coordinates in the object's units of length, and the directions in which the two coordinates increase.
 struct Projected {
     vec2 place;
     vec3 right;
     vec3 up;
 };
 
-// The side of the box that the spot looks at. Where it looks at two, they take turns.
+// Returns the axis of the box side that the normal faces. Between sides it chooses at random, with weights of
+// normal^16, so that the samples average to a triplanar blend.
 vec3 boxSide(Spot spot) {
     vec3 weights = spot.normal * spot.normal;
     weights *= weights;
@@ -55,7 +58,8 @@ Projected projected(Spot spot, uint projection) {
     return Projected(length(p) * vec2(azimuth, atan(p.y, length(p.xz) + 1e-30)), right, cross(p, right));
 }
 
-// In the label's image, and outside [0, 1] where it does not land. `normal` is that of the side that is looked at.
+// Returns the point's coordinates in the label's image, which are outside [0, 1] if the label does not cover it.
+// `normal` is the normal of the side being viewed.
 vec2 placeOnLabel(Label label, vec3 point, vec3 normal) {
     mat3x4 labelFromFrame = mat3x4(label.right, label.up, label.outward);
     vec3 p = transformPoint(labelFromFrame, point);

@@ -1,4 +1,4 @@
-// What is asked of the scene's geometry, and which surfaces count for the answer.
+// Ray queries, and the rules that decide which intersections count as hits: alpha, culling and coincident faces.
 #include "geometry/appearance.glsl"
 #include "geometry/shapes.glsl"
 #include "math/sequence.glsl"
@@ -6,22 +6,23 @@
 const uint RAY_BOUNCE = 0u;
 const uint RAY_CAMERA = 1u;
 const uint RAY_SHADOW = 2u;
-const uint RAY_CLEAR_SIGHTED = 3u;  // a camera's, that sees no medium
+const uint RAY_CLEAR_SIGHTED = 3u;  // A camera ray that ignores the boundaries of media, for AOVs and picking.
 
-const float SAME_PLACE = 32.0 * ULP;  // of the coordinates
+const float SAME_PLACE = 32.0 * ULP;  // Surfaces this close, relative to their coordinates, count as coincident.
 
-// Are there surfaces that a ray goes on through? It then stays the same ray, so no rounding can make it meet one twice.
+// A null surface is one that a ray crosses without changing direction. The ray keeps its origin and only `near`
+// advances, so rounding cannot make it hit the same surface twice.
 const bool HAS_NULL_SURFACES = HAS(FEATURE_NESTING) || HAS(FEATURE_CLEAR_SHEETS);
 
 struct Query {
     Ray ray;
-    float reach;
+    float reach;  // The largest distance at which a hit counts.
     uint kind;
-    uint salt;   // decides at which half-transparent surfaces the ray stops
-    float near;  // only what lies beyond counts. If it is negative, its size holds for fronts alone.
+    uint salt;   // Seeds the stochastic alpha test at partly transparent surfaces.
+    float near;  // Only hits beyond this count. If it is negative, its magnitude applies to front faces only.
 };
 
-// A shadow ray that cannot pass anything is answered by any hit.
+// Without null surfaces, any hit blocks a shadow ray, so traversal need not find the closest one.
 bool takesAnyHit(Query query) {
     return !HAS_NULL_SURFACES && query.kind == RAY_SHADOW;
 }
@@ -30,7 +31,8 @@ float nearOf(Query query, bool isFront) {
     return !HAS_NULL_SURFACES ? 0.0 : isFront ? abs(query.near) : max(query.near, 0.0);
 }
 
-// Does the ray stop at this surface, or pass through a hole or a culled back?
+// Returns false if the ray ignores this intersection: it fails the alpha test, or the surface is culled or hidden for
+// this kind of ray.
 bool stopsRay(Query query, Hit hit, Primitive primitive, bool isFront) {
     bool skipsMedia = HAS(FEATURE_NESTING) && query.kind == RAY_CLEAR_SIGHTED;
     if (!HAS(FEATURE_ALPHA) && !HAS(FEATURE_CULLING) && !skipsMedia) return true;
@@ -46,8 +48,8 @@ bool stopsRay(Query query, Hit hit, Primitive primitive, bool isFront) {
            unitFloat(hash(hash(query.salt, 2u * hit.instance + uint(isFront)), primitive.a.w)) < coverageOf(m);
 }
 
-// Takes `offer` for the ray's hit, if it is the nearest so far. A back counts as a hair further than it is, so that of
-// two faces in one place the ray finds the one that looks at it.
+// Replaces `hit` with `offer` if that is a valid hit and the nearest so far. A back face is treated as slightly farther
+// away than it is, so that the front face wins when two faces coincide.
 void offerHit(inout Hit hit, Query query, Hit offer, Primitive primitive, bool isFront) {
     bool isAhead = offer.distance > 0.0;
     float origin = maxOf(abs(query.ray.origin)) / (HAS_NULL_SURFACES ? maxOf(abs(query.ray.direction)) : 1.0);
@@ -56,7 +58,7 @@ void offerHit(inout Hit hit, Query query, Hit offer, Primitive primitive, bool i
     if (isAhead && offer.distance < hit.distance && stopsRay(query, offer, primitive, isFront)) hit = offer;
 }
 
-// Planes have no bounds, so they stand outside the tree. `hit` is what the ray found in there.
+// Infinite planes have no bounding box, so they are not in the BVH and are tested here. `hit` is the BVH's result.
 Hit withPlanes(Query query, Hit hit) {
     for (uint i = scene.firstPlane; HAS(FEATURE_PLANES) && i < scene.firstPlane + scene.planeCount; ++i) {
         Primitive plane = loadPrimitive(primitiveTable, scene.firstInstance + i);

@@ -1,16 +1,17 @@
-// Ray tests. Distances are in lengths of the ray's direction, so they are the same in every space.
+// Ray intersection tests for triangles, spheres and planes. Distances are in multiples of the ray's direction vector,
+// which need not have unit length, so they stay the same when the ray is transformed to another space.
 #include "geometry/tables.glsl"
 
-// A ray, with what the box and triangle tests would otherwise work out each time.
+// A ray with the values that the box and triangle tests need precomputed.
 struct PreparedRay {
     vec3 origin;
-    vec3 inverse;  // of the direction
-    vec2 shear;    // the other two components of the direction, over its largest
-    bool alongX;   // which the largest is
+    vec3 inverse;  // The reciprocal of the direction.
+    vec2 shear;    // The direction's two smaller components divided by its largest.
+    bool alongX;   // Whether the largest component is x; alongY likewise. If neither is set, it is z.
     bool alongY;
 };
 
-// Turns the axes so that the ray's largest component comes last.
+// Permutes the components of v so that the ray's dominant axis comes last.
 vec3 rayAxes(PreparedRay ray, vec3 v) {
     return ray.alongX ? v.yzx : ray.alongY ? v.zxy : v;
 }
@@ -34,8 +35,9 @@ vec3 project(PreparedRay ray, vec3 corner) {
     return vec3(sheared, v.z);
 }
 
-// Watertight (Woop, Benthin and Wald 2013): neighbours compute their common edge's function from the same numbers,
-// and `precise` keeps it exactly opposite. Returns the distance, not positive for a miss.
+// The watertight test of Woop, Benthin and Wald 2013. Adjacent triangles compute the edge function of their shared edge
+// from the same numbers, and `precise` keeps the two results exactly opposite. Returns the distance, which is zero or
+// negative for a miss.
 float intersectTriangle(PreparedRay ray, mat3 corners, out vec2 weights, out bool isFront) {
     vec3 a = project(ray, corners[0]);
     vec3 b = project(ray, corners[1]);
@@ -50,8 +52,9 @@ float intersectTriangle(PreparedRay ray, mat3 corners, out vec2 weights, out boo
     return inside ? dot(edges, vec3(a.z, b.z, c.z)) * perUnit : 0.0;
 }
 
-// The unit sphere's nearest hit, or 0. Its front counts only beyond `near`. The discriminant comes from the point of
-// closest approach, which keeps a small, far sphere round (Haines et al. 2019).
+// Returns the distance to the nearest hit on the unit sphere, which is zero or negative for a miss. A front-face hit
+// counts only beyond `near`. The discriminant is computed from the point of closest approach, which stays accurate for
+// a small, distant sphere (Haines et al. 2019).
 float intersectSphere(Ray ray, float near, out bool isFront) {
     float perLengthSquared = 1.0 / dot(ray.direction, ray.direction);
     float middle = -dot(ray.origin, ray.direction) * perLengthSquared;
@@ -64,7 +67,7 @@ float intersectSphere(Ray ray, float near, out bool isFront) {
     return discriminant > 0.0 ? (isFront ? smaller : max(smaller, larger)) : 0.0;
 }
 
-// The plane z = 0.
+// Intersects the plane z = 0, whose front faces +Z.
 float intersectPlane(Ray ray, out bool isFront) {
     isFront = ray.origin.z > 0.0;
     return ray.direction.z != 0.0 ? -ray.origin.z / ray.direction.z : 0.0;

@@ -1,4 +1,5 @@
-// The nodes that a traversal has put off. The host sizes it by the depth of the scene's trees.
+// The BVH traversal stack, which holds the groups of nodes that are still to be visited. The host sets STACK_SIZE from
+// the depth of the scene's trees.
 #include "geometry/wide_node.glsl"
 
 #if FOR_SOFTWARE
@@ -11,8 +12,9 @@ void putOnStack(int depth, Group group) {
     stack[depth] = group;
 }
 #else
-// A lane's own array would take a GPU's registers, so the levels that rays really reach are in shared memory
-// (Ylitie, Karras and Laine 2017). Below them is an array that is too long for a compiler to keep in registers.
+// On a GPU a private array would use up registers, so the levels that rays commonly reach are kept in shared memory
+// (Ylitie, Karras and Laine 2017). Deeper levels go to a private array, which is deliberately too long for the compiler
+// to keep in registers.
 const int SHARED_LEVELS = 10;
 shared Group sharedStack[SHARED_LEVELS][GROUP_SIZE];
 Group deepStack[max(STACK_SIZE - SHARED_LEVELS, 33)];

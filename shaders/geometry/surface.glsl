@@ -1,31 +1,34 @@
-// The point that a ray hit: where it is, how exactly that is known, and which way it faces.
+// Turns a hit into a surface point: its position, a bound on that position's rounding error, its shading frame and its
+// textured material.
 #include "geometry/appearance.glsl"
 
 struct Surface {
     vec3 position;
-    vec3 normal;  // of the geometry, on the side that the ray came from
+    vec3 normal;  // The geometric normal, on the side that the ray came from.
     bool isFront;
     bool catchesShadows;
-    float clearance;  // a ray that starts this far off the surface cannot hit it by rounding
-    vec3 bulge;       // from here to the curved surface that the vertex normals suggest
-    mat3 shading;     // tangent, bitangent and normal, on the ray's side
+    float clearance;  // The offset along the normal that keeps a new ray from hitting this surface again.
+    vec3 bulge;       // The offset to the smooth surface that the vertex normals imply.
+    mat3 shading;     // The shading frame: tangent, bitangent and normal, on the ray's side.
     vec3 coatNormal;
     Material material;
     uint materialIndex;
 };
 
-// The rounding in building a point and in the ray test that starts from it, in units of the magnitudes involved.
+// A bound on the rounding error of computing a hit point and of intersecting a ray that starts there, relative to the
+// magnitudes of the numbers involved.
 const float CLEARANCE = 4.0 * ULP;
 
-// Each corner pulls the point up to its own tangent plane (Hanika 2021).
+// The shadow terminator fix of Hanika 2021: lifts the point onto the tangent plane of each vertex that it lies below,
+// and blends the three offsets by the barycentric weights.
 vec3 bulgeAt(vec3 point, mat3 corners, mat3 normals, vec3 weights, float side) {
     vec3 heights = vec3(dot(corners[0] - point, normals[0]), dot(corners[1] - point, normals[1]),
                         dot(corners[2] - point, normals[2]));
     return normals * (weights * side * max(side * heights, 0.0));
 }
 
-// Tilts a shading normal just so far that the mirror direction clears the geometry; otherwise rims turn black
-// (Keller et al. 2017).
+// Bends a shading normal just enough for the mirror direction to stay above the geometric surface. Without this,
+// silhouettes turn black (Keller et al. 2017).
 vec3 facingNormal(vec3 shading, vec3 geometric, vec3 wo) {
     vec3 reflected = reflect(-wo, shading);
     float least = min(0.01, 0.9 * dot(wo, geometric));
@@ -35,7 +38,7 @@ vec3 facingNormal(vec3 shading, vec3 geometric, vec3 wo) {
     return dot(halfway, halfway) > 1e-8 ? normalize(halfway) : geometric;
 }
 
-// A frame around `normal` whose x is as near to `tangent` as it can be.
+// Returns an orthonormal frame with `normal` as its z axis, and its x axis as close to `tangent` as possible.
 mat3 frameAlong(vec3 normal, vec3 tangent) {
     vec3 y = cross(normal, tangent);
     if (dot(y, y) < 1e-10) return frameAround(normal);
@@ -43,7 +46,8 @@ mat3 frameAlong(vec3 normal, vec3 tangent) {
     return mat3(cross(y, normal), y, normal);
 }
 
-// glTF's tangent space in the world. Without a tangent, the lines of latitude about the object's Y stand in.
+// Returns glTF's tangent space in world coordinates. If the surface has no tangent, the direction of the lines of
+// latitude around the object's Y axis is used.
 mat3 tangentSpace(mat3x4 worldFromObject, vec3 objectNormal, vec4 tangent, vec3 normal) {
     vec3 along = dot(tangent.xyz, tangent.xyz) > 1e-6 ? tangent.xyz : vec3(objectNormal.z + 1e-9, 0.0, -objectNormal.x);
     mat3 axes = frameAlong(normal, safeNormalize(transformVector(worldFromObject, along)));
@@ -57,7 +61,7 @@ void orientShading(inout Surface s, mat3 tangents, Appearance look, vec3 wo) {
     vec3 normal = s.normal;
     s.coatNormal = normal;
     if (HAS(FEATURE_NORMALS) || mapped) {
-        float side = signOf(dot(tangents[2], s.normal));  // some files' normals disagree with their winding
+        float side = signOf(dot(tangents[2], s.normal));  // Some files' normals disagree with their winding.
         normal = facingNormal(side * (mapped ? normalize(tangents * look.bump) : tangents[2]), s.normal, wo);
         s.coatNormal = facingNormal(side * (mapped ? normalize(tangents * look.coatBump) : tangents[2]), s.normal, wo);
     }
@@ -75,7 +79,8 @@ Surface surfaceAt(Ray ray, Hit hit) {
     mat3x4 objectFromWorld =
         isPlaced ? objectFromWorldOf(loadPrimitive(primitiveTable, scene.firstInstance + hit.instance)) : mat3x4(1.0);
 
-    // The point is rebuilt from the shape, because one reached along the ray is only as exact as the ray is short.
+    // The point is reconstructed on the shape, because the error of origin + distance * direction grows with the length
+    // of the ray.
     mat3 corners = cornersOf(primitive);
     mat2x3 edges = mat2x3(corners[1] - corners[0], corners[2] - corners[0]);
     vec3 point = corners[0] + edges * hit.weights;
@@ -99,7 +104,7 @@ Surface surfaceAt(Ray ray, Hit hit) {
     float perGradient = inversesqrt(dot(gradient, gradient));
     s.isFront = dot(gradient, ray.direction) < 0.0;
     s.normal = (s.isFront ? perGradient : -perGradient) * gradient;
-    // Errors count by how much of them lies along the normal (van Antwerpen 2023).
+    // Only the component of the rounding error along the normal matters (van Antwerpen 2023).
     float objectError = maxOf(extent) + dot(abs(normal), transformMagnitude(objectFromWorld, abs(s.position)));
     float worldError = isPlaced ? dot(abs(s.normal), transformMagnitude(worldFromObject, abs(point))) : 0.0;
     s.clearance = CLEARANCE * (objectError * perGradient + worldError);
@@ -122,9 +127,9 @@ Surface surfaceAt(Ray ray, Hit hit) {
     return s;
 }
 
-// Where a ray along `direction` starts. A reflected ray stays on the viewer's side even if shading sends it below
-// the geometry, so light never leaks through. At grazing angles it starts from the bulge, which keeps facets from
-// shadowing each other.
+// Returns the origin for a ray that leaves along `direction`. A reflected ray starts on the viewer's side even if the
+// shading normal sends it below the geometry, so that light cannot leak through. At grazing angles the origin also
+// moves by the bulge, which keeps the facets of a smooth-shaded mesh from shadowing each other.
 vec3 rayOrigin(Surface s, vec3 direction) {
     if ((s.material.flags & MATERIAL_TRANSMITS) != 0u && dot(direction, s.shading[2]) < 0.0)
         return s.position - s.clearance * s.normal;

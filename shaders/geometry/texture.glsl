@@ -1,18 +1,19 @@
-// Images lie side by side in an atlas for each format: see pack/images.h. They are wrapped here, and then decoded and
-// filtered by the hardware.
+// Texture lookups. Images are packed side by side into one atlas for each pixel format (see pack/images.h), so the wrap
+// modes are applied here. The hardware still does the sRGB decoding and bilinear filtering.
 #include "geometry/projection.glsl"
 
 layout(binding = UNIT_ATLASES) uniform sampler2DArray atlases[ATLAS_COUNT];
 
-// In pixels, between the middles of the first and of the last, or of the first one's copy where the image repeats.
-// `flags` has been shifted for this axis.
+// Applies the wrap mode along one axis, and returns a position in texels between the centres of the first and last
+// texel. A repeating image can reach one texel further, where the atlas holds a copy of its first row or column.
+// `flags` must already be shifted for this axis.
 float wrapped(float coordinate, float size, uint flags) {
     float mirrored = 1.0 - abs(1.0 - 2.0 * fract(0.5 * coordinate));
     float edged = clamp(((flags & MAP_MIRROR) != 0u ? mirrored : coordinate) * size, 0.5, size - 0.5);
     return (flags & (MAP_MIRROR | MAP_CLAMP)) != 0u ? edged : fract(coordinate - 0.5 / size) * size + 0.5;
 }
 
-// A macro, because GLSL indexes samplers only by what is the same in all lanes.
+// This is a macro because GLSL allows an array of samplers to be indexed only by a dynamically uniform expression.
 #define SAMPLE_ATLAS(atlas) \
     textureLod(atlases[atlas], vec3(position / vec2(textureSize(atlases[atlas], 0)), map.page), 0.0)
 
@@ -20,7 +21,7 @@ uint projectionOf(TextureMap map) {
     return HAS(FEATURE_OBJECT_DETAILS) ? map.flags >> MAP_PROJECTION_SHIFT & 7u : PROJECTION_UV;
 }
 
-// `isColor` is a constant. Colours come back linear.
+// `isColor` should be a compile-time constant. Colours are returned in linear RGB.
 vec4 sampleMap(uint index, vec4 uvs, Spot spot, bool isColor) {
     TextureMap map = loadTextureMap(objectTable, scene.firstMap + index);
     vec3 uv = vec3((map.flags & MAP_SECOND_UVS) != 0u ? uvs.zw : uvs.xy, 1.0);
@@ -35,7 +36,8 @@ vec4 sampleMap(uint index, vec4 uvs, Spot spot, bool isColor) {
     return SAMPLE_ATLAS(ATLAS_BYTES);
 }
 
-// A direction that a map holds, with y up the image, is turned and mirrored as the image is.
+// Converts a 2D direction read from a texture, with y pointing up the image, into the mesh's tangent space. This
+// accounts for any rotation or mirroring in the texture's transform.
 vec2 alongMesh(uint index, vec2 inImage) {
     TextureMap map = loadTextureMap(objectTable, scene.firstMap + index);
     vec2 right = vec2(map.u.x, -map.u.y);

@@ -1,28 +1,29 @@
-// Takes a ray through both levels of the tree. It goes in steps and can be paused, so that lanes that have finished
-// need not wait for the slowest. The caller keeps the query.
+// Traverses the two-level BVH: a top level of instances, and a tree for each mesh. Traversal advances in steps and can
+// be paused, so that lanes whose rays have finished need not wait for the slowest one. The Query is not part of the
+// state; the caller passes it to every step.
 #include "geometry/query.glsl"
 #include "geometry/stack.glsl"
 
 struct Traversal {
     bool done;
-    Hit hit;  // the nearest so far; without one, its distance is the query's reach
+    Hit hit;  // The nearest hit so far. Until there is one, its distance is the query's reach.
 
-    PreparedRay ray;  // in the space of the tree at hand
+    PreparedRay ray;  // The ray in the space of the tree being traversed.
     Group nodes;
     Group primitives;
-    bool atInstance;   // the next primitive is no triangle
-    int depth;         // of the stack
-    uint mesh;         // the instance that the ray is in, or NONE
-    Group outerNodes;  // where the top level goes on
+    bool atInstance;   // The next primitive is a sphere or a mesh instance, not a triangle.
+    int depth;         // The number of entries on the stack.
+    uint mesh;         // The mesh instance being traversed, or NONE at the top level.
+    Group outerNodes;  // The top-level state to resume from after leaving the mesh.
     Group outerPrimitives;
     int outerDepth;
 };
 
-// See stepAmongShapes.
+// Whether one step tests a node together with all of its primitives; see stepAmongShapes.
 const bool TAKES_WHOLE_NODES = FOR_SOFTWARE != 0 && !HAS(FEATURE_MESHES);
 const bool VISITS_INSTANCES = HAS(FEATURE_MESHES) || (HAS(FEATURE_SPHERES) && !TAKES_WHOLE_NODES);
 
-// Leaves t.ray to the caller.
+// Restarts the traversal at the root. The caller must set t.ray.
 void returnToRoot(inout Traversal t, float reach) {
     t.done = false;
     t.hit = MISS;
@@ -60,7 +61,8 @@ void testTriangle(inout Traversal t, Query query, uint index, Primitive triangle
     offerHit(t.hit, query, Hit(distance, instance, index, weights), triangle, isFront);
 }
 
-// The common work: one triangle and, if that was the last primitive in hand, one node. It stops at any other primitive.
+// stepAmongNodes is the body of the inner loop. It tests one pending triangle and then, if no primitives remain
+// pending, one node. If the next primitive is not a triangle, it sets atInstance and returns.
 #if !FOR_SOFTWARE
 void stepAmongNodes(inout Traversal t, Query query) {
     if (t.primitives.bits != 0u) {
@@ -78,7 +80,8 @@ void stepAmongNodes(inout Traversal t, Query query) {
     testNode(node, t.ray, octant, t.hit.distance, t.nodes, t.primitives);
 }
 #else
-// Both are fetched first, so that a CPU overlaps their cache misses; a lane with no use for one fetches entry 0.
+// For software drivers, the primitive and the node are both fetched first, so that the CPU overlaps the two cache
+// misses. A lane that does not need one of them fetches entry 0 instead.
 void stepAmongMeshes(inout Traversal t, Query query) {
     uint octant = octantOf(t.ray);
     uint later = t.primitives.bits & (t.primitives.bits - 1u);
@@ -94,13 +97,14 @@ void stepAmongMeshes(inout Traversal t, Query query) {
 
     t.primitives.bits = later;
     if (hasPrimitive) testTriangle(t, query, index, primitive);
-    putOnStack(t.depth, rest);  // always stored and only sometimes kept, which is cheaper than a branch for each lane
+    // Always storing, and advancing the depth only if needed, is cheaper than a divergent branch.
+    putOnStack(t.depth, rest);
     t.depth += int(hasNode && hasNodes(rest));
     if (hasNode) testNode(node, t.ray, octant, t.hit.distance, t.nodes, t.primitives);
 }
 
-// Without meshes the tree fits in the cache, and a ray meets several primitives for each node. So a step is one node
-// and all that it holds.
+// Without meshes the BVH fits in the cache, and a ray tests several primitives for each node that it visits. One step
+// therefore tests a node and all the primitives in it whose boxes the ray hits.
 void stepAmongShapes(inout Traversal t, Query query) {
     uint octant = octantOf(t.ray);
     BvhNode node = loadBvhNode(nodeTable, takeNearestNode(t.nodes, octant));
@@ -128,7 +132,7 @@ void stepAmongNodes(inout Traversal t, Query query) {
 }
 #endif
 
-// Returns whether more of the common work follows.
+// Takes one step within the current tree. Returns true if another can follow, and false if changeLevel is needed.
 bool stepInTree(inout Traversal t, Query query) {
     stepAmongNodes(t, query);
     if (VISITS_INSTANCES && t.atInstance) return false;
@@ -136,7 +140,7 @@ bool stepInTree(inout Traversal t, Query query) {
     return !isIdle(t) && !isAnswered(t, query);
 }
 
-// Tests a sphere or enters a mesh. Returns the ray to go on with.
+// Tests a sphere, or enters a mesh's tree. Returns the ray in the space where traversal continues.
 Ray visitInstance(inout Traversal t, Query query) {
     uint index = nextPrimitive(t);
     t.primitives.bits &= t.primitives.bits - 1u;
@@ -159,8 +163,8 @@ Ray visitInstance(inout Traversal t, Query query) {
     return local;
 }
 
-// The rarer work, where stepInTree has stopped: into or out of an instance, or the end. Returns the ray to go on
-// with, for the caller to prepare.
+// Handles the less frequent cases at which stepInTree stops: visiting an instance, leaving a mesh, or finishing.
+// Returns the ray to continue with, which the caller must prepare.
 Ray changeLevel(inout Traversal t, Query query) {
     Ray ray = query.ray;
     if (VISITS_INSTANCES && t.atInstance) {
@@ -188,8 +192,8 @@ int activeLanes() {
 #endif
 }
 
-// The common work, until this lane is to change course or enough others are: they do that together.
-// Returns whether more of it follows.
+// Repeats stepInTree until this lane needs changeLevel, or until enough other lanes do that it pays to let them run it
+// together. Returns false if this lane needs changeLevel.
 bool advanceInTree(inout Traversal t, Query query) {
     int fewest = activeLanes() * 5 / 8;
     bool goesOn;
@@ -199,7 +203,7 @@ bool advanceInTree(inout Traversal t, Query query) {
     return goesOn;
 }
 
-// A query traced on the spot, without the planes.
+// Traces a query to completion without pausing. Infinite planes are not included.
 Hit hitInTree(Query query) {
     Traversal t;
     for (beginTraversal(t, query); !t.done;) {

@@ -1,8 +1,9 @@
-// Tests a ray against the eight children of a node (Ylitie, Karras and Laine 2017).
+// Tests a ray against the eight children of a compressed wide BVH node (Ylitie, Karras and Laine 2017).
 #include "geometry/shapes.glsl"
 
-// Work that is still to do: an index, and a bit for each thing from there on.
-// Of nodes, the top byte has the children that were hit, nearest highest, and the low byte the node's inner mask.
+// A set of nodes or primitives that are still to be tested, as a base index and a bit mask. For primitives, bit i
+// stands for index first + i. For nodes, the top byte marks the children that the ray hit, with the nearest in the
+// highest bit, and the low byte is the parent's mask of which children are inner nodes.
 struct Group {
     uint first;
     uint bits;
@@ -18,7 +19,8 @@ Group rootGroup(uint root) {
     return Group(root, 0x80000000u);
 }
 
-// Children sit in slots by their direction from the middle, so this XORed with a slot orders them along the ray.
+// Children are assigned to slots by their direction from the node's centre, so XORing a slot with the ray's octant
+// gives an approximate order along the ray.
 uint octantOf(PreparedRay ray) {
     return (ray.inverse.x < 0.0 ? 0u : 4u) | (ray.inverse.y < 0.0 ? 0u : 2u) | (ray.inverse.z < 0.0 ? 0u : 1u);
 }
@@ -37,19 +39,20 @@ vec4 gridOf(uint word) {
     return vec4(ivec4(bytesOf(word)));
 }
 
-// Where the ray crosses the planes of a node's grid: at start + i * stride along each axis.
+// Along each axis, the ray crosses plane i of the node's quantisation grid at the distance start + i * stride.
 struct Slabs {
     vec3 stride;
     vec3 nearStart;
     vec3 farStart;
 };
 
-// Compared as integers, which orders positive floats rightly and spares the checks for NaN.
+// Returns the distances as float bits. Comparing them as integers orders positive floats correctly, and avoids the NaN
+// handling of floating-point min and max.
 ivec4 crossings(uint word, float stride, float start) {
     return floatBitsToInt(fma(gridOf(word), vec4(stride), vec4(start)));
 }
 
-// The group bits of those of four children that the ray meets.
+// Tests four of the children, and returns the Group bits of those that the ray hits.
 uint testFour(Slabs s, uvec3 near, uvec3 far, uint meta, uint octant, float reach) {
     ivec4 enter = max(max(crossings(near.x, s.stride.x, s.nearStart.x), crossings(near.y, s.stride.y, s.nearStart.y)),
                       max(crossings(near.z, s.stride.z, s.nearStart.z), 0));
@@ -64,7 +67,7 @@ uint testFour(Slabs s, uvec3 near, uvec3 far, uint meta, uint octant, float reac
 void testNode(BvhNode node, PreparedRay ray, uint octant, float reach, out Group nodes, out Group primitives) {
     vec3 cell = uintBitsToFloat(bytesOf(node.exponentsAndInnerMask).xyz << 23);
     vec3 offset = node.origin - ray.origin;
-    // Wider than the rounding here and in the triangle test, so that no hit falls through a box's edge.
+    // The margin exceeds the rounding error here and in the triangle test, so no hit is lost at the edge of a box.
     vec3 margin = 4.0 * ULP * maxOf(abs(offset) + 255.0 * cell) * abs(ray.inverse);
     Slabs slabs = Slabs(cell * ray.inverse, offset * ray.inverse - margin, offset * ray.inverse + margin);
 
