@@ -1,15 +1,17 @@
-// A point on the surfaces that cast caustics. Photons start there, so none is spent on missing them.
+// Samples a point on the casters: the mirrors, glass and glossy metals that cast caustics. Photons start at these
+// points instead of at the lights, so that none is wasted on missing the casters.
 #include "geometry/tables.glsl"
 #include "light/tables.glsl"
 
 struct CasterPoint {
     Hit hit;
     vec3 position;
-    float pdf;  // by area; 0 if there is no point
-    uint surrounding;
+    float pdf;         // The density per unit area; 0 if sampling failed.
+    uint surrounding;  // The medium around the caster, as an entry of transport/interior.glsl.
 };
 
-// The step of a cumulative distribution that u falls into. Each record begins with its `low` and `high`.
+// Finds the interval of a CDF that contains u by binary search, multiplies `probability` by its width, and rescales u
+// to [0, 1). Each record is `rows` texels long, and begins with its `low` and `high`.
 uint findStep(uint first, uint count, uint rows, inout float u, inout float probability) {
     for (uint last = first + count - 1u; first < last;) {
         uint middle = (first + last) / 2u;
@@ -23,7 +25,8 @@ uint findStep(uint first, uint count, uint rows, inout float u, inout float prob
     return first;
 }
 
-// A plane, or a face much larger than the view, has its points around what the camera looks at.
+// On an infinite plane, or a triangle much larger than the view, points are concentrated around the camera's point of
+// focus. This radius sets the scale of that distribution.
 float focusRadius() {
     return 1.5 * frame.halfHeight * max(float(frame.filmSize.x) / float(frame.filmSize.y), 1.0);
 }

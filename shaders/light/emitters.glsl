@@ -1,9 +1,10 @@
-// Sampling each kind of light from a point, with the matching density.
+// Samples each kind of light from a receiving point, for next-event estimation, and gives the matching pdfs for MIS.
+// The pdfs are per steradian, and do not include the probability of choosing the light.
 #include "geometry/shapes.glsl"
 #include "geometry/surface.glsl"
 #include "light/tables.glsl"
 
-// KHR_lights_punctual's cone; 1 for a light without one. `direction` points at the light.
+// The spot cone falloff of KHR_lights_punctual, or 1 for a light without a cone. `direction` points at the light.
 float coneFalloff(Light light, vec3 direction) {
     return square(saturate(light.c.y - light.c.x * dot(light.b, direction)));
 }
@@ -13,12 +14,13 @@ LightSample samplePoint(Light light, vec3 from) {
     float distanceSquared = dot(offset, offset);
     if (distanceSquared == 0.0) return NO_LIGHT;
     vec3 direction = normalize(offset);
-    vec3 end = light.a - 2.0 * CLEARANCE * maxOf(abs(light.a)) * direction;  // it may sit right on a wall
+    vec3 end = light.a - 2.0 * CLEARANCE * maxOf(abs(light.a)) * direction;  // The light may lie exactly on a surface.
     return LightSample(direction, end, false, light.emission * coneFalloff(light, direction) / distanceSquared, 1.0,
                        true);
 }
 
-// Uniform over the disc, so that a facing surface receives the same irradiance at any size.
+// Radiance is constant over the sun's disc, and is normalized so that a surface facing the sun receives the same
+// irradiance whatever the disc's size.
 vec3 sunRadiance(Light sun) {
     return sun.emission / (PI * sun.c.x * (2.0 - sun.c.x));
 }
@@ -29,7 +31,8 @@ LightSample sampleSun(Light sun, vec2 u) {
                        false);
 }
 
-// A panel is sampled by area. Its density, for a ray along the unit `direction` that meets its front at `distance`:
+// An area light is sampled uniformly by area. This converts that density to solid angle, for a ray along the unit
+// vector `direction` that hits the light's front at `distance`.
 float areaLightPdf(Light light, vec3 direction, float distance) {
     float area = ((light.flags & LIGHT_ROUND) != 0u ? PI : 4.0) * dot(direction, cross(light.b, light.c));
     return area > 0.0 ? distance * distance / area : 0.0;
@@ -41,11 +44,12 @@ LightSample sampleAreaLight(Light light, vec3 from, vec2 u) {
     float distance = length(point - from);
     if (distance == 0.0) return NO_LIGHT;
     vec3 direction = (point - from) / distance;
-    vec3 end = point - 4.0 * CLEARANCE * (distance + maxOf(abs(point))) * direction;  // it may lie right on a wall
+    // The shadow ray stops short, because the light may lie exactly on a surface.
+    vec3 end = point - 4.0 * CLEARANCE * (distance + maxOf(abs(point))) * direction;
     return LightSample(direction, end, false, light.emission, areaLightPdf(light, direction, distance), false);
 }
 
-// The distance at which a ray meets its front, or 0.
+// Returns the distance at which the ray hits the light's front, which is zero or negative for a miss.
 float intersectAreaLight(Light light, Ray ray) {
     vec3 back = cross(light.b, light.c);
     float distance = dot(light.a - ray.origin, back) / dot(ray.direction, back);
@@ -55,7 +59,7 @@ float intersectAreaLight(Light light, Ray ray) {
     return isInside && dot(ray.direction, back) > 0.0 ? distance : 0.0;
 }
 
-// From anywhere, a plane fills a hemisphere.
+// An infinite plane fills a hemisphere from any point, so that hemisphere is sampled uniformly.
 LightSample samplePlane(Light plane, vec3 from, vec2 u) {
     float height = dot(from - plane.b, plane.a);
     if (height == 0.0 || (height < 0.0 && plane.doubleSided == 0u)) return NO_LIGHT;
@@ -67,8 +71,8 @@ LightSample samplePlane(Light plane, vec3 from, vec2 u) {
     return LightSample(direction, end, false, plane.emission, conePdf(1.0), false);
 }
 
-// A sphere is sampled by the cone that it fills in its own space, which serves ellipsoids too.
-// From inside, the cone is everything.
+// A sphere is sampled uniformly over the cone that it subtends in object space, which also works for ellipsoids. This
+// returns 1 - cos of the cone's half angle for the object-space point `from`. From inside, it is 2: all directions.
 float sphereVersine(vec3 from) {
     float sineSquared = 1.0 / dot(from, from);
     return sineSquared < 1.0 ? sineSquared / (1.0 + sqrt(1.0 - sineSquared)) : 2.0;
@@ -95,7 +99,8 @@ LightSample sampleSphere(Light light, vec3 from, vec2 u) {
     float distance = length(origin);
     mat3 axes = frameAround(distance > 0.0 ? -origin / distance : vec3(0.0, 0.0, 1.0));
     vec3 local = sampleCone(u, versine);
-    // The nearest point to the centre, then half the chord: this stays exact for a small, far sphere.
+    // Go to the ray's closest approach to the centre, and from there along half the chord. This stays accurate for a
+    // small, distant sphere.
     vec3 closest = distance * vec3(local.xy * local.z, -dot(local.xy, local.xy));
     vec3 point = axes * (closest - side * safeSqrt(1.0 - dot(closest, closest)) * local);
 
@@ -106,14 +111,14 @@ LightSample sampleSphere(Light light, vec3 from, vec2 u) {
                        spherePdf(objectFromWorld, from, direction), false);
 }
 
-// A triangle as seen from a point. It is sampled by solid angle, except where that is too small or too near a
-// hemisphere for floats; then by area.
+// A triangle as seen from a point. It is sampled by solid angle, unless that is too small or too close to a hemisphere
+// for float precision, in which case it is sampled by area.
 struct TriangleView {
     mat3 directions;
-    float solidAngle;  // 0: by area
+    float solidAngle;  // 0 if the triangle is to be sampled by area.
     vec3 normal;
     float area;
-    float height;  // of the point above the triangle's plane
+    float height;  // The point's signed distance from the triangle's plane.
 };
 
 TriangleView viewTriangle(Light light, vec3 from) {
@@ -153,7 +158,8 @@ LightSample sampleTriangleLight(Light light, vec3 from, vec2 u, out vec2 weights
     return LightSample(direction, end, false, light.emission, trianglePdf(view, direction, distance), false);
 }
 
-// The mean radiance at a point of an emitter that has a texture, vertex colours or holes.
+// The radiance at a point of an emitter that has a texture, vertex colours or alpha. It is multiplied by the coverage,
+// which gives the expected value under the stochastic alpha test.
 vec3 varyingEmission(Light light, vec2 weights, vec3 position) {
     Instance instance = instanceAt(light.instance);
     Primitive primitive = loadPrimitive(primitiveTable, light.primitive);

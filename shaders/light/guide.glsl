@@ -1,26 +1,29 @@
-// Path guiding: a hash grid learns from which directions light reaches each place, and paths are sent there more
-// often (after Mueller, Gross and Novak 2017). Part of the even glow is left out, because material
-// sampling finds that. Cells that collide just share what they learn: that costs noise, never bias.
+// Path guiding. A spatial hash grid learns the directional distribution of incident light in each cell, and paths
+// sample it to find bright directions more often (after Mueller, Gross and Novak 2017). Part of the uniform component
+// is subtracted, because BSDF sampling handles that well. Cells whose hashes collide share one distribution, which adds
+// noise but no bias.
 //
-// A cell's directions are a square of bins over the disc under its hemisphere, where density by area is density by
-// cosine. In `guideTable` it has a header, as in `Guide`, and then a quadtree of probabilities.
+// A cell's hemisphere is projected onto the unit disc, and a square grid of bins covers that disc. A uniform density
+// over the disc is thus a cosine-weighted density over directions. In `guideTable`, each cell has a header texel (the
+// share, radiance and shadowChance of `Guide`) followed by a quadtree of probabilities.
 #include "math/sequence.glsl"
 #include "math/warps.glsl"
 #include "shared/bindings.glsl"
 
 layout(binding = UNIT_GUIDE) uniform usamplerBuffer guideTable;
-// In fixed point, so that the order of adding does not matter: each cell's bins, then each one's count of samples
-// and sum of direct light.
+// The training sums, in fixed point so that the order of the atomic additions does not matter. The bins of all cells
+// come first, followed by two words for each cell: its number of samples and its sum of direct light.
 layout(r32ui, binding = IMAGE_GUIDE_SUMS) uniform uimageBuffer guideSums;
 
-const float GUIDE_UNIT = 64.0;  // a radiance of frame.guideRadiance, in the sums
+const float GUIDE_UNIT = 64.0;  // The fixed-point value of a radiance of frame.guideRadiance.
 const float GUIDE_BIN_AREA = 4.0 / float(GUIDE_BINS);
 
 uint guideCountIndex(uint cell) {
     return GUIDE_CELLS * GUIDE_BINS + 2u * cell;
 }
 
-// The four children of node `p` of a level, which is 2^level nodes wide: x, then y.
+// Returns the texel that holds the four child probabilities of quadtree node `p`, with x varying fastest. A level is
+// 2^level nodes wide.
 uint guideNodeIndex(uint cell, uint level, uvec2 p) {
     return cell * GUIDE_TEXELS + 1u + (0x55u >> (8u - 2u * level)) + (p.y << level) + p.x;
 }
@@ -31,13 +34,14 @@ vec4 fetchGuide(uint index) {
 
 struct Guide {
     uint cell;
-    mat3 axes;           // of its hemisphere, in the world
-    float share;         // of the samples that it should draw
-    float radiance;      // the mean that arrives by bounce rays, in guide units
-    float shadowChance;  // how many of its shadow rays are worth tracing
+    mat3 axes;           // The world-space frame of the cell's hemisphere.
+    float share;         // The fraction of diffuse samples that the guide should draw.
+    float radiance;      // The mean radiance found by rays scattered from here, scaled as in GUIDE_UNIT.
+    float shadowChance;  // The probability of tracing a shadow ray from here.
 };
 
-// Cells grow with their distance from the camera. Surfaces that face different ways do not share one.
+// Looks up the cell for a surface point. Cells grow with distance from the camera. The quantised normal is part of the
+// key, so that surfaces facing different ways get different cells.
 Guide guideAt(vec3 position, vec3 normal) {
     vec3 offset = (position - frame.eye) / frame.guideDistance;
     uint level = floatBitsToUint(max(maxOf(abs(offset)), 1.0)) >> 23;
@@ -49,7 +53,7 @@ Guide guideAt(vec3 position, vec3 normal) {
     return Guide(cell, frameAround(normalize(facing)), header.x, header.y, header.z);
 }
 
-// A direction in the world, or zero where a bin reaches over the disc's rim.
+// Returns a world-space direction, or zero if the sample falls in a part of a bin that lies outside the disc.
 vec3 sampleGuide(Guide guide, vec2 u) {
     uvec2 p = uvec2(0u);
     for (uint level = 0u; level < GUIDE_LEVELS; ++level) {
@@ -62,7 +66,7 @@ vec3 sampleGuide(Guide guide, vec2 u) {
     return dot(point, point) < 1.0 ? guide.axes * vec3(point, sqrt(1.0 - dot(point, point))) : vec3(0.0);
 }
 
-// `local` is a direction in the guide's axes.
+// `local` is a direction in the frame Guide::axes.
 uvec2 guideBin(vec3 local) {
     return uvec2(ivec2(clamp((local.xy + 1.0) * (0.5 * float(GUIDE_SIDE)), 0.0, float(GUIDE_SIDE - 1u))));
 }
@@ -74,22 +78,24 @@ float guidePdf(Guide guide, vec3 local) {
     return ((bin.x & 1u) == 0u ? row.x : row.y) * max(local.z, 0.0) / GUIDE_BIN_AREA;
 }
 
-// Where the light that a sampled direction finds is to be credited.
+// Records where to credit the light that a sampled direction finds later, and with what weight.
 struct TrainingSample {
-    uint sum;
-    float weight;  // from what it adds to the picture, to guide units; 0 if there is nothing to learn
+    uint sum;      // An index into guideSums.
+    float weight;  // Converts a contribution to the pixel into fixed-point units; 0 disables training.
 };
 
 const TrainingSample NO_TRAINING = TrainingSample(0u, 0.0);
 
-// For light that reaches a path whose throughput is `throughput`, and that counts `weight` times.
+// Contributions to the pixel include the path's throughput, so it is divided out here to recover the incident radiance.
+// That radiance is then multiplied by `weight`.
 TrainingSample trainingSampleFor(uint sum, float weight, vec3 throughput) {
     return meanOf(throughput) > 1e-12
                ? TrainingSample(sum, weight / meanOf(throughput) * GUIDE_UNIT / frame.guideRadiance)
                : NO_TRAINING;
 }
 
-// `pdf` is the density that the direction was really drawn with. Counting one sample in eight spares the atomics.
+// `pdf` is the density with which the direction was actually sampled. To save atomic operations, only a random one in
+// eight samples updates the cell's count, and it adds 8.
 TrainingSample indirectTrainingSample(Guide guide, vec3 local, float pdf, vec3 throughput, uint noise) {
     if ((noise & 7u) == 0u) imageAtomicAdd(guideSums, int(guideCountIndex(guide.cell)), 8u);
     uvec2 bin = guideBin(local);
@@ -101,6 +107,7 @@ TrainingSample directTrainingSample(Guide guide, vec3 throughput) {
     return trainingSampleFor(guideCountIndex(guide.cell) + 1u, 1.0, throughput);
 }
 
+// Adds a contribution to the sums. The random number u rounds it stochastically to an integer.
 void train(TrainingSample trainingSample, vec3 contribution, float u) {
     float amount = min(trainingSample.weight * meanOf(contribution), 1e6) + u;
     if (trainingSample.weight > 0.0 && amount >= 1.0)

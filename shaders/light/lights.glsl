@@ -1,4 +1,5 @@
-// All lights as one distribution of directions: drawing from it, and its density for a ray that found a light.
+// Treats all lights together as one distribution of directions. It can be sampled for next-event estimation, and its
+// pdf can be evaluated for MIS when a scattered ray hits a light.
 #include "light/emitters.glsl"
 #include "light/sky.glsl"
 #include "light/tree.glsl"
@@ -27,12 +28,14 @@ LightSample sampleLights(Receiver receiver, vec2 u, uint spare) {
     return s;
 }
 
-// Light that a ray found, and the density with which sampleLights would have found it too.
+// The radiance that a ray found, and the pdf per steradian with which sampleLights would have produced the same sample.
 struct Arrival {
     vec3 radiance;
     float pdf;
 };
 
+// Returns the index of the light at a hit, or NONE. A triangle with an emission texture may be subdivided into several
+// lights, and the loop descends to the piece that contains the hit.
 uint lightAt(Hit hit) {
     uint first = lightLookup(hit.instance);
     if (first == NONE) return NONE;
@@ -47,7 +50,7 @@ uint lightAt(Hit hit) {
     return entry;
 }
 
-// `receiver` is where the ray came from.
+// The emission of the surface that a ray hit. `receiver` is the point at which that ray was sampled.
 Arrival emissionAt(Surface s, Hit hit, vec3 direction, Receiver receiver) {
     bool emits = s.isFront || (s.material.flags & MATERIAL_DOUBLE_SIDED) != 0u;
     Arrival arrival = Arrival(emits ? s.material.emission : vec3(0.0), 0.0);
@@ -61,7 +64,7 @@ Arrival emissionAt(Surface s, Hit hit, vec3 direction, Receiver receiver) {
     if (HAS(FEATURE_TRIANGLE_LIGHTS) && light.kind == LIGHT_TRIANGLE) {
         arrival.pdf = trianglePdf(viewTriangle(light, receiver.position), direction, hit.distance);
     } else if (HAS(FEATURE_SPHERE_LIGHTS) && light.kind == LIGHT_SPHERE) {
-        // Shadow rays aim only at the side of the sphere that the receiver is on.
+        // sampleSphere samples only the sphere's front from outside, and only its back from inside.
         bool isOutside = sphereVersine(transformPoint(objectFromWorldOf(light), receiver.position)) < 2.0;
         if (isOutside == s.isFront) arrival.pdf = spherePdf(objectFromWorldOf(light), receiver.position, direction);
         arrival.radiance *= coneFalloff(light, direction);
@@ -74,7 +77,7 @@ Arrival emissionAt(Surface s, Hit hit, vec3 direction, Receiver receiver) {
     return arrival;
 }
 
-// `chance` is the receiver's distantChance; so too in sunAlong.
+// Here and in sunAlong, `chance` is the distantChance of the point at which the ray was sampled.
 Arrival skyAlong(vec3 direction, float chance) {
     vec2 uv = skyCoordinates(direction);
     bool isSampled = HAS(FEATURE_SKY_IMAGE) && scene.skyShare > 0.0;

@@ -1,20 +1,23 @@
-// Caustics: the light of small sources by way of mirrors and glass, which paths from the camera seldom or never find.
-// Each pass has photons of its own, summed in the cells of a grid that is turned and shifted at random, and that is
-// finer the later the pass is in the sequence (Knaus and Zwicker 2011). So passes stay independent of each other.
+// The photon map for caustics: light from small sources that arrives through mirrors and glass, which camera paths
+// rarely or never find. Each pass traces its own photons and sums them in the cells of a randomly rotated and shifted
+// grid. The cells shrink as the sample index grows (Knaus and Zwicker 2011), and passes stay independent of each other.
 //
-// A cell of the hash table holds its key, its flux in fixed point, and one of its photons, drawn by flux, that stands
-// for their direction and bounces. None of that depends on the order in which they arrive.
+// Cells are stored in a hash table. Each holds a key, the summed flux in fixed point, and the direction and bounce
+// count of one representative photon, chosen in proportion to flux. None of these depends on the order in which photons
+// arrive.
 #include "light/tables.glsl"
 
 layout(r32ui, binding = IMAGE_PHOTONS) uniform uimageBuffer photonCells;
-layout(binding = UNIT_PHOTONS) uniform usamplerBuffer photonTable;  // the same, for reading
+layout(binding = UNIT_PHOTONS) uniform usamplerBuffer photonTable;  // The same buffer, for reading.
 
 const uint MOST_PROBES = 16u;
-// The mean area in which a plane cuts the unit cube, as seen from a point in it.
+// The mean area of a plane's cross-section through the unit cube, for a random plane through a random point in the
+// cube.
 const float CELL_AREA = 0.94116;
 
-// How much of a light's caustic is left to photons. `pdf` is that of sampling the light from the last mirror or glass,
-// which a photon and a camera path both know, so no path counts twice.
+// The fraction of a light's caustic that photons carry; camera paths carry the rest. `pdf` is the density of sampling
+// the light from the caster next to it on the path. Photons and camera paths both know that value, so their weights sum
+// to 1 and no light is counted twice.
 float photonShare(float pdf, bool isDelta) {
     return isDelta ? 1.0 : smoothstep(SHARP_LIGHT_PDF, 3.0 * SHARP_LIGHT_PDF, pdf);
 }
@@ -25,8 +28,8 @@ struct Cell {
     float side;
 };
 
-// On a surface, `normal` tells its two sides apart. In a medium it is zero, and cells are larger, but small beside the
-// mean free path.
+// On a surface, `normal` gives the two sides separate cells. In a medium, pass a zero normal: cells are then larger,
+// but remain small compared with the mean free path `freePath`.
 Cell cellAt(vec3 position, vec3 normal, float freePath) {
     vec3 offset = position - frame.eye;
     float depth = frame.orthographic != 0u ? 1.0 : max(length(offset) / frame.focusDistance, 0.25);
@@ -40,7 +43,7 @@ Cell cellAt(vec3 position, vec3 normal, float freePath) {
     return Cell(key | 1u, uint(unitFloat(hash(key, place.x)) * float(2u * frame.photons - MOST_PROBES)), side);
 }
 
-// Octahedral, in 16 bits.
+// Packs a unit vector into 16 bits with the octahedral mapping.
 uint packDirection(vec3 w) {
     vec2 p = w.xy / sumOf(abs(w));
     return packSnorm4x8(vec4(w.z >= 0.0 ? p : (1.0 - abs(p.yx)) * vec2(signOf(p.x), signOf(p.y)), 0.0, 0.0));
@@ -53,7 +56,7 @@ vec3 unpackDirection(uint bits) {
 
 struct Photons {
     vec3 flux;
-    vec3 direction;  // towards where they came from
+    vec3 direction;  // Points back to where the photons came from.
     uint bounces;
 };
 
@@ -69,7 +72,8 @@ void deposit(Cell cell, Photons photon, uint noise) {
         if (++probes == MOST_PROBES) return;
     }
     for (int c = 0; c < 3; ++c) imageAtomicAdd(photonCells, word + 1 + c, amount[c]);
-    // The winner of a race of exponential times is drawn by its weight (Efraimidis and Spirakis 2006).
+    // Weighted reservoir sampling: each photon gets the key weight / -log(u), and the largest key wins, which selects a
+    // photon in proportion to its weight (Efraimidis and Spirakis 2006).
     float speed = sumOf(vec3(amount)) / -log(unitFloat(hash(noise)) + 0.25 * ULP);
     uint rank = uint(clamp(100.0 * (log2(speed) + 5.0), 0.0, 4095.0));
     imageAtomicMax(photonCells, word + 4, rank << 20 | packDirection(photon.direction) << 4 | min(photon.bounces, 15u));

@@ -1,12 +1,13 @@
-// Chooses a light in proportion to a bound on what it gives the receiver, down a four-wide tree
-// (after Conty Estevez and Kulla 2018). The distant lights branch off at the root.
+// Chooses a light by descending a four-wide light tree, taking each child in proportion to an estimate of its
+// contribution to the receiver (after Conty Estevez and Kulla 2018). The distant lights (sky, suns and infinite planes)
+// are not in the tree; they are a separate choice at its root.
 #include "light/tables.glsl"
 
 float importanceOf(LightCluster cluster, Receiver receiver) {
     vec3 offset = receiver.position - cluster.center;
     float distanceSquared = max(dot(offset, offset), 1e-30);
     float perDistance = inversesqrt(distanceSquared);
-    // Moving within the cluster changes either cosine by about this much at most.
+    // An approximate bound on how much the cosine at the emitter or at the receiver varies over the cluster.
     float slack = cluster.radius * perDistance;
 
     vec4 cone = unpackHalves(cluster.axisAndSpread);
@@ -17,7 +18,8 @@ float importanceOf(LightCluster cluster, Receiver receiver) {
     return cluster.intensity * emitted * received / max(distanceSquared, square(cluster.radius));
 }
 
-// The probabilities of a node's children, and their summed importance. All are 0 if none can light the receiver.
+// Returns the probabilities of a node's children, and their summed importance in `total`. All are 0 if no child can
+// light the receiver.
 vec4 childChances(uint node, Receiver receiver, out uvec4 children, out float total) {
     vec4 importance;
     for (uint i = 0u; i < 4u; ++i) {
@@ -29,7 +31,8 @@ vec4 childChances(uint node, Receiver receiver, out uvec4 children, out float to
     return total > 0.0 ? importance / total : vec4(0.0);
 }
 
-// How often the distant lights are chosen over the tree. Neither estimate knows of shadows, so neither side starves.
+// The probability of choosing a distant light instead of descending the tree. Both irradiance estimates ignore
+// occlusion, so the probability is clamped to leave each side enough samples.
 float distantChance(float localIrradiance) {
     if (!HAS_DISTANT_LIGHTS || scene.distantCount == 0u) return 0.0;
     if (localIrradiance == 0.0) return 1.0;
@@ -56,7 +59,8 @@ uint chooseDistant(inout float u, inout float probability) {
     return index;
 }
 
-// Returns a light, or NONE. u is left stretched for the next use; `spare` replaces it once it has few bits left.
+// Returns the index of a light, or NONE. u is rescaled to [0, 1) after each choice, and the caller can use it again.
+// When the choices have consumed about 12 of its bits, it is replaced by a fresh number hashed from `spare`.
 uint chooseLight(Receiver receiver, inout float u, uint spare, out float probability) {
     probability = 1.0;
     bool isDistant = !HAS_LOCAL_LIGHTS || scene.hasLocalLights == 0u;
@@ -85,7 +89,7 @@ uint chooseLight(Receiver receiver, inout float u, uint spare, out float probabi
     return HAS_DISTANT_LIGHTS && scene.distantCount > 0u ? chooseDistant(u, probability) : NONE;
 }
 
-// The probability with which chooseLight returns the light at the end of `trail`.
+// The probability that chooseLight returns the light whose path through the tree is `trail` (see Light::trail).
 float localChance(Receiver receiver, uint trail) {
     float probability = 1.0;
     for (uint next = 0u; (next & CLUSTER_LEAF) == 0u; trail >>= 2) {
