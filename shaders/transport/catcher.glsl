@@ -1,5 +1,5 @@
-// A shadow catcher's settings, and the objects' mirror image in it. The path tracer finds that image's light, and
-// kernels/matte.comp, along the same ray, how much of the background it covers.
+// Shadow catchers: their settings, and the reflection of the scene's objects in them. The path tracer computes the
+// reflection's radiance. kernels/matte.comp traces the same ray to compute how much of the background it covers.
 #include "transport/state.glsl"
 
 ObjectDetails catcherAt(Hit hit) {
@@ -21,7 +21,7 @@ float shadowStrengthAt(ObjectDetails catcher, vec3 position) {
     return catcher.shadowStrength * fadedAt(distance, catcher.fade);
 }
 
-// Leaves the path as it is if the catcher has no reflection.
+// Continues the path along a glossy reflection off the catcher. The path is unchanged if the catcher does not reflect.
 void mirrorInCatcher(inout Path path, Surface s) {
     ObjectDetails catcher = catcherAt(path.hit);
     if (!HAS(FEATURE_CATCHER_REFLECTION) || catcher.reflection == 0.0) return;
@@ -34,7 +34,8 @@ void mirrorInCatcher(inout Path path, Surface s) {
     path.flags |= PATH_MIRRORED;
 }
 
-// How much of what such a ray has hit is shown.
+// The weight of the hit found by a ray from mirrorInCatcher. It fades with distance, and is 0 for the sky and for
+// catchers.
 float mirroredShare(Path path) {
     return path.hit.instance == NONE || isCatcher(path.hit) ? 0.0 : fadedAt(path.hit.distance, path.fade);
 }

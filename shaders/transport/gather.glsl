@@ -1,18 +1,21 @@
-// The light that a path gathers, and its weights.
+// Adds light to a path's radiance, applying the MIS weights, the indirect clamp and the split with the photon map.
 #include "light/lights.glsl"
 #include "light/photon_map.glsl"
 #include "transport/state.glsl"
 
+// The SAMPLING_* strategy for the path's pixel. The left and right halves of the film can use different ones.
 uint samplingOf(Path path) {
     return 2u * (frame.origin.x + path.of.pixel.x) < frame.filmSize.x ? frame.sampling.x : frame.sampling.y;
 }
 
-// The power heuristic (Veach and Guibas 1995), as a ratio so that sharp lobes do not overflow.
+// The power heuristic (Veach and Guibas 1995), written as a ratio so that the large pdfs of narrow lobes do not
+// overflow.
 float misWeight(float pdf, float otherPdf) {
     return 1.0 / (1.0 + square(min(otherPdf / pdf, 1e18)));
 }
 
-// What light that has scattered `bounces` times adds to the picture.
+// The contribution to the pixel of radiance that scatters `bounces` times on its way to the camera. This applies the
+// throughput, the single-bounce filter frame.onlyBounce and the indirect clamp.
 vec3 contribution(Path path, vec3 radiance, uint bounces) {
     if (frame.onlyBounce != NONE && bounces != frame.onlyBounce) return vec3(0.0);
     vec3 value = path.throughput * radiance;
@@ -31,7 +34,8 @@ bool castsCaustics(Path path, Surface s) {
     return gathersPhotons(path) && (isGlossyCaster || (s.material.flags & MATERIAL_CASTS) != 0u);
 }
 
-// Of a light that is reached from a surface that casts caustics, what photons have not brought already.
+// The weight of a light that a ray finds after leaving a caster. It removes the part that the photon map has already
+// contributed earlier on the path.
 vec3 leftByPhotons(Path path, float pdf, bool isDelta) {
     return HAS(FEATURE_CAUSTICS) && is(path, PATH_CAUSTIC) ? 1.0 - path.photonPart * photonShare(pdf, isDelta)
                                                            : vec3(1.0);
@@ -43,7 +47,8 @@ void addLight(inout Path path, vec3 value, uint bounces) {
     if (HAS(FEATURE_BOUNCE_LAYERS)) path.byBounce += outerProduct(value, vec3(equal(uvec3(bounces), uvec3(0, 1, 2))));
 }
 
-// These two return what they have added.
+// Adds the emission that the path's ray found, with its MIS weight against next-event estimation. This function and
+// gatherDistant return the contribution that they added.
 vec3 gather(inout Path path, Arrival arrival) {
     float weight = path.pdf > 0.0 ? misWeight(path.pdf, float(frame.lightSamples) * arrival.pdf) : 1.0;
     vec3 light = contribution(path, arrival.radiance * weight * leftByPhotons(path, arrival.pdf, false), orderOf(path));
@@ -60,7 +65,8 @@ vec3 gatherDistant(inout Path path, vec3 direction) {
     return light;
 }
 
-// Adds what photons bring. `response` is the radiance that each unit of their flux sends along the path.
+// Adds the photon map's estimate, and returns the contribution. `response` converts the photons' flux into radiance
+// along the path.
 vec3 gatherPhotons(inout Path path, Photons photons, vec3 response, uint bouncesHere) {
     if (path.bounces + bouncesHere + photons.bounces > frame.maxBounces) return vec3(0.0);
     uint order = orderOf(path) + bouncesHere + photons.bounces;

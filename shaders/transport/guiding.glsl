@@ -1,27 +1,28 @@
-// The hooks through which the stages tell the guide of light/guide.glsl what happened, and ask it for a direction.
-// Without FEATURE_GUIDING each does nothing, or answers as the material alone would.
+// The hooks that connect the stages to path guiding (light/guide.glsl), both to sample directions and to record
+// training samples. Without FEATURE_GUIDING they have no effect, and sampling uses the BSDF alone.
 #include "bsdf/bsdf.glsl"
 #include "transport/state.glsl"
 
-// How often the guide draws the next direction in the material's place.
+// The probability of sampling the next direction from the guide instead of from the BSDF.
 float guidedShare(Guide guide, Bsdf bsdf) {
     return HAS(FEATURE_GUIDING) ? guide.share * diffuseShare(bsdf) : 0.0;
 }
 
-// Returns whether the guide has drawn `direction`. If not, u is still good for the material.
+// Returns true if `direction` was sampled from the guide. Otherwise u is still uniform, and can be used for the BSDF.
 bool drawGuided(Guide guide, Bsdf bsdf, inout vec3 u, out vec3 direction) {
     if (!HAS(FEATURE_GUIDING) || !choose(guidedShare(guide, bsdf), u.x)) return false;
     direction = sampleGuide(guide, u.xy);
     return true;
 }
 
-// The density of a direction that the material alone would draw with `pdf`.
+// The pdf of `direction` under the mixture of guide and BSDF sampling, given the BSDF's own `pdf`.
 float guidedPdf(Guide guide, Bsdf bsdf, float pdf, vec3 direction) {
     float share = guidedShare(guide, bsdf);
     return share > 0.0 ? mix(pdf, guidePdf(guide, direction * guide.axes), share) : pdf;
 }
 
-// How many of the shadow rays from here are worth tracing.
+// The probability of tracing a shadow ray from here. It is lower where the guide has learnt that direct light matters
+// little.
 float shadowChance(Guide guide, Bsdf bsdf) {
     return HAS(FEATURE_GUIDING) && !bsdf.transmits ? mix(1.0, guide.shadowChance, diffuseShare(bsdf)) : 1.0;
 }
@@ -30,12 +31,13 @@ bool trainsGuide(Bsdf bsdf) {
     return HAS(FEATURE_GUIDING) && frame.training != 0u && diffuseShare(bsdf) > 0.25;
 }
 
-// Roughly what a ray from here will add to the picture.
+// A rough estimate of what a ray scattered from here will contribute to the pixel, from the cell's mean radiance.
 vec3 expectedLight(Path path, Guide guide, Bsdf bsdf) {
     return path.throughput * albedo(bsdf) * diffuseShare(bsdf) * guide.radiance * frame.guideRadiance / GUIDE_UNIT;
 }
 
-// The path's ray has ended, and `light` is what it found or is expected to.
+// Called when the path's ray has ended. `light` is the contribution found there, plus the estimate of what further
+// bounces will add.
 void noteArrival(inout Path path, vec3 light) {
     if (!HAS(FEATURE_GUIDING)) return;
     if (path.bounces == 0u && path.hit.instance != NONE && showsBackground(path))
@@ -43,7 +45,8 @@ void noteArrival(inout Path path, vec3 light) {
     train(path.training.ofRay, light, unitFloat(path.salt));
 }
 
-// A shadow ray is about to leave.
+// Called when next-event estimation creates a shadow ray. Its result arrives after the next direction has been sampled,
+// so the training samples that it belongs to are saved now.
 void noteAiming(inout Path path, Guide guide, Bsdf bsdf) {
     path.training.ofShadow = path.training.ofRay;
     path.training.ofDirect =
@@ -61,8 +64,8 @@ void noteShadow(Path path, vec3 light) {
     train(path.training.ofDirect, light, unitFloat(path.salt));
 }
 
-// The path has a new ray, drawn with `pdf`. A lesson runs on through mirrors and glass, which is how caustics are
-// learnt.
+// Called when the path has a new ray, sampled with density `pdf`. At mirrors and glass the previous training sample
+// stays active, so that the guide learns the directions of caustics.
 void noteScattering(inout Path path, Guide guide, Bsdf bsdf, float pdf) {
     if (diffuseShare(bsdf) > 0.25) path.training.ofRay = NO_TRAINING;
     if (trainsGuide(bsdf))
@@ -70,7 +73,8 @@ void noteScattering(inout Path path, Guide guide, Bsdf bsdf, float pdf) {
             indirectTrainingSample(guide, path.ray.direction * guide.axes, pdf, path.throughput, path.salt);
 }
 
-// Surveys the scene's scale.
+// During the survey, sums the logarithms of the first hit's distance and of the path's radiance. The host derives
+// frame.guideDistance and frame.guideRadiance from them.
 void noteFinish(Path path, inout Counters tally) {
     float radiance = meanOf(path.radiance);
     bool tells = path.training.depth > 0.0 && radiance > 1e-20 && radiance < FAR;

@@ -1,6 +1,9 @@
-// The solids and media that a ray is inside (after Schmidt and Budge 2002). An interior lists up to four, the one that
-// was entered last first. An entry is a material's index from 1, under that material's rank; 0 is none.
-// The solid of the highest rank owns the space. A surface across which the owner stays the same is not seen.
+// Tracks the solids and media that a ray is inside, for nested dielectrics (after Schmidt and Budge 2002).
+//
+// An interior is a stack of up to four entries in a uvec4, with the most recently entered first. An entry holds a
+// material's rank (its priority) in the top byte, and the material's index plus 1 below that; 0 is an empty entry.
+// Media have rank 0. Where solids overlap, the one with the highest rank is the owner, and fills the space. A surface
+// with the same owner on both sides is a null surface, which rays pass straight through.
 #include "bsdf/bsdf.glsl"
 #include "bsdf/medium.glsl"
 #include "geometry/query.glsl"
@@ -35,7 +38,7 @@ uint ownerOf(uvec4 interior) {
     return owner;
 }
 
-// What the owner is made of, and the media that were entered inside it.
+// The medium that fills the space: the owner's own, combined with any media that were entered after the owner.
 Medium mediumOf(uvec4 interior) {
     Medium sum = VACUUM;
     uint owner = ownerOf(interior);
@@ -49,21 +52,22 @@ Medium mediumOf(uvec4 interior) {
     return sum;
 }
 
-// Glass that never ends was no closed solid, and tints nothing. Fog may fill half of all space.
+// If a ray escapes to infinity from inside a solid, the solid was not closed, so its absorption is ignored. A medium
+// does attenuate such a ray, because fog may fill a whole half-space.
 vec3 transmittanceInside(uvec4 interior, float distance) {
     bool isOpen = distance >= FAR && rankOf(interior.x) > 0u;
     return isOpen ? vec3(1.0) : transmittanceOver(mediumOf(interior), distance);
 }
 
-// A surface, as a ray from inside `before` meets it.
+// Describes what crossing a surface does to a ray's interior.
 struct Crossing {
     uvec4 before;
     uvec4 after;
-    uint neighbour;  // the owner on the side where the surface's own solid is not
-    bool isUnseen;
+    uint neighbour;  // The owner of the space just outside this surface's solid; 0 if there is none.
+    bool isUnseen;   // This is a null surface.
 };
 
-// Meeting a solid from behind shows that the ray was inside it.
+// Hitting the back of a solid proves that the ray was inside it, so the solid is added to `before` if it is missing.
 Crossing crossingAt(uvec4 interior, Surface s) {
     if (!HAS_INTERIORS || (s.material.flags & MATERIAL_SOLID) == 0u) return Crossing(interior, interior, 0u, false);
     uint entry = entryOf(s);

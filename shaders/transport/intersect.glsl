@@ -1,4 +1,4 @@
-// The stage that finds where the path's ray ends: at a hit, or in the sky.
+// The intersect stage, which records where the path's ray ends, at a surface or in the sky, and chooses the next stage.
 #include "transport/gather.glsl"
 
 Query rayQuery(Path path) {
@@ -6,8 +6,8 @@ Query rayQuery(Path path) {
                  path.salt, path.near);
 }
 
-// Panels cast no shadow, so they stand outside the tree, and a ray takes their light in passing. Returns whether the
-// camera sees one, which hides what is behind it.
+// Area lights cast no shadows, so they are not in the BVH. A ray adds the emission of each one that it passes through
+// before its hit. Returns whether a camera ray hit a visible one, which hides what is behind it.
 bool gatherAreaLights(inout Path path) {
     bool isSeen = false;
     for (uint i = scene.distantCount; i < scene.distantCount + scene.areaLightCount; ++i) {
@@ -23,7 +23,7 @@ bool gatherAreaLights(inout Path path) {
     return isSeen;
 }
 
-// `inTree` answers rayQuery.
+// `inTree` is the result of tracing rayQuery(path) through the BVH.
 void intersect(inout Path path, Hit inTree) {
     path.hit = withPlanes(rayQuery(path), inTree);
     bool isInside = path.interior.x != 0u || is(path, PATH_IN_SUBSURFACE);

@@ -1,5 +1,6 @@
-// The stage between a ray and its hit, inside something that scatters: light from the side, and a flight that may end
-// before the hit.
+// The medium stage, which handles a ray segment inside a scattering medium or a subsurface random walk. It performs
+// next-event estimation for the segment, and then free-flight sampling, which may scatter the path before it reaches
+// its hit.
 #include "transport/shadow.glsl"
 
 const uint MOST_EVENTS = 1024u;
@@ -14,7 +15,8 @@ vec3 sharesOf(vec3 weights) {
     return weights / max(sumOf(weights), 1e-30);
 }
 
-// Can a shadow ray from here find a light? None leaves a solid that refracts, but a lamp may be inside.
+// Whether to perform next-event estimation on this segment. A shadow ray cannot leave a refractive solid, so inside one
+// it is worthwhile only if the scene has local lights, which might be inside too.
 bool isLit(Path path) {
     if (IS_PHOTON || !(HAS_LOCAL_LIGHTS || HAS_DISTANT_LIGHTS) || is(path, PATH_IN_SUBSURFACE) ||
         samplingOf(path) != SAMPLING_MIS)
@@ -23,9 +25,9 @@ bool isLit(Path path) {
     return owner == 0u || (materialOf(owner).flags & MATERIAL_UNSEEN) != 0u || scene.hasLocalLights != 0u;
 }
 
-// The middle of a nearby light, chosen by what it gives the point.
+// Returns the centre of a local light, chosen by its importance at `point`, as the target of equiangular sampling.
 vec3 lightNear(vec3 point, uint noise) {
-    float u = mix(0.81, 1.0, unitFloat(noise));  // above the distant lights' share
+    float u = mix(0.81, 1.0, unitFloat(noise));  // distantChance is at most 0.8 wherever a local light matters.
     float chance;
     uint index = chooseLight(Receiver(point, vec3(0.0)), u, noise, chance);
     Light light = loadLight(lightTable, index == NONE ? scene.distantCount : max(index, scene.distantCount));
@@ -33,7 +35,8 @@ vec3 lightNear(vec3 point, uint noise) {
     return light.kind == LIGHT_TRIANGLE ? (light.a + light.b + light.c) / 3.0 : light.a;
 }
 
-// One shadow ray for the whole stretch, from a point that is drawn either as light fades or as a lamp sees the stretch.
+// Next-event estimation with one shadow ray for the whole segment. Its origin is sampled from a mixture of free-flight
+// sampling, which follows the transmittance, and equiangular sampling, which follows a nearby light's falloff.
 void sampleDirectLightInMedium(inout Path path, Medium m, vec3 start, float span) {
     vec3 shares = sharesOf(path.throughput * m.scattering / max(m.extinction, 1e-30));
     span = min(span, 20.0 / minOf(mix(m.extinction, vec3(FAR), equal(shares, vec3(0.0)))));
@@ -67,6 +70,8 @@ Cell cellIn(Medium m, vec3 point) {
     return cellAt(point, vec3(0.0), 1.0 / maxOf(m.extinction));
 }
 
+// Scatters the path at `point`: gathers photons, applies Russian roulette and samples the phase function. `hasAimed`
+// says whether next-event estimation was performed on this segment, in which case the new ray needs an MIS weight.
 void scatterInMedium(inout Path path, Medium m, vec3 point, bool hasAimed) {
     path.throughput *= m.scattering;
     path.flags = path.flags & ~(PATH_CAUSTIC | PATH_MIRRORED) | PATH_TURNED |
@@ -84,11 +89,12 @@ void scatterInMedium(inout Path path, Medium m, vec3 point, bool hasAimed) {
     vec3 turned = samplePhase(draw(path, FOR_PHASE), m.anisotropy);
     path.throughput /= survival;
     path.previous = Receiver(point, vec3(0.0));
-    path.pdf =
-        hasAimed ? phaseFunction(turned.z, m.anisotropy) * float(frame.lightSamples) : 0.0;  // against one shadow ray
+    // gather assumes frame.lightSamples shadow rays, but a medium traces only one. This factor cancels that.
+    path.pdf = hasAimed ? phaseFunction(turned.z, m.anisotropy) * float(frame.lightSamples) : 0.0;
     sendAlong(path, Ray(point, normalize(frameAround(path.ray.direction) * turned)));
     ++path.events;
-    // With no shadow ray to place and no panel to pass, the next ray need go no further than its flight.
+    // Next-event estimation and area lights need the whole of the next segment. Without them, the free-flight distance
+    // can be sampled now, and the ray traced only that far.
     if (!hasAimed && (!HAS(FEATURE_AREA_LIGHTS) || scene.areaLightCount == 0u || is(path, PATH_IN_SUBSURFACE)))
         path.reach = sampleFreeFlight(m, sharesOf(path.throughput), draw(path, FOR_FREE_FLIGHT).x);
 }
@@ -120,7 +126,7 @@ void crossMedium(inout Path path) {
     }
 }
 
-// Beer's law, where the stage above has not seen to it.
+// Applies Beer's law to a segment whose transmittance crossMedium has not already accounted for.
 void attenuate(inout Path path) {
     if (!HAS_INTERIORS || is(path, PATH_IN_SUBSURFACE) || (scatters(mediumOf(path.interior)) && frame.maxBounces > 0u))
         return;

@@ -1,7 +1,8 @@
-// The ways in which a path goes on from a surface.
+// The ways in which a path continues from a surface: by sampling the BSDF or the guide, by passing through a null
+// surface, or by starting a subsurface random walk.
 #include "transport/shadow.glsl"
 
-// What shading has worked out about a hit.
+// Everything that the shade stage has computed about a hit.
 struct ShadingPoint {
     Surface s;
     Crossing crossing;
@@ -13,7 +14,8 @@ uvec4 interiorAlong(ShadingPoint site, vec3 wi) {
     return wi.z < 0.0 ? site.crossing.after : site.crossing.before;
 }
 
-// The same ray goes on, and with it its density and its competition with a shadow ray.
+// Continues the same ray beyond a null surface. path.pdf and path.previous are kept, so MIS still weights a light that
+// the ray finds against next-event estimation at the last real scattering event.
 void passThrough(inout Path path, Crossing crossing) {
     path.interior = crossing.after;
     path.near = path.hit.distance;
@@ -31,7 +33,8 @@ void enterSubsurface(inout Path path, ShadingPoint site) {
     ++path.events;
 }
 
-// Returns whether the path has gone through a clear sheet or under the surface. If not, it is weighted for that.
+// Chooses at random between passing through a clear sheet, starting a subsurface random walk, and scattering by the
+// BSDF. Returns true for the first two. In every case the throughput is divided by the probability of the choice.
 bool takeNullOrSubsurface(inout Path path, ShadingPoint site, bool mayScatter) {
     vec2 chances = nullAndSubsurfaceChances(site.bsdf) * vec2(1.0, mayScatter && !IS_PHOTON);
     if (chances == vec2(0.0)) return false;
@@ -50,17 +53,17 @@ bool takeNullOrSubsurface(inout Path path, ShadingPoint site, bool mayScatter) {
     return true;
 }
 
-// Russian roulette. It goes by what the surface reflects, not by the sampled direction's weight: that is low just
-// where the guide expects much light.
+// The survival probability for Russian roulette. It uses the surface's albedo instead of the sampled direction's
+// weight, because that weight is low in exactly the directions where the guide expects the most light.
 float survivalChance(Path path, Bsdf bsdf) {
     float reflected = isPbr(bsdf) || isGlass(bsdf) ? 1.0 : maxOf(albedo(bsdf));
-    float lenience = frame.guiding != 0u ? 4.0 : 2.0;  // guided paths thin themselves out
+    float lenience = frame.guiding != 0u ? 4.0 : 2.0;  // Guided paths have lower throughputs to begin with.
     float most = path.bounces < 64u ? 1.0 : 0.99;
     return path.bounces < 1u ? 1.0 : IS_PHOTON ? most : min(lenience * reflected * maxOf(path.throughput), most);
 }
 
-// What a photon's weight has beyond a camera path's (Veach 1997): shading normals are not reciprocal, and camera paths
-// carry radiance over the index squared.
+// The extra weight that a photon needs because scattering is not symmetric (Veach 1997). It corrects for shading
+// normals and for refraction, where camera paths carry radiance divided by the squared index of refraction.
 float adjointFactor(Path path, ShadingPoint site, vec3 wi, vec3 direction) {
     vec2 geometric = abs(vec2(dot(path.ray.direction, site.s.normal), dot(direction, site.s.normal)));
     float tilt = min(site.bsdf.wo.z * geometric.y / max(geometric.x * abs(wi.z), 1e-12), 4.0);
@@ -68,8 +71,9 @@ float adjointFactor(Path path, ShadingPoint site, vec3 wi, vec3 direction) {
     return refracts ? tilt / square(site.bsdf.glass.eta) : tilt;
 }
 
-// A ray that heads into a solid starts just outside it, and overlooks its front. So it still meets the back of
-// another solid that touches this one, and the face that they share is one interface.
+// Starts the next ray from a surface. When solids may overlap, a ray that heads into a solid starts just outside it,
+// with a negative `near` that skips the solid's front face. The ray can then still hit the back face of another solid
+// that touches this one, so the two coincident faces act as a single interface.
 void sendFrom(inout Path path, Surface s, vec3 direction) {
     sendAlong(path, Ray(rayOrigin(s, direction), direction));
     vec3 outward = s.isFront ? s.normal : -s.normal;

@@ -1,16 +1,18 @@
-// The stage at the end of a ray: the light that it found there, a shadow ray, and the next ray.
+// The shade stage, which runs where a ray ends. It adds the emission or sky light found there, gathers photons, sets up
+// a shadow ray for next-event estimation, and samples the next ray.
 #include "transport/catcher.glsl"
 #include "transport/medium.glsl"
 #include "transport/scatter.glsl"
 
-// Cauchy's equation, as in KHR_materials_dispersion.
+// The index of refraction at a wavelength in nanometres, by Cauchy's equation as in KHR_materials_dispersion.
 float iorAt(Material m, float wavelength) {
     if (!HAS(FEATURE_DISPERSION) || m.dispersion == 0.0) return m.ior;
     return max(m.ior + (m.ior - 1.0) * m.dispersion / 20.0 * (523655.0 / square(wavelength) - 1.5168), 1.0);
 }
 
-// The index of a surface's solid over that of what lies against it. From the first dispersive surface on, the path
-// carries one wavelength, in a colour that averages to white.
+// Returns the material's index of refraction divided by that of the neighbouring solid, if any. At its first dispersive
+// surface, the path samples one wavelength and keeps it. The throughput is multiplied by an RGB weight for that
+// wavelength, which averages to white over all wavelengths.
 float relativeIor(inout Path path, Material m, uint neighbour) {
     bool hasNeighbour = HAS(FEATURE_NESTING) && neighbour != 0u;
     bool disperses = m.dispersion > 0.0 || (hasNeighbour && materialOf(neighbour).dispersion > 0.0);
@@ -22,7 +24,8 @@ float relativeIor(inout Path path, Material m, uint neighbour) {
     return iorAt(m, path.wavelength) / (hasNeighbour ? iorAt(materialOf(neighbour), path.wavelength) : 1.0);
 }
 
-// A walk ends at the far side of a white, matte surface. Returns the direction that this is seen from.
+// Ends a subsurface random walk by turning the exit point into a white Lambertian surface that faces outwards. Returns
+// the view direction to shade it with.
 vec3 leaveSubsurface(inout Surface s) {
     s.normal = -s.normal;
     s.shading = frameAround(-s.shading[2]);
@@ -37,7 +40,8 @@ bool samplesLights(Path path, Material m) {
     return (HAS_LOCAL_LIGHTS || HAS_DISTANT_LIGHTS) && !IS_PHOTON && samplingOf(path) == SAMPLING_MIS && !isDelta(m);
 }
 
-// A caster takes light from all sides, as it does when photons start on it.
+// A zero normal makes light selection consider all directions. Transmissive surfaces need that. Casters use it too, so
+// that the light's pdf matches the one that startPhoton computes.
 Receiver receiverAt(Path path, Surface s) {
     bool hasSides = transmits(s.material) || castsCaustics(path, s);
     return Receiver(s.position + s.clearance * s.normal, hasSides ? vec3(0.0) : s.shading[2]);
@@ -53,7 +57,8 @@ LightSample drawLight(Path path, Surface s) {
     return sampleLights(receiverAt(path, s), u, drawNoise(path) + index);
 }
 
-// Gives the path its shadow ray, if that is worth tracing.
+// Next-event estimation: weights the light sample by the BSDF and MIS, and gives the path a shadow ray for it. No ray
+// is created if the sample contributes nothing, or if Russian roulette with shadowChance rejects it.
 void sampleDirectLight(inout Path path, ShadingPoint site, LightSample light) {
     vec3 wi = light.direction * site.s.shading;
     Scatter scatter = evalBsdf(site.bsdf, wi);
@@ -71,7 +76,8 @@ void sampleDirectLight(inout Path path, ShadingPoint site, LightSample light) {
     noteAiming(path, site.guide, site.bsdf);
 }
 
-// With their flux by area across their direction.
+// Returns the photons at a surface point, with their flux converted to flux per unit area perpendicular to their
+// direction. The BSDF's value supplies the cosine.
 Photons photonsAt(Path path, Surface s) {
     if (!gathersPhotons(path) || castsCaustics(path, s)) return NO_PHOTONS;
     Cell cell = cellAt(s.position, s.normal, FAR);
@@ -86,7 +92,7 @@ vec3 gatherPhotonsAt(inout Path path, ShadingPoint site, Photons photons) {
     return gatherPhotons(path, photons, broadPart(site.bsdf, wi, evalBsdf(site.bsdf, wi).value), 1u);
 }
 
-// A photon stays where no caster sends it on.
+// A photon continues through clear sheets and scatters off casters. At any other surface it is stored in the map.
 void scatterPhoton(inout Path path, ShadingPoint site) {
     if (takeNullOrSubsurface(path, site, false)) return;
     if (!castsCaustics(path, site.s)) {
@@ -98,7 +104,8 @@ void scatterPhoton(inout Path path, ShadingPoint site) {
     }
 }
 
-// With several shadow rays, the path comes back here after each one but the last.
+// Performs next-event estimation and then continues the path. With several light samples at each hit, the path returns
+// to the shade stage after each shadow ray, and continues only with the last one.
 void scatter(inout Path path, ShadingPoint site, LightSample light, bool mayScatter) {
     uint index = lightIndexOf(path);
     bool aims = mayScatter && samplesLights(path, site.s.material);
@@ -129,7 +136,7 @@ void shade(inout Path path) {
     ShadingPoint site;
     site.s = surfaceAt(path.ray, path.hit);
     if (!IS_PHOTON && showsBackground(path) && site.s.catchesShadows) {
-        mirrorInCatcher(path, site.s);  // kernels/matte.comp sees to the rest
+        mirrorInCatcher(path, site.s);  // kernels/matte.comp computes the catcher's shadows.
         return;
     }
     vec3 view = -path.ray.direction;
@@ -150,7 +157,8 @@ void shade(inout Path path) {
     site.s.material.ior = relativeIor(path, site.s.material, site.crossing.neighbour);
     bool isUnlit = HAS(FEATURE_PBR) && (site.s.material.flags & MATERIAL_UNLIT) != 0u;
     bool mayScatter = path.bounces < frame.maxBounces && !isUnlit;
-    // These two come before the BSDF, which would take registers all through them.
+    // The light sample and the photon lookup come before the BSDF is built, so that it does not occupy registers during
+    // them.
     LightSample light = mayScatter && samplesLights(path, site.s.material) ? drawLight(path, site.s) : NO_LIGHT;
     Photons photons = !IS_PHOTON && isNew && mayScatter ? photonsAt(path, site.s) : NO_PHOTONS;
     site.bsdf = bsdfAt(site.s, view);

@@ -1,8 +1,10 @@
-// The stage that finds how much of a sampled light arrives. It comes again for each surface that lets some through.
+// The shadow stage, which finds how much of a light sample reaches the path. It runs again for each null surface that
+// the shadow ray passes through.
 #include "transport/gather.glsl"
 #include "transport/guiding.glsl"
 
-// The shadow ray to a sample of a light, which is to add `light`.
+// Builds the shadow ray to a light sample. `light` is its contribution if nothing blocks it. For a sample that is not
+// at infinity, the direction is not normalized, and the ray ends at distance 1.
 Shadow shadowToward(vec3 origin, LightSample target, vec3 light, uvec4 interior, uint order) {
     return Shadow(Ray(origin, target.isDistant ? target.direction : target.end - origin), light,
                   target.isDistant ? FAR : 1.0, interior, 0.0, order);
@@ -12,7 +14,8 @@ Query shadowQuery(Path path) {
     return Query(path.shadow.ray, path.shadow.reach, RAY_SHADOW, path.salt, path.shadow.near);
 }
 
-// The share of the light that gets as far as the hit and through it. Moves the shadow on to there.
+// Returns the transmittance of the segment up to `hit`, including the surface there, and advances the shadow ray past
+// that surface.
 vec3 transmittance(inout Shadow shadow, Hit hit) {
     bool isMiss = hit.instance == NONE;
     if (!HAS_INTERIORS && !HAS_NULL_SURFACES) return vec3(isMiss);
@@ -33,7 +36,7 @@ vec3 transmittance(inout Shadow shadow, Hit hit) {
     return share * bsdfAt(s, -ray.direction).pbr.clear;
 }
 
-// `inTree` answers shadowQuery.
+// `inTree` is the result of tracing shadowQuery(path) through the BVH.
 void shadow(inout Path path, Hit inTree) {
     Hit hit = withPlanes(shadowQuery(path), inTree);
     path.shadow.light *= transmittance(path.shadow, hit);

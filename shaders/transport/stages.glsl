@@ -1,10 +1,12 @@
-// All stages, and their order for a schedule that keeps the path in one place.
+// Includes all the stages, and defines their order for schedules in which one invocation takes a path through all of
+// them.
 #include "transport/finish.glsl"
 #include "transport/intersect.glsl"
 #include "transport/shade.glsl"
 #include "transport/start.glsl"
 
-// Takes the path up to its shading, or as far as it gets without new rays. The hits answer the queries that it had.
+// Runs the stages that come before shading, as far as is possible without tracing more rays. `ofShadow` and `ofRay` are
+// the BVH's results for the path's shadowQuery and rayQuery.
 void followRays(inout Path path, Hit ofShadow, Hit ofRay) {
     if (!KEEPS_HITS) path.hit = MISS;
     if (path.next == STAGE_INTERSECT) intersect(path, ofRay);

@@ -1,5 +1,5 @@
-// The first stage: from a pixel and the number of its sample to a camera ray, or from a photon's number to its first
-// hit.
+// The start stage, which creates a path. A camera path begins with a ray for its pixel and sample index, and a photon
+// begins at its first hit on a caster.
 #include "light/casters.glsl"
 #include "transport/camera.glsl"
 #include "transport/shadow.glsl"
@@ -19,8 +19,8 @@ Path startAtCamera(uvec2 pixel, uint pass) {
     return path;
 }
 
-// The point on the caster comes first, and then a light for it, as for any surface. The shadow ray tells whether that
-// light gets there. The throughput is the photon's flux.
+// Samples a point on a caster, and then a light for that point, as in next-event estimation. The shadow ray then
+// determines how much of the light reaches the point. A photon's throughput is its flux.
 Path startPhoton(uint number) {
     Path path = emptyPath(Sample(uvec2(number, 0u), number, 0u));
     CasterPoint point = sampleCasters(draw(path, FOR_PIXEL));

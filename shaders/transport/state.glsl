@@ -1,5 +1,6 @@
-// All that a path carries from one stage to the next, and the numbers that it draws. A stage does one thing to a path
-// and names the next one. It knows no schedule, and traces no ray: it is handed what the ray found.
+// The state that a path carries from one stage to the next, and the random numbers that it draws. Each stage does one
+// step of the work and sets Path::next. Stages do not depend on the schedule and do not trace rays: the schedule traces
+// them, and passes in the hits.
 #include "light/guide.glsl"
 #include "light/tables.glsl"
 #include "transport/interior.glsl"
@@ -10,44 +11,44 @@ const uint STAGE_MEDIUM = 2u;
 const uint STAGE_SHADE = 3u;
 const uint STAGE_FINISH = 4u;
 
-// The same stages take photons from the lights to the map of light/photon_map.glsl.
+// The photon kernel runs the same stages, to trace photons into the map of light/photon_map.glsl.
 const bool IS_PHOTON = HAS(FEATURE_PHOTON_KERNEL);
 
-// While a path has one, the shadow stage comes before the next.
+// A pending shadow ray. While a path has one, the shadow stage runs before the stage in Path::next.
 struct Shadow {
     Ray ray;
-    vec3 light;   // what it adds if all of it gets through
-    float reach;  // 0: there is none
+    vec3 light;   // The contribution to the pixel if nothing blocks the rest of the ray.
+    float reach;  // The distance at which the ray ends; 0 if the path has no shadow ray.
     uvec4 interior;
     float near;
-    uint order;  // of that light: see orderOf
+    uint order;  // How many times this light has scattered; see orderOf.
 };
 
 const Shadow NO_SHADOW = Shadow(Ray(vec3(0.0), vec3(1.0)), vec3(0.0), 0.0, uvec4(0u), 0.0, 0u);
 
-// What the guide is still to be told: see transport/guiding.glsl.
+// The path's training samples that are still waiting for their light; see transport/guiding.glsl.
 struct TrainingSamples {
-    TrainingSample ofRay;     // for the direction that was last sampled
-    TrainingSample ofShadow;  // for the one before, which the shadow ray still belongs to
-    TrainingSample ofDirect;  // for the shadow ray itself
-    float depth;              // of the first hit
+    TrainingSample ofRay;     // For the direction that was last sampled at a diffuse surface.
+    TrainingSample ofShadow;  // The value of ofRay when the pending shadow ray was created.
+    TrainingSample ofDirect;  // For the direct light in the cell where the shadow ray starts.
+    float depth;              // The distance to the first hit, for the guide's survey.
 };
 
-// Whose sample a path is.
+// Identifies the pixel sample that a path computes.
 struct Sample {
-    uvec2 pixel;  // in the region
-    uint place;   // the pixel's on the film, in Z order
-    uint pass;    // among those of this job
+    uvec2 pixel;  // The pixel, relative to the region being rendered.
+    uint place;   // The Morton code of the pixel's position on the whole film.
+    uint pass;    // The index of the pass within this job.
 };
 
-const uint PATH_TURNED = 1u;          // it no longer shows the background
-const uint PATH_DIFFUSED = 2u;        // a medium or a sheet has scattered it, which is no bounce
-const uint PATH_CROSSED_MEDIUM = 4u;  // a medium might have, so even the light that it sees directly is noisy
-const uint PATH_CAUSTIC = 8u;         // it comes from a surface that casts caustics
-const uint PATH_IN_SUBSURFACE = 16u;  // it walks under a surface
-const uint PATH_MIRRORED = 32u;       // it has just left a catcher, to look for an object
+const uint PATH_TURNED = 1u;          // The path has scattered, so it no longer shows the background.
+const uint PATH_DIFFUSED = 2u;        // A medium or clear sheet added 1 to orderOf, but no bounce.
+const uint PATH_CROSSED_MEDIUM = 4u;  // It crossed a scattering medium, so even directly seen light is noisy.
+const uint PATH_CAUSTIC = 8u;         // Its last scattering event was at a surface that casts caustics.
+const uint PATH_IN_SUBSURFACE = 16u;  // It is in a subsurface random walk.
+const uint PATH_MIRRORED = 32u;       // Its ray is a shadow catcher's reflection ray.
 
-// What it walks in there.
+// The single-scattering albedo and the material of the subsurface random walk that a path is in.
 struct SubsurfaceWalk {
     vec3 albedo;
     uint material;
@@ -55,31 +56,32 @@ struct SubsurfaceWalk {
 
 struct Path {
     Sample of;
-    uint next;         // the stage
-    uint bounces;      // scattering events before the ray
-    uint salt;         // of its queries
-    uint lightsDrawn;  // at this hit, where there are several shadow rays
+    uint next;         // The STAGE_* to run next.
+    uint bounces;      // The number of surface scattering events before the current ray.
+    uint salt;         // Random bits for Query::salt and for other choices that need no stratification.
+    uint lightsDrawn;  // The number of light samples already taken at this hit.
     uint flags;
-    uint events;  // passages, and scatterings in media
-    float near;   // of the ray, as in a Query
-    float reach;  // less than FAR if the ray is known to scatter there
+    uint events;  // The number of null surfaces crossed, subsurface entries and scatterings in media.
+    float near;   // The ray's Query::near.
+    float reach;  // The ray's free-flight distance, if that was sampled in advance; otherwise FAR.
     Ray ray;
     Hit hit;
     Shadow shadow;
     vec3 throughput;
-    float pdf;          // of the ray; 0 if no shadow ray competed with it
-    Receiver previous;  // where the ray was sampled
+    float pdf;          // The ray's density per steradian, for MIS; 0 if no next-event estimation competes.
+    Receiver previous;  // The point at which the ray was sampled.
     vec3 radiance;
-    float wavelength;  // in nanometres; 0 until dispersion has chosen one
+    float wavelength;  // In nanometres; 0 until the path meets a dispersive surface.
     uvec4 interior;
-    vec3 photonPart;  // of the throughput: what has been lit by photons where it last gathered them
+    vec3 photonPart;  // The fraction of the throughput that the last photon lookup accounted for.
     SubsurfaceWalk subsurface;
-    float fade;  // of the catcher that has mirrored it
+    float fade;  // The fade distance of the shadow catcher that reflected the path.
     TrainingSamples training;
-    mat3 byBounce;  // the parts of the radiance that scattered never, once and twice
+    mat3 byBounce;  // For AOVs: the columns are the radiance that scattered zero times, once and twice.
 };
 
-// Can a hit have to wait for a shadow ray? Otherwise a path need not keep it while other rays are traced.
+// Whether a hit may have to wait for a shadow ray before it is shaded. If not, Path::hit need not stay live while rays
+// are traced.
 const bool KEEPS_HITS = HAS(FEATURE_MANY_SHADOW_RAYS) || HAS_NULL_SURFACES || HAS(FEATURE_SCATTERING) || IS_PHOTON;
 const bool HAS_EVENTS = HAS_NULL_SURFACES || HAS(FEATURE_SCATTERING);
 const bool HAS_FLAGS =
@@ -94,16 +96,17 @@ bool showsBackground(Path path) {
 bool isFromCamera(Path path) {
     return !IS_PHOTON && path.bounces == 0u && showsBackground(path);
 }
-// How often the light that its ray finds has scattered, for layers and clamping. All media together count once.
+// The number of times that light found by the current ray scatters on its way to the camera, as used for the bounce
+// AOVs and the indirect clamp. All scattering in media counts as one event in total.
 uint orderOf(Path path) {
     return path.bounces + uint(is(path, PATH_DIFFUSED));
 }
-// Where the stretch of the ray that ends at the hit begins.
+// The distance along the ray at which the current segment begins, which is at the last null surface crossed.
 float beginningOf(Path path) {
     return HAS_NULL_SURFACES ? max(path.near, 0.0) : 0.0;
 }
 
-// Tells a compiler that these need no registers from here on.
+// Overwrites members that are no longer needed with constants, so that the compiler can free their registers.
 void forgetRay(inout Path path) {
     path.ray = NO_SHADOW.ray;
     path.previous = Receiver(vec3(0.0), vec3(0.0));
@@ -122,17 +125,17 @@ bool hasShadow(Path path) {
     return path.shadow.reach > 0.0;
 }
 
-// What a pair of dimensions is for, at each bounce.
+// At each bounce, every use of random numbers has its own pair of sample dimensions, selected by one of these purposes.
 const uint FOR_PIXEL = 0u;
 const uint FOR_LENS = 1u;
 const uint FOR_LIGHT = 2u;
 const uint FOR_BSDF = 3u;
-const uint FOR_CHOICES = 4u;  // roulette, and reflection or refraction
+const uint FOR_CHOICES = 4u;  // Russian roulette, and the choice between reflection and refraction.
 const uint FOR_WAVELENGTH = 5u;
 const uint FOR_NOISE = 6u;
 const uint FOR_NULL_OR_SUBSURFACE = 7u;
 const uint PURPOSES = 8u;
-const uint FOR_FREE_FLIGHT = 1u << 17;  // these lie beyond all bounces
+const uint FOR_FREE_FLIGHT = 1u << 17;  // These start high, to stay clear of bounces * PURPOSES + purpose.
 const uint FOR_PHASE = FOR_FREE_FLIGHT + 1u;
 const uint FOR_MEDIUM_POINT = FOR_FREE_FLIGHT + 2u;
 const uint FOR_MEDIUM_LIGHT = FOR_FREE_FLIGHT + 3u;
@@ -145,9 +148,11 @@ uint seedFor(Path path, uint purpose) {
     uint events = HAS_EVENTS ? path.events << 18 : 0u;
     return hash(frame.seed * 0x2c1b3c6du + (IS_PHOTON ? 0x68e31da4u : 0u), events + path.bounces * PURPOSES + purpose);
 }
+// Returns the path's low-discrepancy 2D sample for a purpose. It changes only when `bounces` or `events` does.
 vec2 draw(Path path, uint purpose) {
     return pixelSample(sampleIndexOf(path), path.of.place, seedFor(path, purpose));
 }
+// Returns unstratified random bits. Like draw, it gives the same value until `bounces` or `events` changes.
 uint drawNoise(Path path) {
     return hash(hash(seedFor(path, FOR_NOISE), path.of.place), sampleIndexOf(path));
 }
