@@ -1,21 +1,22 @@
-// A job is some passes over a stretch of the picture's patches. Whoever takes a pixel takes all its passes, one after
-// the other, so that samples reach the film in their order.
+// Hands out the pixels of a job, which is a number of passes over a range of the picture's 16 x 16 patches. The lane or
+// wavefront slot that takes a pixel renders all of its passes in turn, so that its samples reach the film in order.
 #include "transport/film.glsl"
 #include "transport/start.glsl"
 
-// Photons go in patches too, with their number for a pixel.
+// Finds pixel `index` of one of the job's patches, and returns whether it exists. Photons are scheduled in patches too,
+// with the photon's number in pixel.x.
 bool findInPatch(uint patchOfJob, uint index, out uvec2 pixel) {
     if (!IS_PHOTON) return findPixel(patchCorners[frame.firstPatch + patchOfJob], index, pixel);
     pixel = uvec2((frame.firstPatch + patchOfJob) * PATCH_PIXELS + index, 0u);
     return index < PATCH_PIXELS && frame.patches > 0u;
 }
 
-// Pixel `index` of the job, if its patch has such a one.
+// Finds pixel `index` of the whole job. Returns false if a patch at the picture's edge lacks that pixel.
 bool findJobPixel(uint index, out uvec2 pixel) {
     return findInPatch(index / PATCH_PIXELS, index % PATCH_PIXELS, pixel);
 }
 
-// From the one queue of the whole job. Returns whether there was one left.
+// Takes the next pixel from the queue that the whole job shares. Returns false if none is left.
 bool takeJobPixel(out uvec2 pixel) {
     while (true) {
         uint index = atomicAdd(counters.taken, 1u);
@@ -24,7 +25,7 @@ bool takeJobPixel(out uvec2 pixel) {
     }
 }
 
-// Was this the last sample that the job has for the path's pixel?
+// Whether this path is the job's last sample for its pixel.
 bool isLastPass(Path path) {
     return path.of.pass + 1u >= frame.passes;
 }

@@ -1,5 +1,6 @@
-// Takes the samples that a schedule left out when the driver cut its loops short. Each dispatch does a bounded
-// amount of work on each path and keeps the path in a buffer; the host repeats it until none is unfinished.
+// Renders the samples that another schedule dropped because the driver ended its loops early (see loopsStillRun). Each
+// dispatch does a bounded amount of work on each path, and saves the path in a buffer. The host repeats the dispatch
+// until all paths have finished.
 #include "geometry/traversal.glsl"
 #include "schedule/job.glsl"
 #include "transport/stages.glsl"
@@ -24,7 +25,7 @@ Query queryOf(Path path) {
     return hasShadow(path) ? shadowQuery(path) : rayQuery(path);
 }
 
-// One ray at a time.
+// Consumes the result of the ray that has just been traced, and begins the next. A pending shadow ray goes first.
 void runNextStage(inout Path path, inout Traversal traversal, inout Counters tally) {
     if (hasShadow(path)) {
         shadow(path, traversal.hit);
@@ -52,7 +53,8 @@ void main() {
         for (; steps < MOST_STEPS && !traversal.done; ++steps) stepTraversal(traversal, queryOf(path));
         if (traversal.done) runNextStage(path, traversal, tally);
     }
-    // Thousands of planes can be too much even here. Such a sample is reported, as one that is not finite.
+    // With thousands of planes, even this kernel can reach the driver's loop limit. The sample is then made infinite,
+    // so that finish discards and reports it.
     if (!loopsStillRun()) path.radiance = vec3(uintBitsToFloat(0x7f800000u));
     if (isFinished(path) || !loopsStillRun()) {
         finish(path, tally);

@@ -1,5 +1,6 @@
-// The single kernel: a loop over the stages, with the path in registers. A lane whose path has ended takes the next
-// pixel, so lanes stay busy however long their paths are (Novak, Havran and Dachsbacher 2010).
+// The single-kernel (megakernel) schedule: a loop over the stages, with the path in registers. It uses path
+// regeneration: a lane whose path has ended starts the next sample, so lanes stay busy although paths differ in length
+// (Novak, Havran and Dachsbacher 2010).
 #include "geometry/traversal.glsl"
 #include "schedule/job.glsl"
 #include "transport/stages.glsl"
@@ -7,7 +8,8 @@
 layout(local_size_x = GROUP_SIZE) in;
 
 #if FOR_SOFTWARE || CAPS_LOOPS
-// A work group keeps to one patch. Threads would contend for one queue, and a lane's loops must end in time.
+// Here each work group renders one patch. A software driver's threads would contend for a global queue, and a driver
+// that limits loop iterations needs each invocation's work to be bounded.
 shared uint pixelsTaken;
 
 void openQueue() {
@@ -25,7 +27,7 @@ bool takePixel(out uvec2 pixel) {
 }
 #endif
 
-// The rays that a path has asked for: its shadow ray, and then its own.
+// The traversal state for a path's pending rays. Its shadow ray is traced first, and then the path's own ray.
 struct Rays {
     Traversal traversal;
     bool inShadow;
@@ -36,7 +38,8 @@ Query queryOf(Path path, Rays rays) {
     return rays.inShadow ? shadowQuery(path) : rayQuery(path);
 }
 
-// Goes on until this lane is done, or so many others are that they should be given new rays (Aila and Laine 2009).
+// Traverses until this lane's rays are done, or until so many other lanes are idle that it pays to pause and give them
+// new rays (Aila and Laine 2009).
 void advance(inout Rays rays, Path path) {
     int fewest = activeLanes() / (HAS(FEATURE_MESHES) ? 2 : 8);
     while (!rays.traversal.done) {
@@ -62,7 +65,8 @@ void begin(inout Rays rays, Path path, inout Counters tally) {
     tally.rays += uint(hasShadow(path)) + uint(path.next == STAGE_INTERSECT);
 }
 
-// A walk in a medium takes many rays and no shading, so lanes stay here while enough of them walk.
+// Traces the path's rays and runs the stages before shading. A random walk in a medium needs many rays and no surface
+// shading, so lanes stay in this loop as long as enough of them have another ray to trace.
 void trace(inout Rays rays, inout Path path, inout Counters tally) {
     int fewest = activeLanes() * 3 / 8;
     bool goesOn;

@@ -1,5 +1,6 @@
-// The wavefront: one stage a dispatch, with the paths in a buffer and a queue of them before each stage
-// (Laine, Karras and Aila 2013). The host defines QUEUE, the one that this kernel works off.
+// The wavefront schedule (Laine, Karras and Aila 2013). Each dispatch runs one stage. Paths are stored in the slots of
+// a buffer, and each stage has a queue of the slots that wait for it. The host defines QUEUE as the queue that this
+// kernel processes.
 #include "geometry/traversal.glsl"
 #include "schedule/job.glsl"
 #include "transport/stages.glsl"
@@ -11,7 +12,7 @@ layout(std430, binding = STORAGE_PATHS) restrict buffer PathBuffer {
 };
 layout(std430, binding = STORAGE_QUEUES) restrict buffer QueueBuffer {
     Queue queues[QUEUE_COUNT];
-    uint queued[];  // the slots in each
+    uint queued[];  // The slot indices in the queues, with room for `slots` of them in each.
 };
 layout(location = 0) uniform uint slots;
 
@@ -21,7 +22,8 @@ void push(uint queue, uint slot) {
     queued[queue * slots + place] = slot;
 }
 
-// A stage cannot fill the queue that it is working off, so a path that stays with it goes round by the shadows'.
+// Queues the path for its next stage. A kernel cannot append to the queue that it is processing, so a path that needs
+// the same stage again goes through the shadow queue, even if it has no shadow ray.
 void passOn(Path path, uint slot) {
     uint queue = path.next == STAGE_INTERSECT ? QUEUE_INTERSECT
                  : path.next == STAGE_MEDIUM  ? QUEUE_MEDIUM
@@ -30,7 +32,8 @@ void passOn(Path path, uint slot) {
     push(hasShadow(path) || queue == QUEUE ? QUEUE_SHADOW : queue, slot);
 }
 
-// Each kernel stores only what its stage may have changed; of its loads, the compiler keeps only what that reads.
+// Stores only the members that a stage may have changed, to save bandwidth. Loads need no such care, because the
+// compiler removes those of members that the stage does not read.
 void storePathState(uint slot, Path path) {
     paths[slot].next = path.next;
     paths[slot].bounces = path.bounces;
@@ -56,7 +59,8 @@ void storePathState(uint slot, Path path) {
     if (HAS(FEATURE_GUIDING)) paths[slot].training = path.training;
 }
 
-// The path without its light so far, which only the finish needs.
+// Loads a path with its radiance set to zero. Only the finish stage needs the total; the others add their contributions
+// to the buffer with storeAddedLight.
 Path loadWithoutLight(uint slot) {
     Path path = paths[slot];
     if (QUEUE != QUEUE_SHADOW) path.shadow = NO_SHADOW;
@@ -71,7 +75,8 @@ void storeAddedLight(uint slot, Path path) {
     if (HAS(FEATURE_BOUNCE_LAYERS)) paths[slot].byBounce += path.byBounce;
 }
 
-// Gives the slot the next sample of its pixel or the first of a new one, while there are any.
+// Starts a path in the slot: the given pass of `pixel`, or, if `pass` is 0, the first pass of the job's next pixel. The
+// slot stays empty if no pixel is left.
 void restart(uint slot, uvec2 pixel, uint pass) {
     if (pass == 0u && !takeJobPixel(pixel)) return;
     Path path = start(pixel, pass);
@@ -83,7 +88,8 @@ void restart(uint slot, uvec2 pixel, uint pass) {
     passOn(path, slot);
 }
 
-// A walk would take a round for each of its short steps, so some are taken on the spot.
+// Each short step of a random walk would otherwise cost a whole round of dispatches, so this kernel traces up to
+// MOST_STEPS of them itself.
 void walk(uint slot, inout Path path, inout Counters tally) {
     const int MOST_STEPS = 64;
     for (int steps = 0;; ++steps, ++tally.rays) {
@@ -98,7 +104,7 @@ void followShadow(uint slot, inout Path path, inout Counters tally) {
     do {
         Hit inTree = hitInTree(shadowQuery(path));
         if (!HAS_NULL_SURFACES)
-            path = loadWithoutLight(slot);  // anew, so that it takes no registers during the traversal
+            path = loadWithoutLight(slot);  // Reloaded, so that it occupies no registers during traversal.
         shadow(path, inTree);
         ++tally.rays;
     } while (HAS_NULL_SURFACES && hasShadow(path));
