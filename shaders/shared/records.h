@@ -1,15 +1,21 @@
-// The records that shaders read from texture buffers, in the subset that C++ and GLSL share.
-// scripts/generate_loaders.py derives a `loadName(table, index)` from each. No member may straddle 16 bytes.
+// The records that shaders read from texture buffers, written in the subset of syntax that C++ and GLSL share.
+// scripts/generate_loaders.py generates a `loadName(table, index)` function for each struct. No member may straddle a
+// 16-byte boundary, and each struct's size must be a multiple of 16 bytes.
 
 const uint NONE = 0xffffffffu;
 
-// Eight children with 8-bit boxes (Ylitie, Karras and Laine 2017). Each uvec2 holds a byte for each child.
+// A compressed wide BVH node: eight children whose boxes are quantised to 8 bits on a grid that starts at `origin`
+// (Ylitie, Karras and Laine 2017). Each uvec2 holds one byte for each child.
 struct BvhNode {
     vec3 origin;
-    uint exponentsAndInnerMask;  // bytes: the grid's x, y and z step as a float's exponent; which children are nodes
+    // Bytes 0 to 2 are the float exponents of the grid's x, y and z spacing. Byte 3 marks the children that are inner
+    // nodes.
+    uint exponentsAndInnerMask;
     uint firstChild;
     uint firstPrimitive;
-    uvec2 meta;  // low 5 bits: a primitive's offset, or 24 + a node's slot. High 3: how many, in unary.
+    // In each byte, the low 5 bits are a leaf's offset from firstPrimitive, or 24 + the slot of an inner node. The high
+    // 3 bits are the leaf's number of primitives in unary, or 1 for an inner node.
+    uvec2 meta;
     uvec2 lowX;
     uvec2 highX;
     uvec2 lowY;
@@ -20,12 +26,15 @@ struct BvhNode {
 
 const uint MOST_MESH_MATERIALS = 1u << 24;
 
-// A triangle's corners; or, for any other instance, the three rows of objectFromWorld. A b.w below
-// MOST_MESH_MATERIALS tells a triangle: as a float that is zero or next to it, which the others store as -0.
+// For a triangle, the xyz of a, b and c are its vertices as float bits, and the w components are described below. For
+// any other shape, a, b and c are the rows of objectFromWorld.
+//
+// A triangle is recognised by b.w < MOST_MESH_MATERIALS. Read as floats, those bit patterns are zero or vanishingly
+// small, so the other shapes store -0 in place of such a value.
 struct Primitive {
-    uvec4 a;  // a triangle's w: its index in its mesh
-    uvec4 b;  // its mesh's own material index
-    uvec4 c;  // its Corners, or NONE
+    uvec4 a;  // w: the triangle's index in its mesh.
+    uvec4 b;  // w: its material index within the mesh.
+    uvec4 c;  // w: the index of its Corners, or NONE.
 };
 
 const uint SHAPE_TRIANGLE = 0u;
@@ -33,27 +42,27 @@ const uint SHAPE_MESH = 1u;
 const uint SHAPE_SPHERE = 2u;
 const uint SHAPE_PLANE = 3u;
 
-const uint INSTANCE_MESH_MATERIALS = 1u;  // a triangle's own material index counts
+const uint INSTANCE_MESH_MATERIALS = 1u;  // Each triangle's material index is added to Instance::material.
 const uint INSTANCE_CATCHER = 2u;
-const uint INSTANCE_OWNER_SHIFT = 8u;  // the flags' upper bits are its Placement::owner
+const uint INSTANCE_OWNER_SHIFT = 8u;  // The flags hold Placement::owner from this bit up.
 
 // Instance i belongs to primitive SceneBlock::firstInstance + i.
 struct Instance {
     uint shape;
-    uint root;  // of a mesh's tree
+    uint root;  // The root node of a mesh's BVH.
     uint material;
     uint flags;
-    vec4 worldX;  // the rows of worldFromObject
+    vec4 worldX;  // The three rows of worldFromObject.
     vec4 worldY;
     vec4 worldZ;
-    uint details;  // or NONE
+    uint details;  // The index of its ObjectDetails, or NONE.
     uint part;
     uvec2 unused;
 };
 
-// As lucida::ObjectDetails.
+// An object's settings for projected textures, labels and shadow catching; the GPU form of lucida::ObjectDetails.
 struct ObjectDetails {
-    vec4 frameX;  // the rows of frameFromInstance
+    vec4 frameX;  // The three rows of frameFromInstance.
     vec4 frameY;
     vec4 frameZ;
     float radius;
@@ -66,15 +75,16 @@ struct ObjectDetails {
     float fade;
 };
 
+// An image that is projected onto an object as a decal.
 struct Label {
-    vec4 right;  // the rows of labelFromFrame; a cylindrical label's origin is on its axis
+    vec4 right;  // The three rows of labelFromFrame. A cylindrical label's origin is on the cylinder's axis.
     vec4 up;
     vec4 outward;
     vec2 size;
     float depth;
-    float radius;  // 0: planar
+    float radius;  // The cylinder's radius; 0 for a planar label.
     uint map;
-    uint material;  // or NONE
+    uint material;  // The label's own material, or NONE to change only the surface's colour.
     uvec2 unused;
 };
 
@@ -84,11 +94,11 @@ struct Corners {
 };
 
 struct Vertex {
-    vec3 normal;  // zero on a flat face
+    vec3 normal;  // Zero on a flat-shaded face.
     uint unused;
-    vec4 uvs;       // two sets
-    uvec2 color;    // four halves
-    uvec2 tangent;  // four 16-bit snorms, as in glTF; zero if there is none
+    vec4 uvs;       // Two sets of texture coordinates.
+    uvec2 color;    // RGBA as four half floats.
+    uvec2 tangent;  // A glTF tangent as four 16-bit snorms; zero if there is none.
 };
 
 const uint MATERIAL_DIFFUSE = 0u;
@@ -107,16 +117,21 @@ const uint MATERIAL_SOLID = 1u << 5;
 const uint MATERIAL_UNLIT = 1u << 6;
 const uint MATERIAL_SPECULAR_GLOSSINESS = 1u << 7;
 const uint MATERIAL_TRANSMITS = 1u << 8;
-const uint MATERIAL_METALLIC_IN_ROUGHNESS = 1u << 9;  // one map serves both, as in glTF
-const uint MATERIAL_UNSEEN = 1u << 10;         // its surface is none, where the index of refraction does not change
-const uint MATERIAL_CASTS = 1u << 11;          // caustics: photons go on from it, and are not gathered there
-const uint MATERIAL_GLOSSY_CASTER = 1u << 12;  // it casts them where it is a metal below FrameBlock::maxCasterRoughness
+const uint MATERIAL_METALLIC_IN_ROUGHNESS = 1u << 9;  // The roughness map also holds metallic, as in glTF.
+// The boundary does not change the index of refraction, so it is a null surface unless another solid adjoins it.
+const uint MATERIAL_UNSEEN = 1u << 10;
+// The material casts caustics: photons scatter off it, and are neither stored nor gathered on it.
+const uint MATERIAL_CASTS = 1u << 11;
+// The material casts caustics at points where its metallic value is above GLOSSY_CASTER_METALLIC and its roughness is
+// below FrameBlock::maxCasterRoughness.
+const uint MATERIAL_GLOSSY_CASTER = 1u << 12;
 const uint MATERIAL_HIDES_FROM_CAMERA = 1u << 13;
-const uint MATERIAL_RANK_SHIFT = 24u;  // the top byte orders the solids by their priority from 1; a medium has 0
+// The top byte of the flags is the rank, which orders solids by priority from 1 up. A medium has rank 0.
+const uint MATERIAL_RANK_SHIFT = 24u;
 
 const float GLOSSY_CASTER_METALLIC = 0.5f;
 
-// A thin sheet that is smoother than this lets light straight through.
+// A thin-walled sheet with a roughness below this is clear: the light that it transmits passes straight through.
 const float CLEAR_ROUGHNESS = 0.04f;
 
 struct Material {
@@ -126,7 +141,7 @@ struct Material {
     uint flags;
     vec3 specularColor;
     float exponent;
-    vec3 extinction;  // inside, per unit length
+    vec3 extinction;  // The extinction coefficient of the interior, per unit length.
     float ior;
     float roughness;
     float metallic;
@@ -134,7 +149,7 @@ struct Material {
     float transmission;
     float alpha;
     float alphaCutoff;
-    uint slots;  // a bit for each slot with a texture; their TextureMaps follow in that order
+    uint slots;  // A bit for each SLOT_* with a texture. Their TextureMaps start at firstMap, in bit order.
     uint firstMap;
     vec3 sheenColor;
     float sheenRoughness;
@@ -180,7 +195,7 @@ const uint SLOT_IRIDESCENCE = 1u << 18;
 const uint SLOT_IRIDESCENCE_THICKNESS = 1u << 19;
 const uint SLOT_BUMP = 1u << 20;
 
-const uint MAP_CLAMP = 1u << 0;  // shifted left by one for v, as is MAP_MIRROR
+const uint MAP_CLAMP = 1u << 0;  // This and MAP_MIRROR are for u. Shifted left by one, they are for v.
 const uint MAP_MIRROR = 1u << 2;
 const uint MAP_NEAREST = 1u << 4;
 const uint MAP_SECOND_UVS = 1u << 5;
@@ -201,12 +216,12 @@ const uint ATLAS_HALVES = 3u;
 const uint ATLAS_COUNT = 4u;
 
 struct TextureMap {
-    vec3 u;  // the image's u and v, each from (u, v, 1) of the mesh
+    vec3 u;  // The image coordinates are dot(u, p) and dot(v, p), where p is the mesh's (u, v, 1).
     float page;
     vec3 v;
     uint flags;
-    vec2 size;  // in pixels
-    vec2 corner;
+    vec2 size;    // The image's size in texels.
+    vec2 corner;  // The image's position on its page of the atlas, in texels.
 };
 
 const uint LIGHT_TRIANGLE = 0u;
@@ -217,17 +232,17 @@ const uint LIGHT_PLANE = 4u;
 const uint LIGHT_SKY = 5u;
 const uint LIGHT_AREA = 6u;
 
-const uint LIGHT_MIRRORED = 1u;  // a triangle's b and c are the primitive's third and second corner
+const uint LIGHT_MIRRORED = 1u;  // A triangle light's b and c are swapped relative to its primitive.
 const uint LIGHT_INVISIBLE = 2u;
 const uint LIGHT_ROUND = 4u;
 
-//             a             b       c
-// triangle    its corners, in the world
-// point       position      axis    x, y: the cone's falloff is saturate(x cos + y)^2
-// sphere      -             axis    as a point
-// sun         towards it    -       x: 1 - cos of its angular radius
-// plane       normal        point   -
-// panel       its middle    half of its width and of its height; it shines along c x b
+// The meaning of a, b and c depends on the kind of light. All positions and directions are in world space.
+//   triangle  a, b and c are its vertices.
+//   point     a is its position and b its spot axis. The spot falloff is saturate(c.x * cos + c.y)^2.
+//   sphere    b and c are as for a point light. The shape comes from the instance.
+//   sun       a points towards it, and c.x is 1 - cos of its angular radius.
+//   plane     a is its normal, and b a point on it.
+//   area      a is its centre, and b and c span half its width and height. It emits along cross(c, b).
 struct Light {
     vec3 a;
     uint kind;
@@ -235,45 +250,47 @@ struct Light {
     uint instance;
     vec3 c;
     uint primitive;
-    vec3 emission;  // radiance; a point's intensity; a sun's irradiance
+    vec3 emission;  // Radiance, except that a point light has intensity and a sun has irradiance.
     uint doubleSided;
-    uint trail;   // the child taken at each level of the tree, two bits each, from the lowest
-    float share;  // of a distant light, among those
+    uint trail;   // Its path through the light tree: two bits for the child at each level, lowest first.
+    float share;  // For a distant light, the probability of choosing it among the distant lights.
     uint flags;
     uint piece;
 };
 
-// A light may be a piece of its primitive, made by quartering that `level` times. Its corners have the weights
-// (corner + sign * (0, 0), (1, 0) and (0, 1)) / 2^level. From the lowest bits: the corner's two numbers, then the
-// level.
+// A triangle light may be one piece of its primitive, made by splitting that into four, `level` times over. The piece's
+// vertices have the barycentric coordinates (corner + sign * p) / 2^level, for p = (0, 0), (1, 0) and (0, 1). From its
+// lowest bit, Light::piece holds corner.x and corner.y in PIECE_BITS each, and then the level. The sign is -1 if
+// PIECE_INVERTED is set.
 const uint PIECE_BITS = 12u;
 const uint PIECE_INVERTED = 1u << 31;
-const uint LOOKUP_QUARTERED = 1u << 31;  // see light/tables.glsl
+const uint LOOKUP_QUARTERED = 1u << 31;  // See lightLookup in light/tables.glsl.
 
 const uint CLUSTER_LEAF = 1u << 31;
 const uint CLUSTER_DOUBLE_SIDED = 1u << 30;
 
-// One of the four children of a node of the light tree. Towards the unit vector w it sends at most
-// intensity * saturate(dot(axis, w) + spread).
+// One of the four children of a light tree node. Its intensity towards the unit vector w is at most intensity *
+// saturate(dot(axis, w) + spread).
 struct LightCluster {
     vec3 center;
     float radius;
-    uvec2 axisAndSpread;  // four halves
+    uvec2 axisAndSpread;  // Four half floats.
     float intensity;
-    uint child;  // a node; or CLUSTER_LEAF, CLUSTER_DOUBLE_SIDED and a light
+    uint child;  // A node's index, or a light's index with CLUSTER_LEAF and possibly CLUSTER_DOUBLE_SIDED.
 };
 
-// An instance that photons start on. Its share of them runs from `low` to `high`.
+// An instance that casts caustics, on which photons start. `low` and `high` are its interval in the CDF over casters.
 struct Caster {
     float low;
     float high;
     uint instance;
-    uint surrounding;  // the medium that it stands in, as in transport/interior.glsl
-    uint firstFace;    // of a mesh
+    uint surrounding;  // The medium around it, as an entry of transport/interior.glsl.
+    uint firstFace;    // For a mesh, the start of its range of CasterFaces.
     uint faceCount;
     uvec2 unused;
 };
 
+// A triangle of a mesh caster, with its interval in the CDF over that mesh's area.
 struct CasterFace {
     float low;
     float high;
@@ -281,9 +298,10 @@ struct CasterFace {
     uint unused;
 };
 
-// One step of a cumulative distribution, with a shortcut into it (Chen and Asau 1974).
+// Interval i of a CDF with n intervals, together with entry i of a guide table that speeds up the search (Chen and Asau
+// 1974).
 struct CdfStep {
     float low;
     float high;
-    uvec2 shortcut;  // the first and last step that a u in [i / n, (i + 1) / n) can fall into
+    uvec2 shortcut;  // The first and last interval that a u in [i / n, (i + 1) / n) can fall into.
 };
