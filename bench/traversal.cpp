@@ -34,7 +34,7 @@ const std::string recordCode = R"(
 #include "transport/intersect.glsl"
 #include "transport/start.glsl"
 layout(local_size_x = GROUP_SIZE) in;
-layout(std430, binding = 0) writeonly buffer Rays { vec4 rays[]; };
+layout(std430) writeonly buffer Rays { vec4 rays[]; };
 void main() {
     uint i = gl_GlobalInvocationID.x;
     Path path = start(uvec2(i % frame.size.x, i / frame.size.x), 0u);
@@ -53,8 +53,8 @@ void main() {
 const std::string traceCode = R"(
 #include "geometry/traversal.glsl"
 layout(local_size_x = GROUP_SIZE) in;
-layout(binding = 15) uniform usamplerBuffer rays;
-layout(std430, binding = 0) writeonly buffer Distances { float distances[]; };
+uniform usamplerBuffer rays;
+layout(std430) writeonly buffer Distances { float distances[]; };
 shared uint taken;
 void main() {
     if (gl_LocalInvocationIndex == 0u) taken = 0u;
@@ -78,13 +78,12 @@ void main() {
     }
 })";
 
-std::vector<Ray> recordRays(const std::string& prologue, uint pixels) {
+std::vector<Ray> recordRays(const std::string& prologue, uint pixels, gl::Bindings scene) {
     std::vector<Ray> rays(size_t{pixels} * bounces);
     gl::Buffer buffer;
     buffer.assign(std::span<const Ray>(rays));
-    buffer.bind(GL_SHADER_STORAGE_BUFFER, 0);
-    gl::Program(fmt::format("{}#define BOUNCES {}u\n{}", prologue, bounces, recordCode))
-        .dispatch(pixels / groupSize(gl::currentDevice()));
+    gl::dispatch(gl::Program(fmt::format("{}#define BOUNCES {}u\n{}", prologue, bounces, recordCode)),
+                 scene.writes("Rays", buffer), {pixels / groupSize(gl::currentDevice()), 1, 1});
     buffer.read(std::as_writable_bytes(std::span(rays)));
     std::erase_if(rays, [](const Ray& ray) { return ray.origin.w == 0; });
     rays.resize(rays.size() / raysPerGroup * raysPerGroup);
@@ -98,23 +97,23 @@ std::vector<Ray> recordRays(const std::string& prologue, uint pixels) {
 
 class LucidaTracer {
 public:
-    LucidaTracer(const std::string& prologue, const std::vector<Ray>& rays)
-        : program_(prologue + traceCode), count_(rays.size()) {
+    LucidaTracer(const std::string& prologue, const std::vector<Ray>& rays, gl::Bindings scene)
+        : program_(prologue + traceCode), bindings_(std::move(scene)), count_(rays.size()) {
         rays_.assign(rays);
-        rays_.bind();
         distances_.allocate(count_ * sizeof(float));
-        distances_.bind(GL_SHADER_STORAGE_BUFFER, 0);
+        bindings_.reads("rays", rays_).writes("Distances", distances_);
     }
 
     void trace(std::vector<float>& distances) const {
-        program_.dispatch(static_cast<uint>(count_ / raysPerGroup));
+        gl::dispatch(program_, bindings_, {count_ / raysPerGroup, 1, 1});
         distances_.read(std::as_writable_bytes(std::span(distances)));
     }
 
 private:
     gl::Program program_;
+    gl::Bindings bindings_;
     size_t count_;
-    gl::Table rays_{"rays", 15};
+    gl::Table rays_{"rays"};
     gl::Buffer distances_;
 };
 
@@ -178,17 +177,16 @@ void compare(const std::string& file) {
     DeviceScene deviceScene(gl::currentDevice());
     Warnings warnings;
     deviceScene.update(scene, warnings);
-    deviceScene.bind();
     gl::Buffer frame;
     frame.store(packFrame(scene));
-    frame.bind(GL_UNIFORM_BUFFER, BLOCK_FRAME);
+    const gl::Bindings bindings = deviceScene.bindings().reads("FrameUniforms", frame);
 
     const std::string prologue = deviceScene.needs().prologue(gl::currentDevice());
-    const std::vector<Ray> rays = recordRays(prologue, scene.film.width * scene.film.height);
+    const std::vector<Ray> rays = recordRays(prologue, scene.film.width * scene.film.height, bindings);
     std::vector<float> ours(rays.size());
     std::vector<float> theirs(rays.size());
     const auto count = static_cast<double>(rays.size());
-    const LucidaTracer tracer(prologue, rays);
+    const LucidaTracer tracer(prologue, rays, bindings);
     RTCScene embree = buildEmbree(flatten(layOut(scene)));
     // They take turns, so that both meet the same load on a shared machine.
     std::vector<double> ourRates;

@@ -9,7 +9,7 @@
 //   a  a rough dielectric, reflected plus refracted   the layer is layerOfEta(eta)
 #include "bsdf/lobe.glsl"
 
-layout(binding = UNIT_ALBEDO) uniform sampler3D albedoTable;
+uniform sampler3D albedoTable;
 
 const float MIDDLE_LAYER = float(ALBEDO_LAYERS / 2);
 const float LARGEST_CONTRAST = 0.6;  // The value of (eta - 1) / (eta + 1) at eta = 4.

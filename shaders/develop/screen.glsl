@@ -2,10 +2,10 @@
 #include "develop/layers.glsl"
 #include "math/tonemap.glsl"
 
-layout(location = 0) uniform float gain;
-layout(location = 1) uniform int curve;
-layout(location = 2) uniform bool hasAlpha;
-layout(location = 3) uniform vec4 solid;  // a background that is no part of the photograph, and whether there is one
+uniform float gain;
+uniform int curve;
+uniform bool hasAlpha;
+uniform vec4 solid;  // a background that is no part of the photograph, and whether there is one
 
 in vec2 position;
 layout(location = 0) out vec4 color;

@@ -1,12 +1,12 @@
+// The scene's geometry and materials, as records in texture buffers, and the transforms between their spaces.
 #include "math/common.glsl"
 #include "shared/bindings.glsl"
 
-layout(binding = UNIT_NODES) uniform usamplerBuffer nodeTable;
-layout(binding = UNIT_PRIMITIVES) uniform usamplerBuffer primitiveTable;
-layout(binding = UNIT_CORNERS) uniform usamplerBuffer cornerTable;
-layout(binding = UNIT_VERTICES) uniform usamplerBuffer vertexTable;
-layout(binding = UNIT_OBJECTS) uniform usamplerBuffer
-    objectTable;  // instances, materials, texture maps, dressings and labels
+uniform usamplerBuffer nodeTable;
+uniform usamplerBuffer primitiveTable;
+uniform usamplerBuffer cornerTable;
+uniform usamplerBuffer vertexTable;
+uniform usamplerBuffer objectTable;  // instances, materials, texture maps, object details and labels
 
 struct Ray {
     vec3 origin;
@@ -17,7 +17,7 @@ struct Hit {
     float distance;
     uint instance;  // NONE for a miss
     uint primitive;
-    vec2 weights;  // of a triangle's second and third corner
+    vec2 weights;  // the barycentric weights of a triangle's second and third corner
 };
 
 const Hit MISS = Hit(FAR, NONE, 0u, vec2(0.0));
@@ -42,7 +42,7 @@ mat3 cornersOf(Primitive p) {
     return mat3(uintBitsToFloat(p.a.xyz), uintBitsToFloat(p.b.xyz), uintBitsToFloat(p.c.xyz));
 }
 
-// An affine map is held as its three rows, and so stands to the right of what it transforms.
+// An affine transform is stored as its three rows, so it multiplies a vector from the right.
 mat3x4 objectFromWorldOf(Primitive p) {
     return mat3x4(uintBitsToFloat(p.a), uintBitsToFloat(p.b), uintBitsToFloat(p.c));
 }

@@ -2,7 +2,7 @@
 // modes are applied here. The hardware still does the sRGB decoding and bilinear filtering.
 #include "geometry/projection.glsl"
 
-layout(binding = UNIT_ATLASES) uniform sampler2DArray atlases[ATLAS_COUNT];
+uniform sampler2DArray atlases[ATLAS_COUNT];
 
 // Applies the wrap mode along one axis, and returns a position in texels between the centres of the first and last
 // texel. A repeating image can reach one texel further, where the atlas holds a copy of its first row or column.

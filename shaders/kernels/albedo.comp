@@ -4,7 +4,7 @@
 #include "bsdf/sheen.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(rgba32f, binding = 0) uniform writeonly image3D table;
+layout(rgba32f) uniform writeonly image3D table;
 
 // Point i of a golden-ratio lattice, which covers the unit square evenly with `count` points.
 vec2 latticePoint(int i, int count) {

@@ -1,14 +1,15 @@
-// What the filter starts from: a signal and its variance, of the light or of the catchers' shadows.
+// Prepares the input of the wavelet filter: a signal with its variance in alpha. The signal is either the light divided
+// by the albedo, or the catchers' shadows.
 #include "develop/step.glsl"
 
 vec4 shadowAt(ivec2 pixel) {
     vec4 around = vec4(0.0);
-    for (int i = 0; i < 9; ++i) around += at(matteLayer, pixel + ivec2(i % 3, i / 3) - 1);
+    for (int i = 0; i < 9; ++i) around += at(matteLayers, LAYER_MATTE, pixel + ivec2(i % 3, i / 3) - 1);
     float share = litShare(around);
-    vec4 own = at(matteLayer, pixel);
-    // As if each sample were lit or not, by chance.
+    vec4 own = at(matteLayers, LAYER_MATTE, pixel);
+    // The variance is that of a binomial distribution, as if each sample were either fully lit or fully shadowed.
     return vec4(vec3(own.w > 0.0 ? litShare(own) : share),
-                abs(share * (1.0 - share)) / max(at(backdropLayer, pixel).a, 1.0));
+                abs(share * (1.0 - share)) / max(at(matteLayers, LAYER_BACKDROP, pixel).a, 1.0));
 }
 
 vec4 lightAt(ivec2 pixel) {

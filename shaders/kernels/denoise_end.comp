@@ -2,13 +2,14 @@
 // This is the shrinkage of James and Stein (1961), and it makes either denoiser fade out as the picture converges.
 #include "develop/step.glsl"
 
-// A few samples seldom show the rare paths that hold most of the noise. Many cancel more of it than their halves show.
+// Scales the estimate of the noise. With few samples it is too low, because the rare paths that hold most of the noise
+// have seldom been seen. With many it is too high, because stratified samples cancel more noise than their halves show.
 float benefitOfDoubt(float samples) {
     float fewness = 8.0 / max(samples, 8.0);
     return max(8.0 * sqrt(fewness) + 24.0 * square(fewness), 0.5);
 }
 
-// The built-in filter's result lacks the surface's colour.
+// The built-in filter's result has the albedo divided out, which is multiplied back in here.
 vec3 denoisedAt(ivec2 pixel, int lacksColor) {
     return at(firstInput, pixel).rgb * (lacksColor != 0 ? surfaceColor(pixel) : vec3(1.0)) + at(sparedLight, pixel).rgb;
 }

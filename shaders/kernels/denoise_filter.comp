@@ -4,14 +4,17 @@
 
 // How depth changes from pixel to pixel, on the side where no edge is.
 vec2 depthSlope(ivec2 pixel, float depth) {
-    vec2 after = vec2(at(normalLayer, pixel + ivec2(1, 0)).w, at(normalLayer, pixel + ivec2(0, 1)).w) - depth;
-    vec2 before = depth - vec2(at(normalLayer, pixel - ivec2(1, 0)).w, at(normalLayer, pixel - ivec2(0, 1)).w);
+    vec2 after = vec2(at(surfaceLayers, LAYER_NORMAL, pixel + ivec2(1, 0)).w,
+                      at(surfaceLayers, LAYER_NORMAL, pixel + ivec2(0, 1)).w) -
+                 depth;
+    vec2 before = depth - vec2(at(surfaceLayers, LAYER_NORMAL, pixel - ivec2(1, 0)).w,
+                               at(surfaceLayers, LAYER_NORMAL, pixel - ivec2(0, 1)).w);
     return mix(before, after, lessThan(abs(after), abs(before)));
 }
 
 vec4 develop(ivec2 pixel, int stride) {
     vec4 own = at(firstInput, pixel);
-    vec4 shape = at(normalLayer, pixel);
+    vec4 shape = at(surfaceLayers, LAYER_NORMAL, pixel);
     vec3 albedo = surfaceColor(pixel);
     vec2 slope = depthSlope(pixel, shape.w);
     vec4 sum = vec4(0.0);
@@ -20,7 +23,7 @@ vec4 develop(ivec2 pixel, int stride) {
         ivec2 tap = ivec2(i % 5, i / 5) - 2;
         ivec2 other = pixel + stride * tap;
         vec4 value = at(firstInput, other);
-        vec4 apart = at(normalLayer, other) - shape;
+        vec4 apart = at(surfaceLayers, LAYER_NORMAL, other) - shape;
         vec3 tint = (surfaceColor(other) - albedo) / (surfaceColor(other) + albedo);
         vec3 difference = value.rgb - own.rgb;
         float rise = dot(slope, vec2(stride * tap));

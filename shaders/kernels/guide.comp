@@ -3,11 +3,11 @@
 #include "light/guide.glsl"
 
 layout(local_size_x = 8) in;
-layout(rgba32ui, binding = IMAGE_GUIDE_TABLE) uniform writeonly uimageBuffer table;
+layout(rgba32ui) uniform writeonly uimageBuffer table;
 // Totals from which the host decides whether guiding pays. x counts the training samples in the cells that have enough
 // of them. y is the same count, with each cell weighted by the fraction of its light that comes from a few bright
 // directions.
-layout(std430, binding = STORAGE_RESULTS) buffer Verdict {
+layout(std430) buffer Verdict {
     uvec2 visits;
 };
 

@@ -1,6 +1,7 @@
-// What lies at the middle of each pixel, through a pinhole.
-// First layer: its owner's number from 1 (0 for nothing), its depth along the view axis, its part's number from 1, and
-// the steps that the traversal took. Second: its normal towards the camera, and its mesh's own material.
+// Renders what a pinhole ray through the middle of each pixel hits first, for picking, outlines and masks.
+// The identity layer holds the owner's number from 1 (0 for nothing), the depth along the view axis, the part's number
+// from 1, and the number of steps that the traversal took. The facing layer holds the normal, turned towards the
+// camera, and the index of the mesh's own material.
 #include "transport/layer_kernel.glsl"
 
 void main() {
@@ -21,6 +22,6 @@ void main() {
         facing.xyz = surfaceAt(query.ray, t.hit).coatNormal;
         facing.w = t.hit.primitive < scene.firstInstance ? loadPrimitive(primitiveTable, t.hit.primitive).b.w : 0u;
     }
-    imageStore(firstLayer, ivec2(pixel), vec4(found, steps));
-    imageStore(secondLayer, ivec2(pixel), facing);
+    imageStore(layers, ivec3(pixel, LAYER_IDENTITY), vec4(found, steps));
+    imageStore(layers, ivec3(pixel, LAYER_FACING), facing);
 }

@@ -1,11 +1,11 @@
 // The window's picture where it shows more than display.frag: a layer, the selection, the sharp plane, or alpha.
 #include "develop/screen.glsl"
 
-layout(location = 4) uniform int view;       // a lucida::View
-layout(location = 5) uniform vec3 selected;  // an owner's number from 1, or 0; and a range of its parts' numbers
-layout(location = 6) uniform vec2 sharp;     // the range of depths to mark; empty for none
-layout(location = 7) uniform float targetDepth;
-layout(location = 8) uniform bool composes;  // the picture is the light alone, and there is a matte
+uniform int view;       // a lucida::View
+uniform vec3 selected;  // an owner's number from 1, or 0; and a range of its parts' numbers
+uniform vec2 sharp;     // the range of depths to mark; empty for none
+uniform float targetDepth;
+uniform bool composes;  // the picture is the light alone, and there is a matte
 
 const vec3 ACCENT = vec3(0.95, 0.65, 0.24);
 
@@ -16,24 +16,25 @@ vec3 heat(float x) {
 }
 
 vec3 viewAt(ivec2 pixel) {
-    vec4 identity = at(identityLayer, pixel);
+    vec4 identity = at(firstHitLayers, LAYER_IDENTITY, pixel);
     switch (view) {
-        case 1: return srgbFromLinear(at(albedoLayer, pixel).rgb);
-        case 2: return 0.5 + 0.5 * at(normalLayer, pixel).xyz;
+        case 1: return srgbFromLinear(at(surfaceLayers, LAYER_ALBEDO, pixel).rgb);
+        case 2: return 0.5 + 0.5 * at(surfaceLayers, LAYER_NORMAL, pixel).xyz;
         case 3: return vec3(exp2(-square(identity.y / targetDepth)));
         case 4:
             return heat(1.0 + log2(length(errorAt(pixel)) / (length(at(lightLayer, pixel).rgb) + 1e-9) + 1e-9) / 8.0);
         case 5: return heat(log2(identity.w + 1.0) / 7.0);
     }
     vec4 picture = at(firstInput, pixel);
-    if (composes) picture = composed(pixel, picture.rgb, litShare(at(matteLayer, pixel)), hasAlpha, solid.rgb);
+    if (composes)
+        picture = composed(pixel, picture.rgb, litShare(at(matteLayers, LAYER_MATTE, pixel)), hasAlpha, solid.rgb);
     picture = screenColor(picture);
     ivec2 check = ivec2(gl_FragCoord.xy) / 12;
     return mix(vec3((check.x + check.y) % 2 == 0 ? 0.62 : 0.72), picture.rgb, picture.a);
 }
 
 bool isSelected(ivec2 pixel) {
-    vec4 identity = at(identityLayer, pixel);
+    vec4 identity = at(firstHitLayers, LAYER_IDENTITY, pixel);
     return identity.x == selected.x && identity.z >= selected.y && identity.z < selected.z;
 }
 
@@ -46,7 +47,7 @@ bool isOnOutline(ivec2 pixel) {
 void main() {
     ivec2 pixel = ivec2(position * vec2(textureSize(firstInput, 0)));
     vec3 shown = viewAt(pixel);
-    float depth = at(identityLayer, pixel).y;
+    float depth = at(firstHitLayers, LAYER_IDENTITY, pixel).y;
     if (depth > sharp.x && depth < sharp.y) shown = mix(shown, ACCENT, 0.45);
     color = vec4(isOnOutline(pixel) ? ACCENT : shown, 1.0);
 }

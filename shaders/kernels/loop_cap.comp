@@ -1,6 +1,6 @@
 // Counts how far the driver lets a long loop run.
 layout(local_size_x = 1) in;
-layout(std430, binding = 0) buffer Rounds {
+layout(std430) buffer Rounds {
     uint rounds;
 };
 

@@ -1,7 +1,8 @@
-// Coverage, and the shadows on shadow catchers as the ratio of the light that reaches them to the light that would if
-// nothing stood there (Debevec 1998). It follows the path tracer's own camera rays, so alpha fits the colour.
-// First layer: the background behind catchers, and the count of samples.
-// Second: the coverage of objects and of catchers, and the catchers' light with and without shadows.
+// Renders coverage, and the shadows on shadow catchers. A shadow is the ratio of the light that reaches the catcher to
+// the light that would reach it if nothing stood in the way (Debevec 1998). The kernel follows the path tracer's own
+// camera rays, so alpha fits the colour.
+// The backdrop layer holds the background behind catchers, and the number of samples. The matte layer holds the
+// coverage of objects, the coverage of catchers, and the catchers' light with and without shadows.
 #include "transport/layer_kernel.glsl"
 
 const bool HAS_CLEAR_THINGS = HAS(FEATURE_GLASS) || HAS(FEATURE_ROUGH_REFRACTION) || HAS_NULL_SURFACES;
@@ -12,7 +13,8 @@ void advance(inout Path path) {
     if (HAS(FEATURE_SCATTERING) && path.next == STAGE_MEDIUM) crossMedium(path);
 }
 
-// Each of these returns a shadow ray, whose light is the irradiance over pi that it stands for.
+// The next two are the light sampling and the cosine sampling halves of MIS. Each returns a shadow ray whose `light` is
+// its estimate of the irradiance, divided by pi.
 Shadow aimByLight(Path path, Surface s) {
     LightSample light = sampleLights(path.previous, draw(path, FOR_LIGHT), drawNoise(path));
     float cosine = cosinePdf(dot(light.direction, s.shading[2]));
@@ -34,7 +36,8 @@ Shadow aimAtSky(Path path, Surface s) {
     return Shadow(Ray(rayOrigin(s, direction), direction), sum, FAR, path.interior, 0.0, 0u);
 }
 
-// With and without what stands in the way. What catchers take from each other belongs to the background already.
+// Returns the shadow ray's light with and without occlusion. A ray that another catcher blocks counts for neither,
+// since that shadow belongs to the background already.
 vec2 lightAlong(Shadow shadow, uint salt) {
     float unshadowed = meanOf(shadow.light);
     if (!(unshadowed > 0.0 && unshadowed < FAR)) return vec2(0.0);
@@ -47,7 +50,8 @@ vec2 lightAlong(Shadow shadow, uint salt) {
     return vec2(meanOf(shadow.light), unshadowed);
 }
 
-// What comes by way of glass: from small lights as photons, and from the rest along a path that meets nothing else.
+// The light that reaches a catcher through glass. That of small lights comes from the photon map. The rest is found by
+// a path that ends at the first surface which does not transmit.
 float causticOn(Path path, Surface s) {
     Cell cell = cellAt(s.position, s.normal, FAR);
     float light = gathersPhotons(path) ? meanOf(photonsIn(cell).flux) / (PI * CELL_AREA * square(cell.side)) : 0.0;
@@ -60,7 +64,7 @@ float causticOn(Path path, Surface s) {
     for (path.bounces = 1u; path.next == STAGE_INTERSECT || path.next == STAGE_SHADE;) {
         path.pdf = 0.0;
         if (path.next == STAGE_INTERSECT) advance(path);
-        if (path.bounces == 1u) path.radiance = vec3(0.0);  // a panel's direct light
+        if (path.bounces == 1u) path.radiance = vec3(0.0);  // an area light's direct light is counted by lightOn
         if (path.next != STAGE_SHADE) break;
         Material m = surfaceAt(path.ray, path.hit).material;
         bool isClear = path.hit.instance != NONE && (m.transmission > 0.0 || m.type == MATERIAL_MEDIUM);
@@ -111,5 +115,7 @@ void main() {
         matte = vec4(1.0 - seen * left, seen * left, lightOn(path, s));
         gatherDistant(path, path.ray.direction);
     }
-    addToLayers(pixel, path.radiance, matte);
+    float count;
+    if (!addCountedSample(LAYER_BACKDROP, pixel, path.radiance, sumOf(matte), count)) return;
+    addToLayer(LAYER_MATTE, pixel, matte, count);
 }

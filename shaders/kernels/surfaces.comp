@@ -1,11 +1,12 @@
-// What the denoisers steer by: the first surface that is not a mirror or glass, along the path tracer's own camera
-// rays. The first layer is the mean albedo and the count of samples, the second the normal and the length of the way.
+// Renders the features that guide the denoisers. It follows the path tracer's own camera rays through mirrors and
+// glass, to the first surface that is neither. The albedo layer holds that surface's mean albedo and the number of
+// samples; the normal layer holds its normal and the length of the path to it.
 #include "transport/layer_kernel.glsl"
 
 const uint MOST_MIRRORS = HAS(FEATURE_NESTING) ? 12u : 6u;
-const float SHARP_PDF = 30.0;  // of a lobe that still shows an image
+const float SHARP_PDF = 30.0;  // a lobe with a higher density still shows a recognisable image
 
-// What shines counts as its colour, so that a filter keeps its outline.
+// Emission counts as albedo, scaled to at most 1, so that a denoiser keeps the outline of a lamp.
 vec3 asAlbedo(vec3 radiance) {
     return radiance / max(maxOf(radiance), 1.0);
 }
@@ -51,5 +52,7 @@ void main() {
         sendFrom(path, s, direction);
         if (scatters(mediumOf(uvec4(ownerOf(path.interior), 0u, 0u, 0u)))) break;
     }
-    addToLayers(pixel, color, shape);
+    float count;
+    if (!addCountedSample(LAYER_ALBEDO, pixel, color, sumOf(shape), count)) return;
+    addToLayer(LAYER_NORMAL, pixel, shape, count);
 }

@@ -10,10 +10,10 @@
 #include "math/warps.glsl"
 #include "shared/bindings.glsl"
 
-layout(binding = UNIT_GUIDE) uniform usamplerBuffer guideTable;
+uniform usamplerBuffer guideTable;
 // The training sums, in fixed point so that the order of the atomic additions does not matter. The bins of all cells
 // come first, followed by two words for each cell: its number of samples and its sum of direct light.
-layout(r32ui, binding = IMAGE_GUIDE_SUMS) uniform uimageBuffer guideSums;
+layout(r32ui) uniform uimageBuffer guideSums;
 
 const float GUIDE_UNIT = 64.0;  // The fixed-point value of a radiance of frame.guideRadiance.
 const float GUIDE_BIN_AREA = 4.0 / float(GUIDE_BINS);

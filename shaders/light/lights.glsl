@@ -8,7 +8,7 @@ LightSample sampleLights(Receiver receiver, vec2 u, uint spare) {
     float chance;
     uint index = chooseLight(receiver, u.x, spare, chance);
     if (index == NONE) return NO_LIGHT;
-    Light light = loadLight(lightTable, index);
+    Light light = lightAt(index);
     vec3 from = receiver.position;
     vec2 weights = vec2(0.0);
 
@@ -60,7 +60,7 @@ Arrival emissionAt(Surface s, Hit hit, vec3 direction, Receiver receiver) {
     uint index = lightAt(hit);
     if (index == NONE) return arrival;
 
-    Light light = loadLight(lightTable, index);
+    Light light = lightAt(index);
     if (HAS(FEATURE_TRIANGLE_LIGHTS) && light.kind == LIGHT_TRIANGLE) {
         arrival.pdf = trianglePdf(viewTriangle(light, receiver.position), direction, hit.distance);
     } else if (HAS(FEATURE_SPHERE_LIGHTS) && light.kind == LIGHT_SPHERE) {
@@ -85,7 +85,7 @@ Arrival skyAlong(vec3 direction, float chance) {
 }
 
 Arrival sunAlong(uint index, vec3 direction, float chance, bool isFromCamera) {
-    Light sun = loadLight(lightTable, index);
+    Light sun = lightAt(index);
     bool inDisc = sun.kind == LIGHT_SUN && versineBetween(sun.a, direction) < sun.c.x &&
                   !(isFromCamera && (sun.flags & LIGHT_INVISIBLE) != 0u);
     return inDisc ? Arrival(sunRadiance(sun), chance * sun.share * conePdf(sun.c.x)) : Arrival(vec3(0.0), 0.0);

@@ -7,8 +7,15 @@
 // arrive.
 #include "light/tables.glsl"
 
-layout(r32ui, binding = IMAGE_PHOTONS) uniform uimageBuffer photonCells;
-layout(binding = UNIT_PHOTONS) uniform usamplerBuffer photonTable;  // The same buffer, for reading.
+layout(r32ui) uniform uimageBuffer photonCells;
+
+// On llvmpipe a texture fetch is much quicker than an image load. A GPU would only lose a texture unit by it.
+#if FOR_SOFTWARE
+uniform usamplerBuffer photonTable;
+#define photonWord(index) texelFetch(photonTable, index).x
+#else
+#define photonWord(index) imageLoad(photonCells, index).x
+#endif
 
 const uint MOST_PROBES = 16u;
 // The mean area of a plane's cross-section through the unit cube, for a random plane through a random point in the
@@ -82,12 +89,11 @@ void deposit(Cell cell, Photons photon, uint noise) {
 Photons photonsIn(Cell cell) {
     int word = int(cell.slot * PHOTON_CELL_WORDS);
     for (uint probes = 0u;; word += int(PHOTON_CELL_WORDS)) {
-        uint found = texelFetch(photonTable, word).x;
+        uint found = photonWord(word);
         if (found == cell.key) break;
         if (found == 0u || ++probes == MOST_PROBES) return NO_PHOTONS;
     }
-    vec3 amount = vec3(texelFetch(photonTable, word + 1).x, texelFetch(photonTable, word + 2).x,
-                       texelFetch(photonTable, word + 3).x);
-    uint drawn = texelFetch(photonTable, word + 4).x;
+    vec3 amount = vec3(photonWord(word + 1), photonWord(word + 2), photonWord(word + 3));
+    uint drawn = photonWord(word + 4);
     return Photons(amount * frame.photonUnit, unpackDirection(drawn >> 4), drawn & 15u);
 }

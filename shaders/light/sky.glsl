@@ -1,10 +1,10 @@
-// The sky as an equirectangular image. A cell is drawn from a table and the sample spread over a tent, so the
-// density is the table's bilinear interpolation and follows the filtered image even across the sun's rim.
+// Importance sampling of the sky, which is an equirectangular image. A cell is drawn from a marginal and a conditional
+// CDF, which stand at the start of the light table, and the sample is then spread with a tent filter. The density is
+// therefore the bilinear interpolation of the cells, and follows the filtered image even across the sun's rim.
 #include "light/tables.glsl"
 
-layout(binding = UNIT_SKY) uniform sampler2D skyImage;
-layout(binding = UNIT_SKY_DENSITY) uniform sampler2D skyDensity;   // over the unit square
-layout(binding = UNIT_SKY_STEPS) uniform usamplerBuffer skySteps;  // of the rows, then of each row's cells
+uniform sampler2D skyImage;
+uniform sampler2D skyDensity;  // the sampling density, over the unit square of the image
 
 vec2 skyCoordinates(vec3 direction) {
     vec2 level = mat2(scene.skyTurn, -scene.skyTurn.y, scene.skyTurn.x) * direction.xz;
@@ -28,12 +28,12 @@ float skyPdf(vec2 uv, vec3 direction) {
     return textureLod(skyDensity, uv, 0.0).r / (2.0 * PI * PI * max(length(direction.xz), ULP));
 }
 
-// Finds the step that u falls into, and stretches u over it.
+// Finds the step of a CDF that u falls into, and rescales u to [0, 1) within that step so that it can be used again.
 uint invertCdf(uint first, uint count, inout float u) {
-    uvec2 range = loadCdfStep(skySteps, first + min(uint(u * float(count)), count - 1u)).shortcut;
+    uvec2 range = loadCdfStep(lightTable, first + min(uint(u * float(count)), count - 1u)).shortcut;
     while (true) {
         uint middle = (range.x + range.y) / 2u;
-        CdfStep found = loadCdfStep(skySteps, first + middle);
+        CdfStep found = loadCdfStep(lightTable, first + middle);
         if (range.x >= range.y || (found.low <= u && u < found.high)) {
             u = clamp((u - found.low) / (found.high - found.low), 0.0, BELOW_ONE);
             return middle;

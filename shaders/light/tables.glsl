@@ -2,10 +2,17 @@
 #include "math/warps.glsl"
 #include "shared/bindings.glsl"
 
-layout(binding = UNIT_LIGHTS) uniform usamplerBuffer lightTable;
+// The sky's sampling tables, followed by the lights, the light tree, the lookup from triangles to lights, and the
+// caustic casters. SceneBlock says where each begins.
+uniform usamplerBuffer lightTable;
 
-// For each instance, where its entries begin or NONE; then, for each of its triangles, a light, NONE, or
-// LOOKUP_QUARTERED and where four such entries begin.
+Light lightAt(uint index) {
+    return loadLight(lightTable, scene.firstLight + index);
+}
+
+// The lookup tells which light a ray has hit. It starts with one word for each instance: where that instance's entries
+// begin, or NONE. Each triangle's entry is a light's index, NONE, or LOOKUP_QUARTERED together with the place of four
+// further entries, for a triangle whose emission is uneven and which has been subdivided.
 uint lightLookup(uint index) {
     index += scene.firstLookup;
     uvec4 four = texelFetch(lightTable, int(index >> 2));
@@ -17,7 +24,7 @@ const bool HAS_LOCAL_LIGHTS =
     HAS(FEATURE_TRIANGLE_LIGHTS) || HAS(FEATURE_SPHERE_LIGHTS) || HAS(FEATURE_POINT_LIGHTS) || HAS(FEATURE_AREA_LIGHTS);
 const bool HAS_DISTANT_LIGHTS = HAS(FEATURE_SKY_IMAGE) || HAS(FEATURE_SUNS) || HAS(FEATURE_PLANE_LIGHTS);
 
-// The point that light is gathered at.
+// The shading point that a light is sampled for.
 struct Receiver {
     vec3 position;
     vec3 normal;  // zero if it takes light from both sides
@@ -25,10 +32,10 @@ struct Receiver {
 
 struct LightSample {
     vec3 direction;  // towards the light
-    vec3 end;        // where the shadow ray stops, just short of it
-    bool isDistant;  // it does not stop
-    vec3 radiance;   // of a delta light: the irradiance
-    float pdf;       // per steradian; of a delta light: the probability. 0 if there is no sample.
+    vec3 end;        // where the shadow ray stops, just short of the light
+    bool isDistant;  // the shadow ray has no end
+    vec3 radiance;   // for a delta light, the irradiance instead
+    float pdf;       // per steradian, or for a delta light a probability; 0 if there is no sample
     bool isDelta;
 };
 

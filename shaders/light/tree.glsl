@@ -49,10 +49,10 @@ float distantChance(Receiver receiver) {
 uint chooseDistant(inout float u, inout float probability) {
     if (!(HAS(FEATURE_SUNS) || HAS(FEATURE_PLANE_LIGHTS))) return 0u;
     uint index = 0u;
-    float share = loadLight(lightTable, 0u).share;
+    float share = lightAt(0u).share;
     while (u >= share && index + 1u < scene.distantCount) {
         u -= share;
-        share = loadLight(lightTable, ++index).share;
+        share = lightAt(++index).share;
     }
     u = min(u / share, BELOW_ONE);
     probability *= share;

@@ -16,10 +16,10 @@ struct Suspended {
     Group stack[STACK_SIZE];
 };
 
-layout(std430, binding = STORAGE_PATHS) restrict buffer PathBuffer {
+layout(std430) restrict buffer PathBuffer {
     Suspended suspended[];
 };
-layout(location = 0) uniform bool starting;
+uniform bool starting;
 
 Query queryOf(Path path) {
     return hasShadow(path) ? shadowQuery(path) : rayQuery(path);

@@ -7,14 +7,14 @@
 
 layout(local_size_x = GROUP_SIZE) in;
 
-layout(std430, binding = STORAGE_PATHS) restrict buffer PathBuffer {
+layout(std430) restrict buffer PathBuffer {
     Path paths[];
 };
-layout(std430, binding = STORAGE_QUEUES) restrict buffer QueueBuffer {
+layout(std430) restrict buffer QueueBuffer {
     Queue queues[QUEUE_COUNT];
     uint queued[];  // The slot indices in the queues, with room for `slots` of them in each.
 };
-layout(location = 0) uniform uint slots;
+uniform uint slots;
 
 void push(uint queue, uint slot) {
     uint place = atomicAdd(queues[queue].count, 1u);

@@ -5,16 +5,16 @@
 // A macro, so that the compiler's front end already drops the code behind it.
 #define HAS(feature) ((FEATURES[(feature) / 32u] >> (feature) % 32u & 1u) != 0u)
 
-layout(std140, binding = BLOCK_SCENE) uniform SceneUniforms {
+layout(std140) uniform SceneUniforms {
     SceneBlock sceneUniforms[1];
 };
-layout(std140, binding = BLOCK_FRAME) uniform FrameUniforms {
+layout(std140) uniform FrameUniforms {
     FrameBlock frameUniforms[1];
 };
 
 #if FOR_SOFTWARE
-// Inside a loop llvmpipe gathers a uniform lane by lane, so these are read once. Mesa would optimise the copy away
-// if its source were not an array's element.
+// Inside a loop, llvmpipe fetches a uniform separately for each lane, so the blocks are copied into variables once.
+// Mesa would optimise the copies away if their sources were not elements of arrays.
 SceneBlock scene = sceneUniforms[0];
 FrameBlock frame = frameUniforms[0];
 #else
@@ -23,7 +23,7 @@ FrameBlock frame = frameUniforms[0];
 #endif
 
 // Mesa 22 gives all loops of an invocation 65,535 rounds together, and after that silently ends each one early.
-// This loop has more rounds than a compiler would peel off.
+// Returns whether that has not happened yet, by running a loop with more rounds than a compiler would peel off.
 bool loopsStillRun() {
 #if CAPS_LOOPS
     uint rounds = 0u;

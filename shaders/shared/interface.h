@@ -36,54 +36,22 @@ const uint FEATURE_BOUNCE_LAYERS = 31u;
 const uint FEATURE_SHORT_TEXTURES = 32u;
 const uint FEATURE_HALF_TEXTURES = 33u;
 const uint FEATURE_NESTING = 34u;     // solids that overlap, and media
-const uint FEATURE_SCATTERING = 35u;  // inside something
+const uint FEATURE_SCATTERING = 35u;  // inside a medium or a solid
 const uint FEATURE_SUBSURFACE = 36u;
 const uint FEATURE_CLEAR_SHEETS = 37u;
 const uint FEATURE_SEE_THROUGH = 38u;  // the background may show behind something
 const uint FEATURE_CAUSTICS = 39u;
-const uint FEATURE_PHOTON_KERNEL = 40u;   // unlike the others, it makes another kernel: one whose paths are photons
+const uint FEATURE_PHOTON_KERNEL = 40u;   // unlike the others, it changes the kernel: its paths are photons
 const uint FEATURE_OBJECT_DETAILS = 41u;  // a scene's own maps, and labels
 const uint FEATURE_LABELS = 42u;
 const uint FEATURE_AREA_LIGHTS = 43u;
 const uint FEATURE_CATCHER_REFLECTION = 44u;
 const uint FEATURE_COUNT = 45u;
 
-// Binding points, as macros because GLSL 4.30 wants literals there. It promises a compute shader 16 textures.
-#define UNIT_NODES 0
-#define UNIT_PRIMITIVES 1
-#define UNIT_CORNERS 2
-#define UNIT_VERTICES 3
-#define UNIT_OBJECTS 4
-#define UNIT_LIGHTS 5
-#define UNIT_SKY 6
-#define UNIT_SKY_DENSITY 7
-#define UNIT_SKY_STEPS 8
-#define UNIT_ALBEDO 9
-#define UNIT_GUIDE 10
-#define UNIT_ATLASES 11  // to 14
-#define UNIT_PHOTONS 15
-#define UNIT_INPUT 11  // in develop/, where the layers have the first units
-#define UNIT_SECOND_INPUT 12
-#define UNIT_SPARED 13
-
-#define IMAGE_ACCUMULATION 0
-#define IMAGE_GUIDE_SUMS 1
-#define IMAGE_GUIDE_TABLE 2
-#define IMAGE_FIRST 3  // the layers that the pass at hand works on
-#define IMAGE_SECOND 4
-#define IMAGE_THIRD 5
-#define IMAGE_PHOTONS 6
-#define BLOCK_SCENE 0
-#define BLOCK_FRAME 1
-#define STORAGE_COUNTERS 0
-#define STORAGE_PATCHES 1
-#define STORAGE_PATHS 2
-#define STORAGE_RESULTS 3
-#define STORAGE_QUEUES 4
-
+// Work is handed out in square patches of pixels.
 const uint PATCH_SIDE = 16u;
 const uint PATCH_PIXELS = PATCH_SIDE * PATCH_SIDE;
-const uint MOST_PASSES = 16u;  // of one job
+const uint MOST_PASSES = 16u;  // in one job
 
 // The table of directional albedos: see bsdf/albedo.glsl.
 const int ALBEDO_SIDE = 32;
@@ -97,7 +65,7 @@ const uint GUIDE_LEVELS = 4u;
 const uint GUIDE_SIDE = 1u << GUIDE_LEVELS;
 const uint GUIDE_BINS = GUIDE_SIDE * GUIDE_SIDE;
 const uint GUIDE_TEXELS = 1u + (GUIDE_BINS - 1u) / 3u;
-const float SURVEY_UNIT = 16.0f;  // an octave, in the survey's sums
+const float SURVEY_UNIT = 16.0f;  // the fixed-point value of one octave in the survey's sums
 
 // The map of light/photon_map.glsl.
 const uint PHOTON_CELL_WORDS = 5u;
@@ -113,92 +81,95 @@ const uint SAMPLING_MIS = 0u;
 const uint SAMPLING_BSDF = 1u;
 const uint SAMPLING_UNIFORM = 2u;
 
-// These two are uniform blocks, laid out as std140.
+// These two are uniform blocks, laid out as std140. The first describes the scene's tables.
 struct SceneBlock {
-    uint root;           // of the top level
-    uint firstInstance;  // among the primitives
-    uint firstPlane;     // among the instances
+    uint root;           // the top-level BVH's root node
+    uint firstInstance;  // where the top level's primitives begin, after those of the meshes
+    uint firstPlane;     // the first of the instances that are infinite planes, which are in no BVH
     uint planeCount;
-    vec3 skyScale;  // the colour of a uniform sky, or the multiplier of an image
+    vec3 skyScale;  // the radiance of a uniform sky, or the multiplier of its image
     uint skyHasImage;
-    vec2 skyTurn;  // cosine and sine
-    uvec2 skyCells;
-    uint firstMaterial;  // these two follow the instances in their table
+    vec2 skyTurn;    // the cosine and sine of the sky's rotation
+    uvec2 skyCells;  // the size of its sampling table
+    // Each `first` is where one kind of record begins in the table that it shares, counted in records of that kind.
+    uint firstMaterial;
     uint firstMap;
-    uint firstCluster;  // and these the lights
+    uint firstCluster;
     uint firstLookup;
     uint firstCaster;
     uint casterCount;
     uint firstCasterFace;
-    uint nests;         // solids may overlap
-    uint distantCount;  // the first lights are the distant ones
+    uint nests;         // whether solids may overlap, so that paths must track which they are inside
+    uint distantCount;  // the list of lights begins with this many distant ones
     uint hasLocalLights;
     float distantIrradiance;
-    float skyShare;   // among the distant lights
-    vec3 subjectLow;  // the bounds of all but the catchers
+    float skyShare;   // the sky's probability among the distant lights
+    vec3 subjectLow;  // with subjectHigh, the bounds of everything but the shadow catchers
     uint firstDetails;
     vec3 subjectHigh;
     uint firstLabel;
-    uvec3 unused;
-    uint areaLightCount;  // they follow the distant lights
+    uvec2 unused;
+    uint firstLight;
+    uint areaLightCount;  // the area lights follow the distant ones
 };
 
+// The camera, the render settings, and the job at hand.
 struct FrameBlock {
     vec3 eye;
     float aperture;
     vec3 right;
     float focusDistance;
     vec3 up;
-    float halfHeight;  // of the picture on the plane in focus
+    float halfHeight;  // half the picture's height on the plane in focus
     vec3 forward;
     uint orthographic;
     vec3 background;
     uint hidesSky;
-    uvec4 eyeInterior;  // see transport/interior.glsl
+    uvec4 eyeInterior;  // the solids that the camera is inside: see transport/interior.glsl
     uvec2 filmSize;
-    uvec2 origin;  // of the region of the film that is being rendered
+    uvec2 origin;  // with `size`, the region of the film that is being rendered
     uvec2 size;
-    uint blades;  // 0: a circle
+    uint blades;  // 0 for a round aperture
     float bladeTurn;
     uint wideFilter;
     uint seed;
     uint maxBounces;
     uint onlyBounce;  // or NONE
-    uvec2 sampling;   // left and right of the film's middle
+    uvec2 sampling;   // the sampling modes left and right of the film's middle
     uint lightSamples;
     float indirectClamp;
-    uint firstSample;     // of this job, in the sequence
-    uint samplesTaken;    // before this job
-    float guideDistance;  // the scene's typical distance and radiance, from the survey
+    uint firstSample;     // the index in the sample sequence of this job's first pass
+    uint samplesTaken;    // how many samples each pixel has before this job
+    float guideDistance;  // the scene's typical distance and radiance, which scale the guide's grid and its sums
     float guideRadiance;
-    uint surveying;
-    uint training;
-    uint guiding;
-    uint discardsLight;  // the samples only train the guide
-    uint bounceLayers;   // how many parts of the light are kept apart: 0, 1 or 3
-    uint three;          // a 3 that the compiler cannot see
-    uint firstPatch;     // of this job; or its first row
+    uint surveying;      // whether paths are measuring those two
+    uint training;       // whether paths record training samples for the guide
+    uint guiding;        // whether paths sample directions from the guide
+    uint discardsLight;  // whether the samples are kept off the film, as when they only train the guide
+    uint pathLayers;     // how many of the layers that paths write are in use
+    uint three;          // a 3 that the compiler cannot see, for loops that must not be unrolled
+    uint firstPatch;     // the job's first patch; for a layer kernel, its first row
     uint patches;
     uint passes;
     uint seesThroughGlass;
-    uint photons;      // of a pass; 0 if there are none
-    float photonUnit;  // of flux, in the map
-    float maxCasterRoughness;
-    float cellSide;       // of this pass's grid of photons, at the distance in focus
-    float levelShift;     // where its cells double in size, in octaves of distance
-    float cellShrinking;  // its side over that of the first pass
-    vec4 gridX;           // its axes, each with a shift in cells
+    uint photons;              // how many each pass traces; 0 if there are none
+    float photonUnit;          // the flux that one count in the photon map stands for
+    float maxCasterRoughness;  // glossy metals that are smoother than this cast caustics
+    float cellSide;            // the side of the photon grid's cells in this pass, at the distance in focus
+    float levelShift;          // shifts the distances at which the cells double in size, in octaves
+    float cellShrinking;       // cellSide divided by that of the first pass
+    vec4 gridX;                // the grid's axes, each with a shift in cells
     vec4 gridY;
     vec4 gridZ;
 };
 
-// What a dispatch reports.
+// What a job reports to the host.
 struct Counters {
-    uint taken;  // of the job's pixels, from its queue
+    uint taken;  // how many of the job's pixels have been handed out
     uint rays;
     uint discarded;   // samples that were not finite
-    uint unfinished;  // invocations that stopped before their work was done
-    uint surveyed;    // paths that found light, with the sums of their logarithms
+    uint unfinished;  // invocations that the driver stopped before their work was done
+    uint surveyed;    // surveying paths that found light, with the sums of the logarithms of what they found
     int logDistances;
     int logRadiances;
 };
@@ -213,7 +184,7 @@ struct Counters {
 #define QUEUE_START 5
 #define QUEUE_COUNT 6
 
-// It begins as glDispatchComputeIndirect wants it.
+// The first three members are the arguments of glDispatchComputeIndirect.
 struct Queue {
     uint groups;
     uint groupRows;

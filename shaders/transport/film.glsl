@@ -1,16 +1,16 @@
-// The picture: its patches, and each pixel's running mean.
+// The film: the images that samples are accumulated in, and the patches of pixels that work is handed out in.
 #include "math/sequence.glsl"
 #include "shared/bindings.glsl"
 
 // The mean radiance, and the number of samples in it.
-layout(rgba32f, binding = IMAGE_ACCUMULATION) uniform restrict image2D accumulation;
-layout(rgba32f, binding = IMAGE_FIRST) uniform restrict image2D firstLayer;
-layout(rgba32f, binding = IMAGE_SECOND) uniform restrict image2D secondLayer;
-layout(rgba32f, binding = IMAGE_THIRD) uniform restrict image2D thirdLayer;
-layout(std430, binding = STORAGE_COUNTERS) restrict buffer CounterBuffer {
+layout(rgba32f) uniform restrict image2D accumulation;
+// The other layers that this kernel writes. The host defines each one's slice, as LAYER_ and its name in
+// render/layer_table.h.
+layout(rgba32f) uniform restrict image2DArray layers;
+layout(std430) restrict buffer CounterBuffer {
     Counters counters;
 };
-layout(std430, binding = STORAGE_PATCHES) restrict readonly buffer PatchBuffer {
+layout(std430) restrict readonly buffer PatchBuffer {
     uvec2 patchCorners[];
 };
 
@@ -21,7 +21,7 @@ float countAt(uvec2 pixel) {
     return imageLoad(accumulation, ivec2(pixel)).a;
 }
 
-// A patch at the picture's edge has fewer pixels. Returns whether it has this one.
+// Finds pixel `index` of a patch. Returns false if there is none, since a patch at the picture's edge has fewer pixels.
 bool findPixel(uvec2 corner, uint index, out uvec2 pixel) {
     uvec2 extent = min(frame.size - corner, PATCH_SIDE);
     uint row = uint((float(index) + 0.5) / float(max(extent.x, 1u)));
@@ -29,7 +29,8 @@ bool findPixel(uvec2 corner, uint index, out uvec2 pixel) {
     return index < extent.x * extent.y;
 }
 
-// After many samples a step is smaller than the mean's last bit. Rounding at random, in proportion, keeps it in.
+// After many samples, one more changes the mean by less than its last bit, and rounding to nearest would lose it.
+// Stochastic rounding with the random number u keeps the mean unbiased.
 vec3 updatedMean(vec3 mean, float count, vec3 value, float u) {
     if (count == 0.0) return value;
     vec3 lastBit = uintBitsToFloat(floatBitsToUint(mean) & 0x7f800000u) * ULP;
@@ -42,10 +43,13 @@ vec4 meanWith(vec4 mean, float count, vec4 value) {
     return count == 0.0 ? value : mean + (value - mean) / (count + 1.0);
 }
 
-// A macro, because GLSL 4.30 cannot pass an image's format to a function.
-#define ADD_TO_LAYER(layer, pixel, value, count) \
-    imageStore(layer, ivec2(pixel), meanWith(imageLoad(layer, ivec2(pixel)), count, value))
+// Adds a sample to a layer's running mean, which holds `count` samples so far.
+void addToLayer(int layer, uvec2 pixel, vec4 value, float count) {
+    ivec3 texel = ivec3(pixel, layer);
+    imageStore(layers, texel, meanWith(imageLoad(layers, texel), count, value));
+}
 
+// Adds an invocation's counts to the job's.
 void report(Counters tally) {
     if (tally.rays > 0u) atomicAdd(counters.rays, tally.rays);
     if (tally.discarded > 0u) atomicAdd(counters.discarded, tally.discarded);

@@ -1,6 +1,17 @@
-// The last stage: from the path's light to the film.
+// The last stage, which adds the path's radiance to its pixel.
 #include "transport/film.glsl"
 #include "transport/guiding.glsl"
+
+// The hooks of the layers that paths write. Those beyond frame.pathLayers are not allocated.
+void addToPathLayer(int layer, Path path, vec3 value, float count) {
+    if (uint(layer) < frame.pathLayers) addToLayer(layer, path.of.pixel, vec4(value, 0.0), count);
+}
+
+void addToPathLayers(Path path, float count) {
+    addToPathLayer(LAYER_EMISSION, path, path.byBounce[0], count);
+    addToPathLayer(LAYER_DIRECT, path, path.byBounce[1], count);
+    addToPathLayer(LAYER_BOUNCE2, path, path.byBounce[2], count);
+}
 
 // A sample that is not finite counts as black, and is reported.
 void finish(inout Path path, inout Counters tally) {
@@ -14,13 +25,9 @@ void finish(inout Path path, inout Counters tally) {
     }
     ivec2 pixel = ivec2(path.of.pixel);
     vec4 old = imageLoad(accumulation, pixel);
-    // A checkpoint from the middle of a pass has some pixels ahead of the others.
+    // After a checkpoint from the middle of a pass, some pixels have this sample already.
     if (frame.discardsLight != 0u || old.a > float(frame.samplesTaken + path.of.pass)) return;
     vec3 mean = updatedMean(old.rgb, old.a, path.radiance, unitFloat(drawNoise(path)));
     imageStore(accumulation, pixel, vec4(mean, old.a + 1.0));
-    if (!HAS(FEATURE_BOUNCE_LAYERS) || frame.bounceLayers == 0u) return;
-    ADD_TO_LAYER(firstLayer, pixel, vec4(path.byBounce[0], 0.0), old.a);
-    if (frame.bounceLayers == 1u) return;
-    ADD_TO_LAYER(secondLayer, pixel, vec4(path.byBounce[1], 0.0), old.a);
-    ADD_TO_LAYER(thirdLayer, pixel, vec4(path.byBounce[2], 0.0), old.a);
+    if (HAS(FEATURE_BOUNCE_LAYERS)) addToPathLayers(path, old.a);
 }

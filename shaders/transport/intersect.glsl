@@ -11,7 +11,7 @@ Query rayQuery(Path path) {
 bool gatherAreaLights(inout Path path) {
     bool isSeen = false;
     for (uint i = scene.distantCount; i < scene.distantCount + scene.areaLightCount; ++i) {
-        Light light = loadLight(lightTable, i);
+        Light light = lightAt(i);
         float distance = intersectAreaLight(light, path.ray);
         bool isOnTheWay = distance > beginningOf(path) && distance <= path.hit.distance * (1.0 + SAME_PLACE);
         if (!isOnTheWay || (isFromCamera(path) && (light.flags & LIGHT_INVISIBLE) != 0u)) continue;

@@ -1,4 +1,5 @@
-// What the passes beside the path tracer share: an invocation for each pixel of some rows.
+// What the kernels that render layers (AOVs) beside the path tracer share. Each has an invocation for every pixel of
+// some rows.
 #include "geometry/traversal.glsl"
 #include "transport/stages.glsl"
 
@@ -10,14 +11,17 @@ bool findOwnPixel(out uvec2 pixel) {
     return all(lessThan(pixel, frame.size));
 }
 
-// Takes a sample into the means of two layers. The first counts the samples in its alpha.
-void addToLayers(uvec2 pixel, vec3 first, vec4 second) {
-    vec4 old = imageLoad(firstLayer, ivec2(pixel));
-    if (old.a > float(frame.samplesTaken)) return;
-    if (!loopsStillRun() || !isFinite(first + sumOf(second))) {
+// Adds a sample to the kernel's first layer, whose alpha counts the samples. Returns whether the sample is kept, and if
+// so, the count before it, for addToLayer. `checksum` is the sum of what goes into the other layers, so that a sample
+// which is not finite is left out of all of them.
+bool addCountedSample(int layer, uvec2 pixel, vec3 value, float checksum, out float count) {
+    vec4 old = imageLoad(layers, ivec3(pixel, layer));
+    count = old.a;
+    if (count > float(frame.samplesTaken)) return false;
+    if (!loopsStillRun() || !isFinite(value + checksum)) {
         atomicAdd(counters.discarded, 1u);
-        return;
+        return false;
     }
-    imageStore(firstLayer, ivec2(pixel), vec4(meanWith(old, old.a, vec4(first, 0.0)).rgb, old.a + 1.0));
-    ADD_TO_LAYER(secondLayer, pixel, second, old.a);
+    imageStore(layers, ivec3(pixel, layer), vec4(meanWith(old, count, vec4(value, 0.0)).rgb, count + 1.0));
+    return true;
 }

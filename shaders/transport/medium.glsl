@@ -30,7 +30,7 @@ vec3 lightNear(vec3 point, uint noise) {
     float u = mix(0.81, 1.0, unitFloat(noise));  // distantChance is at most 0.8 wherever a local light matters.
     float chance;
     uint index = chooseLight(Receiver(point, vec3(0.0)), u, noise, chance);
-    Light light = loadLight(lightTable, index == NONE ? scene.distantCount : max(index, scene.distantCount));
+    Light light = lightAt(index == NONE ? scene.distantCount : max(index, scene.distantCount));
     if (light.kind == LIGHT_SPHERE) return transformPoint(worldFromObjectOf(instanceAt(light.instance)), vec3(0.0));
     return light.kind == LIGHT_TRIANGLE ? (light.a + light.b + light.c) / 3.0 : light.a;
 }

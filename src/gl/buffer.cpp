@@ -8,8 +8,13 @@
 
 namespace lucida::gl {
 
+void Buffer::bindForTransfer(GLenum target) const {
+    writes_.awaitBefore(GL_BUFFER_UPDATE_BARRIER_BIT);
+    glBindBuffer(target, id());
+}
+
 void Buffer::allocate(size_t bytes) {
-    glBindBuffer(GL_COPY_WRITE_BUFFER, id());
+    bindForTransfer(GL_COPY_WRITE_BUFFER);
     glBufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, GL_DYNAMIC_DRAW);
     size_ = bytes;
     // A software driver maps its own storage. Rays read that at random, and a fifth of their time goes to page walks.
@@ -21,32 +26,31 @@ void Buffer::allocate(size_t bytes) {
 }
 
 void Buffer::clear() {
-    glBindBuffer(GL_COPY_WRITE_BUFFER, id());
+    bindForTransfer(GL_COPY_WRITE_BUFFER);
     glClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
 }
 
 void Buffer::write(size_t offset, std::span<const std::byte> bytes) {
     if (bytes.empty()) return;
-    glBindBuffer(GL_COPY_WRITE_BUFFER, id());
+    bindForTransfer(GL_COPY_WRITE_BUFFER);
     glBufferSubData(GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(offset), static_cast<GLsizeiptr>(bytes.size()),
                     bytes.data());
 }
 
 void Buffer::copyFrom(const Buffer& source, size_t bytes, size_t from, size_t to) {
     if (bytes == 0) return;
-    glBindBuffer(GL_COPY_READ_BUFFER, source.id());
-    glBindBuffer(GL_COPY_WRITE_BUFFER, id());
+    source.bindForTransfer(GL_COPY_READ_BUFFER);
+    bindForTransfer(GL_COPY_WRITE_BUFFER);
     glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(from),
                         static_cast<GLintptr>(to), static_cast<GLsizeiptr>(bytes));
 }
 
 void Buffer::read(std::span<std::byte> bytes) const {
-    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-    glBindBuffer(GL_COPY_READ_BUFFER, id());
+    bindForTransfer(GL_COPY_READ_BUFFER);
     glGetBufferSubData(GL_COPY_READ_BUFFER, 0, static_cast<GLsizeiptr>(bytes.size()), bytes.data());
 }
 
-Table::Table(std::string_view name, GLuint unit, GLenum format) : name_(name), unit_(unit), format_(format) {
+Table::Table(std::string_view name, GLenum format) : name_(name), format_(format) {
     reserve(0);
 }
 
@@ -65,13 +69,8 @@ void Table::reserve(size_t bytes, size_t kept) {
     checkErrors(fmt::format("making room for the scene's {}", name_));
     grown.copyFrom(buffer_, kept);
     buffer_ = std::move(grown);
-    bind();
+    glBindTexture(GL_TEXTURE_BUFFER, id());
     glTexBuffer(GL_TEXTURE_BUFFER, format_, buffer_.id());
-}
-
-void Table::bind() const {
-    glActiveTexture(GL_TEXTURE0 + unit_);
-    glBindTexture(GL_TEXTURE_BUFFER, texture_.id());
 }
 
 }  // namespace lucida::gl

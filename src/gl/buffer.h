@@ -15,7 +15,6 @@ public:
     void write(size_t offset, std::span<const std::byte> bytes);
     void copyFrom(const Buffer& source, size_t bytes, size_t from = 0, size_t to = 0);
     void read(std::span<std::byte> bytes) const;  // waits for the shaders that write it
-    void bind(GLenum target, GLuint index) const { glBindBufferBase(target, index, handle_.id()); }
 
     template <class T>
     void assign(std::span<const T> values) {
@@ -35,9 +34,13 @@ public:
 
     GLuint id() const { return handle_.id(); }
     size_t size() const { return size_; }
+    const ShaderWrites& writes() const { return writes_; }
 
 private:
+    void bindForTransfer(GLenum target) const;
+
     BufferHandle handle_;
+    ShaderWrites writes_;
     size_t size_ = 0;
 };
 
@@ -45,7 +48,7 @@ private:
 class Table {
 public:
     // `name` is for messages and must outlive the table.
-    Table(std::string_view name, GLuint unit, GLenum format = GL_RGBA32UI);
+    explicit Table(std::string_view name, GLenum format = GL_RGBA32UI);
 
     // Makes room for `bytes`, keeping the first `kept`. Throws if the device cannot address that many.
     void reserve(size_t bytes, size_t kept = 0);
@@ -59,8 +62,8 @@ public:
         end_ = 0;
         append(values);
     }
-    // After what was assigned or appended last, so that several kinds of record can share a texture unit.
-    // Returns the index of the first, counted in its own kind.
+    // Adds records after those that are there, so that several kinds of record can share one texture unit. Returns the
+    // index of the first, counted in records of its own size.
     template <class T>
     GLuint append(const std::vector<T>& values) {
         const size_t first = (end_ + sizeof(T) - 1) / sizeof(T);
@@ -70,15 +73,17 @@ public:
         return static_cast<GLuint>(first);
     }
 
+    // Drops what was appended after the table had this many bytes.
+    void truncate(size_t bytes) { end_ = bytes; }
+    size_t bytes() const { return end_; }
     void clear() { buffer_.clear(); }
-    void bind() const;
-    void bindImage(GLuint unit) const {
-        glBindImageTexture(unit, texture_.id(), 0, GL_FALSE, 0, GL_READ_WRITE, format_);
-    }
+
+    GLuint id() const { return texture_.id(); }
+    GLenum format() const { return format_; }
+    const ShaderWrites& writes() const { return buffer_.writes(); }
 
 private:
     std::string_view name_;
-    GLuint unit_;
     GLenum format_;
     size_t end_ = 0;
     Buffer buffer_;

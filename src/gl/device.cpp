@@ -3,8 +3,7 @@
 #include <cstdlib>
 
 #include "core/text.h"
-#include "gl/buffer.h"
-#include "gl/program.h"
+#include "gl/dispatch.h"
 
 namespace lucida::gl {
 namespace {
@@ -25,8 +24,7 @@ bool probeLoopCap() {
     constexpr GLuint rounds = 100'000;
     Buffer count;
     count.store(rounds);
-    count.bind(GL_SHADER_STORAGE_BUFFER, 0);
-    Program(include("kernels/loop_cap.comp")).dispatch(1);
+    dispatch(Program(include("kernels/loop_cap.comp")), Bindings().writes("Rounds", count), uvec3(1));
     return count.load<GLuint>() != rounds;
 }
 

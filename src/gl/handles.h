@@ -2,6 +2,7 @@
 
 #include <glad/gl.h>
 
+#include <memory>
 #include <utility>
 
 namespace lucida::gl {
@@ -24,6 +25,20 @@ public:
 
 private:
     GLuint id_ = 0;
+};
+
+// OpenGL does not order a shader's stores with what comes after them, unless a memory barrier says so. This remembers
+// whether a resource has had such stores, so that the others need no barrier. Views of one texture share it.
+class ShaderWrites {
+public:
+    void note() const { *areAny_ = true; }
+    bool areAny() const { return *areAny_; }
+    void awaitBefore(GLbitfield use) const {
+        if (areAny()) glMemoryBarrier(use);
+    }
+
+private:
+    std::shared_ptr<bool> areAny_ = std::make_shared<bool>();
 };
 
 using BufferHandle = Handle<glGenBuffers, glDeleteBuffers>;

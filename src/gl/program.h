@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "core/error.h"
 #include "core/vectors.h"
@@ -15,11 +16,22 @@ class RefusedShader : public Error {
     using Error::Error;
 };
 
-// Its binary is cached for the next run.
+// A linked program. Its binary is cached on disk for the next run.
 class Program {
 public:
     // A stage and its code, which may #include the built-in shaders.
     using Stage = std::pair<GLenum, std::string>;
+
+    // Something that the program takes from outside. Shaders give no binding numbers: each program counts its own
+    // texture units, image units and block bindings from 0, and gl/dispatch.h binds by name.
+    struct Input {
+        enum class Kind { Sampler, Image, UniformBlock, StorageBlock, Constant };
+
+        std::string name;
+        Kind kind = Kind::Constant;
+        GLenum target = 0;
+        GLuint slot = 0;  // its unit or binding point; for a constant, its location
+    };
 
     explicit Program(std::initializer_list<Stage> stages);
     explicit Program(const std::string& computeCode) : Program({{GL_COMPUTE_SHADER, computeCode}}) {}
@@ -27,20 +39,17 @@ public:
     Program& operator=(const Program&) = delete;
     ~Program() { glDeleteProgram(id_); }
 
-    void use() const { glUseProgram(id_); }
-    // What it writes is visible to whatever comes next.
-    void dispatch(GLuint groupsX, GLuint groupsY = 1, GLuint groupsZ = 1) const;
-    // As many groups as three numbers in a buffer say.
-    void dispatchIndirect(GLuint buffer, size_t offset) const;
-    // For work groups of 8 x 8.
-    void dispatchOver(ivec2 pixels) const { dispatch((pixels.x + 7) / 8, (pixels.y + 7) / 8); }
+    const std::vector<Input>& inputs() const { return inputs_; }
     // The size of a storage block, counting one element of an array that has no size.
     size_t storageBlockSize(const char* name) const;
 
     GLuint id() const { return id_; }
 
 private:
+    void link(std::initializer_list<Stage> stages);
+
     GLuint id_;
+    std::vector<Input> inputs_;
 };
 
 // Code that consists of one of the built-in shaders.

@@ -6,7 +6,7 @@
 namespace lucida::gl {
 
 Texture::Texture(GLenum target, GLenum format, glm::ivec3 size) : target_(target), format_(format), size_(size) {
-    bind(0);
+    bindForTransfer();
     if (target == GL_TEXTURE_2D) {
         glTexStorage2D(target, 1, format, size.x, size.y);
     } else {
@@ -19,23 +19,27 @@ Texture::Texture(GLenum target, GLenum format, glm::ivec3 size) : target_(target
 }
 
 void Texture::write(glm::ivec3 corner, ivec2 size, GLenum layout, GLenum type, const void* pixels) {
-    bind(0);
+    bindForTransfer();
     if (target_ == GL_TEXTURE_2D)
         return glTexSubImage2D(target_, 0, corner.x, corner.y, size.x, size.y, layout, type, pixels);
     glTexSubImage3D(target_, 0, corner.x, corner.y, corner.z, size.x, size.y, 1, layout, type, pixels);
 }
 
-void Texture::bind(GLuint unit) const {
-    glActiveTexture(GL_TEXTURE0 + unit);
+// A view needs a name that has never been bound.
+Texture::Texture(const Texture& array, int slice)
+    : writes_(array.writes_), target_(GL_TEXTURE_2D), format_(array.format_), size_(array.size_) {
+    glTextureView(id(), target_, array.id(), format_, 0, 1, slice, 1);
+    glBindTexture(target_, id());
+    glTexParameteri(target_, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+}
+
+void Texture::bindForTransfer() const {
+    writes_.awaitBefore(GL_TEXTURE_UPDATE_BARRIER_BIT);
     glBindTexture(target_, id());
 }
 
-void Texture::bindImage(GLuint unit, GLenum access) const {
-    glBindImageTexture(unit, id(), 0, target_ == GL_TEXTURE_3D ? GL_TRUE : GL_FALSE, 0, access, format_);
-}
-
 void Texture::repeatHorizontally() {
-    bind(0);
+    bindForTransfer();
     glTexParameteri(target_, GL_TEXTURE_WRAP_S, GL_REPEAT);
 }
 
@@ -45,6 +49,7 @@ void Texture::fill(vec4 value) {
 }
 
 FramebufferHandle Texture::bindForReading() const {
+    writes_.awaitBefore(GL_FRAMEBUFFER_BARRIER_BIT);
     FramebufferHandle reader;
     glBindFramebuffer(GL_READ_FRAMEBUFFER, reader.id());
     glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, id(), 0);
@@ -59,12 +64,22 @@ vec4 Texture::readPixel(ivec2 pixel) const {
 }
 
 void Texture::stretchFrom(const Texture& source) {
-    const FramebufferHandle reader = source.bindForReading();
     const DrawTarget target(*this);
-    glBlitFramebuffer(0, 0, source.size_.x, source.size_.y, 0, 0, size_.x, size_.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    source.stretchOver({{0, 0}, size_});
+}
+
+void Texture::stretchOver(Region target) const {
+    GLint previous = 0;
+    glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &previous);
+    const FramebufferHandle reader = bindForReading();
+    const ivec2 end = target.origin + target.size;
+    glBlitFramebuffer(0, 0, size_.x, size_.y, target.origin.x, target.origin.y, end.x, end.y, GL_COLOR_BUFFER_BIT,
+                      GL_NEAREST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, previous);
 }
 
 DrawTarget::DrawTarget(const Texture& texture) {
+    texture.writes().awaitBefore(GL_FRAMEBUFFER_BARRIER_BIT);
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &previous_);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_.id());
     glFramebufferTexture(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture.id(), 0);

@@ -11,11 +11,14 @@ public:
     Texture(GLenum format, int width, int height) : Texture(GL_TEXTURE_2D, format, glm::ivec3{width, height, 1}) {}
     Texture(GLenum target, GLenum format, glm::ivec3 size);
 
-    void bind(GLuint unit) const;
-    void bindImage(GLuint unit, GLenum access) const;
+    // A 2D texture that shares its pixels with one slice of this array texture.
+    Texture viewOfSlice(int slice) const { return {*this, slice}; }
+
     void repeatHorizontally();
     void fill(vec4 value);  // the channels that glColorMask allows
     void stretchFrom(const Texture& source);
+    // Copies this texture over a rectangle of the framebuffer that is bound for drawing.
+    void stretchOver(Region target) const;
 
     // Row 0 of the raster is row 0 of the texture.
     template <class Pixel>
@@ -25,8 +28,7 @@ public:
     template <class Pixel>
     Raster<Pixel> read() const {
         Raster<Pixel> raster(size_.x, size_.y);
-        glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
-        bind(0);
+        bindForTransfer();
         glGetTexImage(target_, 0, layoutOf<Pixel>(), typeOf<Pixel>(), raster.pixels.data());
         return raster;
     }
@@ -35,8 +37,12 @@ public:
 
     GLuint id() const { return handle_.id(); }
     ivec2 size() const { return size_; }
+    GLenum format() const { return format_; }
+    const ShaderWrites& writes() const { return writes_; }
 
 private:
+    Texture(const Texture& array, int slice);
+    void bindForTransfer() const;
     void write(glm::ivec3 corner, ivec2 size, GLenum layout, GLenum type, const void* pixels);
     FramebufferHandle bindForReading() const;
 
@@ -52,6 +58,7 @@ private:
     }
 
     TextureHandle handle_;
+    ShaderWrites writes_;
     GLenum target_;
     GLenum format_;
     ivec2 size_;

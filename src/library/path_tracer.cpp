@@ -65,9 +65,7 @@ struct Pipeline {
         if (which != PictureLayer::LaterBounces)
             return renderer.layers()[kept[static_cast<int>(which) - static_cast<int>(PictureLayer::Emission)]]
                 .read<vec4>();
-        Raster<vec4> rest = renderer.accumulation().read<vec4>();
-        for (const Layer layer : kept) rest = without(std::move(rest), renderer.layers()[layer].read<vec4>());
-        return rest;
+        return renderer.layers().laterBounces();
     }
 
     bool isTransparent() const { return scene.film.background == Background::Transparent; }
@@ -209,7 +207,10 @@ void PathTracer::save(const std::string& file) {
 
 unsigned int PathTracer::texture() {
     GLuint id = 0;
-    state_->use([&](Pipeline& pipeline) { id = pipeline.develop().id(); });
+    state_->use([&](Pipeline& pipeline) {
+        id = pipeline.develop().id();
+        glMemoryBarrier(GL_ALL_BARRIER_BITS);  // the caller may use it in any way
+    });
     return id;
 }
 

@@ -31,6 +31,7 @@ void ChannelDenoiser::denoise(Channels& rows, const Channels& fewer) {
         const int left = std::max(piece.origin.x - margin, 0);
         const Region region{{left, 0}, {std::min(piece.origin.x + widest + margin, size.x) - left, size.y}};
         layers_.restart(region.size);
+        layers_.keep(LayerGroup::PathParts, 1);
         layers_.need(Layer::Light).write(gathered(rows, light, region, vec4(0)));
         layers_.need(Layer::Older).write(gathered(fewer, light, region, vec4(0)));
         layers_.need(Layer::Albedo)

@@ -6,14 +6,14 @@
 namespace lucida {
 namespace {
 
-// These names are stored, so they stay whatever becomes of the enumeration.
-const std::map<Layer, std::string> storedLayers{
-    {Layer::Light, ""},         {Layer::Older, "older."},
-    {Layer::Newer, "newer."},   {Layer::Albedo, "albedo."},
-    {Layer::Normal, "normal."}, {Layer::Backdrop, "backdrop."},
-    {Layer::Matte, "matte."},   {Layer::Emission, "emission."},
-    {Layer::Direct, "direct."}, {Layer::SecondBounce, "bounce2."},
-};
+// The first hits are not stored, since one ray for each pixel brings them back.
+std::map<Layer, std::string> channelPrefixes() {
+    std::map<Layer, std::string> prefixes{{Layer::Light, ""}};
+    for (const Layer layer : allLayers) {
+        if (rowOf(layer).group != LayerGroup::FirstHit) prefixes.emplace(layer, std::string(rowOf(layer).name) + ".");
+    }
+    return prefixes;
+}
 constexpr std::array<const char*, 4> components{"R", "G", "B", "W"};
 
 void checkBelongs(const ImageHeader& header, const RenderNote& note, const std::string& identity,
@@ -41,7 +41,7 @@ void removeCheckpoints(const Path& path) {
 
 void saveCheckpoint(const Path& path, const Renderer& renderer, const std::string& identity, const Request& request) {
     Band band;
-    for (const auto& [layer, prefix] : storedLayers) {
+    for (const auto& [layer, prefix] : channelPrefixes()) {
         if (!renderer.layers().has(layer)) continue;
         const Raster<vec4> pixels = renderer.layers()[layer].read<vec4>();
         for (int c = 0; c < 4; ++c) band.channels[prefix + components[c]] = channelOf(pixels, c);
@@ -69,7 +69,7 @@ void resumeCheckpoint(const Path& path, Renderer& renderer, const std::string& i
         checkBelongs(header, note, identity, request);
         const Channels channels = readExrRows(path, 0, header.size.y);
         LayerPixels layers;
-        for (const auto& [layer, prefix] : storedLayers) {
+        for (const auto& [layer, prefix] : channelPrefixes()) {
             for (int c = 0; c < 4 && channels.contains(prefix + components[c]); ++c) {
                 Raster<vec4>& pixels = layers.try_emplace(layer, header.size.x, header.size.y).first->second;
                 setChannel(pixels, c, channels.at(prefix + components[c]));

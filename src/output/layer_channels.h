@@ -19,10 +19,8 @@ inline std::vector<std::string> pictureChannels(const Film& film) {
     return {"R", "G", "B", film.background == Background::Solid ? "coverage" : "A"};
 }
 
-// These come from one ray, and are not means.
-inline bool isUnfiltered(std::string_view channel) {
-    return channel == "Z" || channel == "id";
-}
+// Whether a channel comes from one ray, so that parts of a picture must not be averaged in it.
+bool isUnfiltered(std::string_view channel);
 
 // Hands over each channel in turn. `picture` is the Darkroom's.
 void forEachChannel(const gl::Texture& picture, const Layers& layers, ChannelChoice choice, const Film& film,

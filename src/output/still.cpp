@@ -9,7 +9,6 @@ namespace lucida {
 namespace {
 
 constexpr oidn::Tiling builtinTiling{.overlap = 96};
-constexpr int layerSamples = 256;  // for the albedo and the normals of an EXR
 
 // Whole rows of tiles, since files are written by rows. One row of them has at most `mostPixels`.
 std::vector<Region> tilesOf(ivec2 film, int mostPixels, int textureSide, int margin) {
@@ -29,17 +28,6 @@ Region regionAround(Region tile, oidn::Tiling tiling, ivec2 film) {
 }
 
 }  // namespace
-
-Request withSurfaceLayers(Request request) {
-    request.surfaceSamples = layerSamples;
-    return request;
-}
-
-Request withDenoising(Request request) {
-    request.tracksNoise = true;
-    request.surfaceSamples = std::max(request.surfaceSamples, 32);
-    return request;
-}
 
 Still::Still(Renderer& renderer, Darkroom& darkroom, Scene scene, StillOptions options, Warnings& warnings)
     : renderer_(renderer),

@@ -83,9 +83,4 @@ private:
     std::optional<PictureFiles> files_;
 };
 
-// The albedo and the normals, as files have them.
-Request withSurfaceLayers(Request request);
-// What a denoiser needs of the renderer.
-Request withDenoising(Request request);
-
 }  // namespace lucida

@@ -46,7 +46,7 @@ Features featuresOf(const gpu::FrameBlock& frame) {
         .add(gpu::FEATURE_WIDE_FILTER, frame.wideFilter != 0)
         .add(gpu::FEATURE_MANY_SHADOW_RAYS, frame.lightSamples > 1)
         .add(gpu::FEATURE_UNIFORM_SAMPLING, glm::any(glm::equal(frame.sampling, uvec2(gpu::SAMPLING_UNIFORM))))
-        .add(gpu::FEATURE_BOUNCE_LAYERS, frame.bounceLayers != 0);
+        .add(gpu::FEATURE_BOUNCE_LAYERS, frame.pathLayers != 0);
 }
 
 }  // namespace lucida

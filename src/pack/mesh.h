@@ -38,7 +38,7 @@ public:
     // Builds BVHs for the meshes that have none yet. Returns whether the set of meshes in use has changed.
     bool update(const std::vector<Placement>& placements);
     // Adds another library's BVHs to the cache, so that they can be built ahead of time on another thread.
-    void learnFrom(const MeshLibrary& other) { built_.insert(other.built_.begin(), other.built_.end()); }
+    void adoptTrees(const MeshLibrary& other) { built_.insert(other.built_.begin(), other.built_.end()); }
 
     const std::vector<Entry>& entries() const { return entries_; }
     const Entry& of(const Mesh& mesh) const { return entries_[indices_.at(&mesh)]; }

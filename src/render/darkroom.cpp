@@ -28,11 +28,11 @@ void Darkroom::begin(const Layers& layers, const Scene& scene, Denoiser denoiser
     int options =
         (layers.has(Layer::Matte) ? gpu::COMPOSE_MATTE : 0) | (scene.film.hasCoverage() ? gpu::COMPOSE_ALPHA : 0);
     if (denoiser == Denoiser::None) {
-        if (options == 0) sheets_.clear();
+        if (options == 0) images_.clear();
         if (options != 0) queue("kernels/compose.comp", options, Scratch);
     } else {
-        // The outlines of lamps would be taken for noise, and smeared. Out of focus they are noise, and
-        // Open Image Denoise can tell.
+        // Lamps that are seen directly are kept from the denoiser, which would take their outlines for noise. With
+        // depth of field those outlines are noisy, and Open Image Denoise can handle them, so it gets all of the light.
         if (!black_) black_.emplace(GL_RGBA32F, 1, 1).fill(vec4(0));
         const bool isSharp = scene.camera.aperture == 0;
         spared_ = isSharp || denoiser == Denoiser::Builtin ? &layers[Layer::Emission] : &*black_;
@@ -44,7 +44,7 @@ void Darkroom::begin(const Layers& layers, const Scene& scene, Denoiser denoiser
     }
     if (steps_.empty()) return;
     steps_.emplace_back([this] {
-        std::swap(sheet(Scratch), sheet(Picture));
+        std::swap(image(Scratch), image(Picture));
         return true;
     });
 }
@@ -60,34 +60,36 @@ bool Darkroom::advance(double seconds) {
 }
 
 const gl::Texture& Darkroom::picture(const Layers& layers) const {
-    return sheets_.contains(Picture) ? sheets_.at(Picture) : layers[Layer::Light];
+    return images_.contains(Picture) ? images_.at(Picture) : layers[Layer::Light];
 }
 
-gl::Texture& Darkroom::sheet(Sheet which) {
+gl::Texture& Darkroom::image(Stage stage) {
     const ivec2 size = layers_->size();
-    if (sheets_.contains(which) && sheets_.at(which).size() != size) sheets_.erase(which);
-    return sheets_.try_emplace(which, GL_RGBA32F, size.x, size.y).first->second;
+    if (images_.contains(stage) && images_.at(stage).size() != size) images_.erase(stage);
+    return images_.try_emplace(stage, GL_RGBA32F, size.x, size.y).first->second;
 }
 
-void Darkroom::queue(std::string_view pass, int option, Sheet result, std::vector<Sheet> inputs) {
+void Darkroom::queue(std::string_view kernel, int option, Stage result, std::vector<Stage> inputs) {
     steps_.emplace_back([=, this, inputs = std::move(inputs), row = 0]() mutable {
-        const gl::Program& program = programs_.try_emplace(pass, gl::include(pass)).first->second;
-        sheet(result).bindImage(0, GL_WRITE_ONLY);
-        for (GLuint i = 0; i < inputs.size(); ++i) {
-            if (sheets_.contains(inputs[i])) sheets_.at(inputs[i]).bind(UNIT_INPUT + i);
+        constexpr std::array<std::string_view, 2> inputNames{"firstInput", "secondInput"};
+        if (!programs_.contains(kernel)) programs_.try_emplace(kernel, layerDefinitions() + gl::include(kernel));
+        gl::Bindings bindings = layers_->forReading();
+        bindings.writes("result", image(result))
+            .constant("stepOption", option)
+            .constant("firstRow", row)
+            .constant("solid", solid_);
+        for (size_t i = 0; i < inputs.size(); ++i) {
+            if (images_.contains(inputs[i])) bindings.reads(inputNames[i], images_.at(inputs[i]));
         }
-        layers_->bind();
-        if (spared_ != nullptr) spared_->bind(UNIT_SPARED);
+        if (spared_ != nullptr) bindings.reads("sparedLight", *spared_);
         const ivec2 size = layers_->size();
         const int rows = std::min((pixelsAtOnce / size.x / 8 + 1) * 8, size.y - row);
-        glProgramUniform2i(program.id(), 0, option, row);
-        if (pass == "kernels/compose.comp") glProgramUniform3fv(program.id(), 1, 1, &solid_.x);
-        program.dispatchOver({size.x, rows});
+        gl::dispatch(programs_.at(kernel), bindings, gl::groupsOver({size.x, rows}));
         return (row += rows) == size.y;
     });
 }
 
-void Darkroom::queueFilter(bool ofShadows, Sheet result) {
+void Darkroom::queueFilter(bool ofShadows, Stage result) {
     static_assert(filterLevels % 2 == 1, "the last level must write the result");
     queue("kernels/denoise_begin.comp", ofShadows ? 1 : 0, Scratch);
     for (int level = 0; level < filterLevels; ++level) {
@@ -97,7 +99,7 @@ void Darkroom::queueFilter(bool ofShadows, Sheet result) {
     }
 }
 
-void Darkroom::queueOidn(oidn::Options options, Sheet result) {
+void Darkroom::queueOidn(oidn::Options options, Stage result) {
     steps_.emplace_back([this, options]() mutable {
         const Layers& layers = *layers_;
         Raster<vec4> albedo = layers[Layer::Albedo].read<vec4>();
@@ -109,7 +111,7 @@ void Darkroom::queueOidn(oidn::Options options, Sheet result) {
     });
     steps_.emplace_back([this, result] {
         if (oidn_.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) return false;
-        sheet(result).write(oidn_.get());
+        image(result).write(oidn_.get());
         return true;
     });
 }

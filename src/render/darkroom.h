@@ -4,7 +4,6 @@
 #include <functional>
 #include <future>
 
-#include "gl/program.h"
 #include "render/layers.h"
 #include "render/oidn.h"
 #include "scene/scene.h"
@@ -15,35 +14,35 @@ namespace lucida {
 // The work goes in steps, so that a window stays alive meanwhile.
 class Darkroom {
 public:
-    // What `best` stands for here. Throws for a denoiser that is not installed.
+    // Resolves `best` to the best denoiser that this machine has. Throws for a denoiser that is not installed.
     static Denoiser available(Denoiser wanted);
 
-    // Drops unfinished work. The layers must stay as they are until this is done, and a denoiser needs the noise and
-    // the surfaces of a Request among them.
+    // Starts on a picture, and drops any unfinished one. The layers must stay as they are until it is done. A denoiser
+    // needs the layers that withDenoising asks for.
     void begin(const Layers& layers, const Scene& scene, Denoiser denoiser, bool isTile = false);
     // Works for about `seconds`. Returns whether it is done.
     bool advance(double seconds);
     bool isBusy() const { return !steps_.empty(); }
     void cancel() { steps_.clear(); }
 
-    // The last that was finished: premultiplied radiance, with alpha if the film has coverage.
+    // The last picture that was finished: premultiplied radiance, with alpha if the film has coverage.
     const gl::Texture& picture(const Layers& layers) const;
 
 private:
-    enum Sheet { Filtered, Scratch, Shadows, Denoised, Picture };
+    enum Stage { Filtered, Scratch, Shadows, Denoised, Picture };
     using Step = std::function<bool()>;  // returns false to be called again
 
-    gl::Texture& sheet(Sheet which);
-    void queue(std::string_view pass, int option, Sheet result, std::vector<Sheet> inputs = {});
-    void queueFilter(bool ofShadows, Sheet result);
-    void queueOidn(oidn::Options options, Sheet result);
+    gl::Texture& image(Stage stage);
+    void queue(std::string_view kernel, int option, Stage result, std::vector<Stage> inputs = {});
+    void queueFilter(bool ofShadows, Stage result);
+    void queueOidn(oidn::Options options, Stage result);
 
     const Layers* layers_ = nullptr;
     const gl::Texture* spared_ = nullptr;  // the part of the light that is not denoised
     vec3 solid_{0};
     std::optional<gl::Texture> black_;
     std::deque<Step> steps_;
-    std::map<Sheet, gl::Texture> sheets_;
+    std::map<Stage, gl::Texture> images_;
     std::map<std::string_view, gl::Program> programs_;
     std::future<Raster<vec4>> oidn_;
 };

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::array<GLenum, gpu::ATLAS_COUNT> atlasFormats{GL_SRGB8_ALPHA8, GL_RGBA8, GL_RGBA16, GL_RGBA16F};
 
-// With its first column and row once more at the end, for the filter to find where the image repeats.
+// The image's first column and row are written once more after its last, so that bilinear filtering can wrap around.
 template <class Pixel>
 void place(const Raster<Pixel>& image, gl::Texture& atlas, glm::ivec3 corner) {
     atlas.write(image, corner);
@@ -70,9 +70,11 @@ void DeviceImages::upload() {
     gl::checkErrors("uploading the textures");
 }
 
-void DeviceImages::bind() const {
+void DeviceImages::addTo(gl::Bindings& bindings) const {
+    constexpr std::array<std::string_view, gpu::ATLAS_COUNT> names{"atlases[0]", "atlases[1]", "atlases[2]",
+                                                                   "atlases[3]"};
     for (uint atlas = 0; atlas < gpu::ATLAS_COUNT; ++atlas) {
-        if (atlases_[atlas]) atlases_[atlas]->bind(UNIT_ATLASES + atlas);
+        if (atlases_[atlas]) bindings.reads(names[atlas], *atlases_[atlas]);
     }
 }
 

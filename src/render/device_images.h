@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "gl/device.h"
-#include "gl/texture.h"
+#include "gl/dispatch.h"
 #include "pack/images.h"
 
 namespace lucida {
@@ -13,7 +13,7 @@ class DeviceImages {
 public:
     // Uploads only if the images are other ones, and returns whether they are.
     bool update(const std::vector<Material>& materials, const gl::Device& device, Warnings& warnings);
-    void bind() const;
+    void addTo(gl::Bindings& bindings) const;
 
     const ImageLibrary& library() const { return library_; }
 

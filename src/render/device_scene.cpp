@@ -1,13 +1,12 @@
 #include "render/device_scene.h"
 
-#include "gl/program.h"
 #include "pack/materials.h"
 #include "pack/object_details.h"
 
 namespace lucida {
 
 DeviceScene::DeviceScene(gl::Device device) : device_(std::move(device)) {
-    // A kernel may read layers that are not computed, with no weight; they must not hold NaN.
+    // A kernel may read slices that are not computed and give them no weight, so they must not hold NaN.
     albedos_.fill(vec4(1));
 }
 
@@ -23,9 +22,13 @@ void DeviceScene::update(const Scene& scene, Warnings& warnings) {
         uploadMaterials(warnings);
         source_ = scene;
     }
-    sky_.update(scene.sky, device_, block_, warnings);
+    const auto skySteps = sky_.update(scene.sky, device_, block_, warnings);
+    if (skySteps) {
+        lights_.assign(*skySteps);
+        skyStepBytes_ = lights_.bytes();
+    }
     const float skyIrradiance = sky_.irradiance() * scene.sky.emission;
-    if (contentChanged || skyIrradiance != skyIrradiance_) uploadLights(skyIrradiance);
+    if (contentChanged || skySteps || skyIrradiance != skyIrradiance_) uploadLights(skyIrradiance);
     findNeeds();
     uniforms_.store(block_);
     gl::checkErrors("uploading the scene");
@@ -85,7 +88,8 @@ void DeviceScene::uploadMaterials(Warnings& warnings) {
 
 void DeviceScene::uploadLights(float skyIrradiance) {
     const PackedLights packed = packLights(layout_, packedMaterials_, top_, meshes_, skyIrradiance, emissionTables_);
-    lights_.assign(packed.lights);
+    lights_.truncate(skyStepBytes_);
+    block_.firstLight = lights_.append(packed.lights);
     block_.firstCluster = lights_.append(packed.clusters);
     block_.firstLookup = lights_.append(packed.lookup);
     casters_ = packCasters(layout_, packedMaterials_, top_, meshes_, solids_, packed, sky_.peak());
@@ -101,7 +105,7 @@ void DeviceScene::uploadLights(float skyIrradiance) {
     skyIrradiance_ = skyIrradiance;
 }
 
-// Only materials that some surface has count.
+// A material that no surface uses adds no code to the kernels.
 void DeviceScene::findNeeds() {
     needs_ = {top_.features, 0, top_.depth};
     needs_.features.add(lightFeatures_)
@@ -125,17 +129,23 @@ int DeviceScene::albedoLayersNeeded() const {
 void DeviceScene::prepare() {
     if (isPrepared()) return;
     albedoLayers_ = albedoLayersNeeded();
-    albedos_.bindImage(0, GL_WRITE_ONLY);
-    gl::Program(KernelOptions().prologue(device_) + gl::include("kernels/albedo.comp"))
-        .dispatch(gpu::ALBEDO_SIDE / 8, gpu::ALBEDO_SIDE / 8, albedoLayers_);
+    gl::dispatch(gl::Program(KernelOptions().prologue(device_) + gl::include("kernels/albedo.comp")),
+                 gl::Bindings().writes("table", albedos_), {gpu::ALBEDO_SIDE / 8, gpu::ALBEDO_SIDE / 8, albedoLayers_});
 }
 
-void DeviceScene::bind() const {
-    for (const gl::Table* table : {&nodes_, &primitives_, &corners_, &vertices_, &objects_, &lights_}) table->bind();
-    images_.bind();
-    sky_.bind();
-    albedos_.bind(UNIT_ALBEDO);
-    uniforms_.bind(GL_UNIFORM_BUFFER, BLOCK_SCENE);
+gl::Bindings DeviceScene::bindings() const {
+    gl::Bindings bindings;
+    bindings.reads("SceneUniforms", uniforms_)
+        .reads("nodeTable", nodes_)
+        .reads("primitiveTable", primitives_)
+        .reads("cornerTable", corners_)
+        .reads("vertexTable", vertices_)
+        .reads("objectTable", objects_)
+        .reads("lightTable", lights_)
+        .reads("albedoTable", albedos_);
+    images_.addTo(bindings);
+    sky_.addTo(bindings);
+    return bindings;
 }
 
 }  // namespace lucida

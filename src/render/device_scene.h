@@ -21,14 +21,15 @@ public:
 
     // Redoes the stages whose inputs differ from the last call's. After an error, discard the object.
     void update(const Scene& scene, Warnings& warnings);
-    void learnFrom(const MeshLibrary& trees) { meshes_.learnFrom(trees); }
-    // Computes the tables that need a kernel of their own.
+    void adoptTrees(const MeshLibrary& trees) { meshes_.adoptTrees(trees); }
+    // The table of directional albedos is computed by a kernel, which takes time to compile.
     bool isPrepared() const { return albedoLayersNeeded() <= albedoLayers_; }
     void prepare();
-    void bind() const;
+    // All that the shaders of geometry/, bsdf/ and light/ read.
+    gl::Bindings bindings() const;
 
     uvec4 interiorAt(vec3 point) const { return solids_.interiorAt(layout_, point); }
-    const PackedCasters& casters() const { return casters_; }  // without their records
+    const PackedCasters& casters() const { return casters_; }  // only the totals, since the records are on the device
     const KernelOptions& needs() const { return needs_; }
     const Rebuilds& rebuilds() const { return rebuilds_; }
 
@@ -50,6 +51,7 @@ private:
     Solids solids_;
     PackedCasters casters_;
     std::vector<gpu::Material> packedMaterials_;
+    size_t skyStepBytes_ = 0;  // at the start of the light table
     float skyIrradiance_ = 0;
     Features lightFeatures_;
     Features detailFeatures_;
@@ -57,15 +59,15 @@ private:
     KernelOptions needs_;
     Rebuilds rebuilds_;
 
-    gl::Table nodes_{"tree nodes", UNIT_NODES};
-    gl::Table primitives_{"triangles", UNIT_PRIMITIVES};
-    gl::Table corners_{"vertex indices", UNIT_CORNERS};
-    gl::Table vertices_{"vertices", UNIT_VERTICES};
-    gl::Table objects_{"instances and materials", UNIT_OBJECTS};
-    gl::Table lights_{"lights", UNIT_LIGHTS};
+    gl::Table nodes_{"tree nodes"};
+    gl::Table primitives_{"triangles"};
+    gl::Table corners_{"vertex indices"};
+    gl::Table vertices_{"vertices"};
+    gl::Table objects_{"instances and materials"};
+    gl::Table lights_{"lights"};
     DeviceSky sky_;
     gl::Texture albedos_{GL_TEXTURE_3D, GL_RGBA32F, glm::ivec3(gpu::ALBEDO_SIDE, gpu::ALBEDO_SIDE, gpu::ALBEDO_LAYERS)};
-    int albedoLayers_ = 0;  // that are filled
+    int albedoLayers_ = 0;  // how many slices of the table are filled
     gl::Buffer uniforms_;
 };
 

@@ -4,11 +4,13 @@
 
 namespace lucida {
 
-void DeviceSky::update(const Sky& sky, const gl::Device& device, gpu::SceneBlock& block, Warnings& warnings) {
+std::optional<std::vector<gpu::CdfStep>> DeviceSky::update(const Sky& sky, const gl::Device& device,
+                                                           gpu::SceneBlock& block, Warnings& warnings) {
+    std::optional<std::vector<gpu::CdfStep>> steps;
     if (sky.image != source_) {
         source_.reset();
         irradiance_ = 0;
-        if (sky.image) upload(*sky.image, device, warnings);
+        steps = sky.image ? upload(*sky.image, device, warnings) : std::vector<gpu::CdfStep>();
         source_ = sky.image;
     }
     const float turn = glm::radians(sky.rotation);
@@ -16,9 +18,10 @@ void DeviceSky::update(const Sky& sky, const gl::Device& device, gpu::SceneBlock
     block.skyHasImage = sky.image ? 1 : 0;
     block.skyTurn = {std::cos(turn), std::sin(turn)};
     block.skyCells = density_.size();
+    return steps;
 }
 
-void DeviceSky::upload(const Image& image, const gl::Device& device, Warnings& warnings) {
+std::vector<gpu::CdfStep> DeviceSky::upload(const Image& image, const gl::Device& device, Warnings& warnings) {
     const int side = std::min(device.textureSide, 16384);  // twice as wide as high, that is 1.5 GiB
     ivec2 size = glm::min(image.size(), {side, side / 2});
     for (bool fits = false; !fits;) {
@@ -37,20 +40,14 @@ void DeviceSky::upload(const Image& image, const gl::Device& device, Warnings& w
                                        image.width, image.height, size.x, size.y));
         image_.write(shrunk(image, size.x, size.y));
     }
-    const SkyDistribution distribution = packSky(image);
+    SkyDistribution distribution = packSky(image);
     density_ = gl::Texture(GL_R32F, distribution.density.width, distribution.density.height);
     density_.write(distribution.density);
-    steps_.assign(distribution.steps);
     irradiance_ = distribution.irradiance;
     peak_ = distribution.peak;
     image_.repeatHorizontally();
     density_.repeatHorizontally();
-}
-
-void DeviceSky::bind() const {
-    image_.bind(UNIT_SKY);
-    density_.bind(UNIT_SKY_DENSITY);
-    steps_.bind();
+    return std::move(distribution.steps);
 }
 
 }  // namespace lucida

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "render/layer_table.h"
+
 namespace lucida {
 
 void KernelOptions::include(const KernelOptions& other) {
@@ -29,7 +31,7 @@ std::string KernelOptions::prologue(const gl::Device& device) const {
     define("FOR_SOFTWARE", device.takesSoftwareKernels);
     define("CAPS_LOOPS", device.capsLoops);
     define("HAS_BALLOT", device.hasBallot);
-    return text;
+    return text + layerDefinitions();
 }
 
 }  // namespace lucida

@@ -7,10 +7,10 @@
 
 namespace lucida {
 
-// What a kernel is specialised for.
+// What a kernel is specialised for. Code for anything else is compiled out.
 struct KernelOptions {
     Features features;
-    uint slots = 0;  // gpu::SLOT_*
+    uint slots = 0;  // the kinds of texture that materials use, as gpu::SLOT_* bits
     int treeDepth = 0;
 
     void include(const KernelOptions& other);
@@ -19,11 +19,12 @@ struct KernelOptions {
     std::string prologue(const gl::Device& device) const;
 };
 
-// Invocations in a work group of the tracing passes. llvmpipe runs a group's vectors of 8 one after the other.
+// The number of invocations in a work group of the kernels that trace rays. llvmpipe runs a group's vectors of 8 one
+// after the other.
 inline uint groupSize(const gl::Device& device) {
     return device.takesSoftwareKernels ? 8 : 64;
 }
-// Of the passes beside the path tracer.
+// The pixels that a work group of a layer kernel covers.
 inline uvec2 groupShape(const gl::Device& device) {
     return {8, groupSize(device) / 8};
 }

@@ -1,4 +1,5 @@
 #include "render/kernels.h"
+#include "core/progress.h"
 
 namespace lucida {
 
@@ -16,6 +17,7 @@ void Kernels::include(const KernelOptions& needs) {
 
 const gl::Program& Kernels::get(const Kernel& kernel) {
     if (const auto found = programs_.find(kernel); found != programs_.end()) return found->second;
+    throwIfCancelled();
     ++built_;
     try {
         return programs_.try_emplace(kernel, kernel.code(options_, device_)).first->second;

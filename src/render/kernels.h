@@ -12,7 +12,7 @@ struct Kernel {
     std::string_view shader;
     bool isGuided = false;  // most scenes give guiding up early, and then should not pay for its code
     bool isOfPhotons = false;
-    uint queue = 0;  // of schedule/wavefront.comp
+    uint queue = 0;  // which stage of schedule/wavefront.comp it runs
 
     std::string code(KernelOptions options, const gl::Device& device) const;
     auto operator<=>(const Kernel&) const = default;  // NOLINT(modernize-use-nullptr): it mistakes the implied 0

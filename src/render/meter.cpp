@@ -15,16 +15,15 @@ double secondsOf(const gl::QueryHandle& begin, const gl::QueryHandle& end) {
 
 }  // namespace
 
-// By two timestamps, because llvmpipe's GL_TIME_ELAPSED leaves compute shaders out.
-void Meter::measure(const std::function<void()>& work, Reader reader) {
+// The time is the difference of two timestamps, because llvmpipe's GL_TIME_ELAPSED leaves compute shaders out.
+void Meter::measure(const std::function<void(const gl::Buffer& counters)>& work, Reader reader) {
     if (spare_.empty()) spare_.emplace_back();
     Measurement measurement = std::move(spare_.back());
     spare_.pop_back();
     measurement.reader = std::move(reader);
     measurement.counters.store(gpu::Counters{});
-    measurement.counters.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_COUNTERS);
     glQueryCounter(measurement.begin.id(), GL_TIMESTAMP);
-    work();
+    work(measurement.counters);
     glQueryCounter(measurement.end.id(), GL_TIMESTAMP);
     glFlush();
     pending_.push_back(std::move(measurement));

@@ -18,7 +18,8 @@ public:
     };
     using Reader = std::function<void(const Reading&)>;
 
-    void measure(const std::function<void()>& work, Reader reader);
+    // `work` gets the buffer that its kernels are to count in.
+    void measure(const std::function<void(const gl::Buffer& counters)>& work, Reader reader);
     // Waits for all but the latest `unread` measurements, and calls their readers in order.
     void read(size_t unread = 0);
 

@@ -4,7 +4,7 @@
 
 namespace lucida {
 
-// How much work a job may hold. Work is counted in patches times passes.
+// Decides how much work a job may hold, from what earlier jobs took. Work is counted in patches times passes.
 class Pace {
 public:
     static constexpr double longestJob = 0.1;  // seconds; Intel's driver resets a GPU after 0.64
@@ -12,10 +12,11 @@ public:
     // `fullDevice` is the work that keeps all of the device's processors busy.
     explicit Pace(double fullDevice) : fullDevice_(fullDevice) {}
 
-    // What was measured may have been empty sky, and now each path may take `mostRays`.
+    // After a change, the measurements may have been of empty sky, so these go back to a cautious estimate. For another
+    // view of the same scene, that is the cost of a ray times the most rays that a path can take.
     void expectAnotherView(double mostRays);
     void expectAnotherScene();
-    // A late figure from before the last change is not `isCurrent`, and tells only what a ray costs.
+    // A job from before the last change is not `isCurrent`, and tells only what a ray costs.
     void note(double seconds, double work, std::uint64_t rays, bool isCurrent);
 
     double affordable(double seconds) const;

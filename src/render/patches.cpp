@@ -13,7 +13,8 @@ constexpr int firstCheck = 16;  // samples; with fewer, rare bright paths are to
 
 }  // namespace
 
-// In golden strides, so that any stretch of the list covers the picture evenly and costs about the same.
+// The patches are listed in strides of the golden ratio, so that any stretch of the list covers the picture evenly and
+// costs about the same.
 void Patches::restart(uvec2 size, float noise) {
     const uvec2 grid = (size + gpu::PATCH_SIDE - 1U) / gpu::PATCH_SIDE;
     const uint total = grid.x * grid.y;
@@ -35,19 +36,15 @@ void Patches::upload() {
     buffer_.assign(std::span<const uvec2>(corners));
 }
 
-void Patches::bind() const {
-    buffer_.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_PATCHES);
-}
-
 int Patches::nextCheck(int samples) {
     const int step = std::max(static_cast<int>(std::bit_floor(static_cast<uint>(samples))) / 2, 1);
     return (samples / step + 1) * step;
 }
 
-void Patches::retireConverged(int samples) {
+void Patches::retireConverged(int samples, const gl::Bindings& film) {
     if (noise_ == 0 || samples < firstCheck || samples != nextCheck(samples - 1)) return;
     const bool isFirstCheck = !earlier_;
-    estimateErrors();
+    estimateErrors(film);
     if (isFirstCheck) return;
     // A noisy neighbour hints at paths that this patch has only been lucky to miss.
     std::erase_if(corners_, [&](uvec2 corner) {
@@ -67,22 +64,22 @@ void Patches::retireBehind(const Raster<vec4>& light, int samples) {
     upload();
 }
 
-void Patches::estimateErrors() {
+void Patches::estimateErrors(gl::Bindings bindings) {
     if (!estimator_)
         estimator_.emplace(KernelOptions().prologue(gl::currentDevice()) + gl::include("kernels/noise.comp"));
     if (!earlier_) earlier_.emplace(GL_RGBA32F, size_.x, size_.y).fill(vec4(0));
-    earlier_->bindImage(IMAGE_FIRST, GL_READ_WRITE);
     std::vector<vec2> results(count());
     gl::Buffer buffer;
     buffer.allocate(results.size() * sizeof(vec2));
-    buffer.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_RESULTS);
 
     const float meanRadiance =
         std::reduce(radiances_.pixels.begin(), radiances_.pixels.end()) / static_cast<float>(radiances_.pixels.size());
-    glProgramUniform1ui(estimator_->id(), 0, count());
-    glProgramUniform1f(estimator_->id(), 1, 0.1F * meanRadiance + 1e-18F);
+    bindings.writes("earlier", *earlier_)
+        .writes("Results", buffer)
+        .constant("patchCount", count())
+        .constant("darkness", 0.1F * meanRadiance + 1e-18F);
     constexpr uint groupsAcross = 16;
-    estimator_->dispatch(groupsAcross, count() / (8 * groupsAcross) + 1);
+    gl::dispatch(*estimator_, bindings, {groupsAcross, count() / (8 * groupsAcross) + 1, 1});
     buffer.read(std::as_writable_bytes(std::span(results)));
     for (size_t i = 0; i < results.size(); ++i) {
         const ivec2 patch(corners_[i] / gpu::PATCH_SIDE);

@@ -2,9 +2,7 @@
 
 #include <optional>
 
-#include "gl/buffer.h"
-#include "gl/program.h"
-#include "gl/texture.h"
+#include "gl/dispatch.h"
 
 namespace lucida {
 
@@ -13,10 +11,10 @@ class Patches {
 public:
     // `noise` is the relative error at which a patch is finished; at 0 none ever is.
     void restart(uvec2 size, float noise);
-    // The first of 1, 2, 3, 4, 6, 8, 12, 16, 24... that is above `samples`. Only these are looked at.
+    // The first of 1, 2, 3, 4, 6, 8, 12, 16, 24... that is above `samples`. Convergence is checked only at these.
     static int nextCheck(int samples);
-    // Call it after each pass, with the accumulation and the frame's block still bound.
-    void retireConverged(int samples);
+    // Call it after each pass. `film` has the accumulated picture and the frame's block.
+    void retireConverged(int samples, const gl::Bindings& film);
 
     // Retires the patches that had stopped when a picture of this many passes was saved.
     void retireBehind(const Raster<vec4>& light, int samples);
@@ -26,11 +24,11 @@ public:
         return 1 - static_cast<double>(count()) / static_cast<double>(errors_.pixels.size());
     }
     // The buffer has one more patch, outside the picture, for a dispatch that does no work.
-    void bind() const;
+    void addTo(gl::Bindings& bindings) const { bindings.reads("PatchBuffer", buffer_); }
 
 private:
     void upload();
-    void estimateErrors();
+    void estimateErrors(gl::Bindings bindings);
 
     uvec2 size_{0};
     float noise_ = 0;

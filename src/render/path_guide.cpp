@@ -3,7 +3,8 @@
 namespace lucida {
 namespace {
 
-// In patches since the restart. Between the first lesson and the last, the tables are rebuilt at each doubling.
+// These count patches since the restart. From the first rebuild to the end of training, the distributions are rebuilt
+// each time the count doubles.
 constexpr uint surveyEnd = 24;
 constexpr uint firstRebuild = 128;
 constexpr uint verdictFrom = 256;
@@ -41,7 +42,7 @@ uint PathGuide::patchesUntilChange() const {
     return isTraining() ? nextChange_ - patches_ : std::numeric_limits<uint>::max();
 }
 
-void PathGuide::bind(gpu::FrameBlock& frame) const {
+void PathGuide::addTo(gpu::FrameBlock& frame, gl::Bindings& bindings) const {
     const auto geometricMean = [&](std::int64_t sum) {
         return static_cast<float>(std::exp2(static_cast<double>(sum) / gpu::SURVEY_UNIT /
                                             static_cast<double>(std::max<std::int64_t>(surveyed_, 1))));
@@ -51,8 +52,7 @@ void PathGuide::bind(gpu::FrameBlock& frame) const {
     frame.surveying = isTraining() && patches_ < surveyEnd ? 1 : 0;
     frame.training = isTraining() && patches_ >= surveyEnd ? 1 : 0;
     frame.guiding = isActive_ && patches_ >= firstRebuild ? 1 : 0;
-    sums_.bindImage(IMAGE_GUIDE_SUMS);
-    table_.bind();
+    bindings.writes("guideSums", sums_).reads("guideTable", table_);
 }
 
 void PathGuide::note(const gpu::Counters& counters) {
@@ -70,14 +70,12 @@ void PathGuide::advance(uint patches) {
     isActive_ = patches_ < verdictFrom || visits.y > leastProminence * paths;
 }
 
-// Returns the verdict of kernels/guide.comp.
+// Returns the totals of kernels/guide.comp, which tell whether guiding pays.
 uvec2 PathGuide::rebuild() {
     gl::Buffer verdict;
     verdict.store(uvec2(0));
-    verdict.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_RESULTS);
-    sums_.bindImage(IMAGE_GUIDE_SUMS);
-    table_.bindImage(IMAGE_GUIDE_TABLE);
-    builder_->dispatch(gpu::GUIDE_CELLS / gpu::GUIDE_CELLS_PER_LANE / 8);
+    gl::dispatch(*builder_, gl::Bindings().reads("guideSums", sums_).writes("table", table_).writes("Verdict", verdict),
+                 {gpu::GUIDE_CELLS / gpu::GUIDE_CELLS_PER_LANE / 8, 1, 1});
     return verdict.load<uvec2>();
 }
 

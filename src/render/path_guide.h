@@ -3,15 +3,15 @@
 #include <optional>
 
 #include "core/gpu.h"
-#include "gl/buffer.h"
-#include "gl/program.h"
+#include "gl/dispatch.h"
 #include "render/kernel_options.h"
 
 namespace lucida {
 
-// The schedule of path guiding; light/guide.glsl has the method. The first patches survey the scene's scale, the next
-// ones train, and if the light turns out to be too even to repay guiding, it is given up. All of this goes by the
-// number of patches and by integer sums, so a render can be repeated exactly.
+// Decides when the path guide is trained and used; light/guide.glsl has the method. The first patches of a picture
+// survey the scene's scale, and the next ones record training samples. If the light turns out to be too even to repay
+// guiding, it is given up. All of this goes by the number of patches and by integer sums, so a render can be repeated
+// exactly.
 class PathGuide {
 public:
     explicit PathGuide(gl::Device device) : device_(std::move(device)) {}
@@ -24,8 +24,8 @@ public:
     bool isTraining() const;
     // How many patches may be rendered before `advance` must be called.
     uint patchesUntilChange() const;
-    // Sets the frame's members for the next patches, and binds the tables.
-    void bind(gpu::FrameBlock& frame) const;
+    // Sets the guide's members of the frame for the next patches, and adds its tables to the bindings.
+    void addTo(gpu::FrameBlock& frame, gl::Bindings& bindings) const;
     void note(const gpu::Counters& counters);
     void advance(uint patches);
 
@@ -34,8 +34,8 @@ private:
 
     gl::Device device_;
     std::optional<gl::Program> builder_;
-    gl::Table sums_{"guiding sums", UNIT_GUIDE, GL_R32UI};
-    gl::Table table_{"guiding tables", UNIT_GUIDE};
+    gl::Table sums_{"guiding sums", GL_R32UI};
+    gl::Table table_{"guiding tables"};
     bool isActive_ = false;
     uint patches_ = 0;
     uint nextChange_ = 0;

@@ -14,7 +14,8 @@ float firstCellSide(const gpu::FrameBlock& frame) {
     return pixels * 2 * frame.halfHeight / static_cast<float>(frame.filmSize.y);
 }
 
-// Turned and shifted by a Kronecker sequence in seven dimensions, so that any run of passes covers them evenly.
+// Rotates and shifts the grid for each pass, so that its cells leave no pattern. The seven numbers come from a
+// Kronecker sequence, which covers all orientations evenly over any run of passes.
 void layGrid(int sample, gpu::FrameBlock& frame) {
     constexpr std::array primes{2, 3, 5, 7, 11, 13, 17};
     std::array<float, primes.size()> u{};
@@ -32,8 +33,9 @@ void layGrid(int sample, gpu::FrameBlock& frame) {
     frame.cellSide = frame.cellShrinking * firstCellSide(frame);
 }
 
-// A path that finds a highlight adds about 1 / (4 alpha^2) times the light's irradiance, and a photon the casters' area
-// over that of as many cells as there are photons. Photons take over where theirs is the smaller step by four times.
+// The roughness below which a metal's caustics are left to photons. A camera path that finds the highlight adds about
+// 1 / (4 alpha^2) times the light's irradiance. A photon adds the casters' area, divided by the number of photons and
+// by a cell's area. Photons take over where their contribution is a quarter of the path's, which means less noise.
 float maxCasterRoughness(float area, double photons, const gpu::FrameBlock& frame) {
     const double cell = firstCellSide(frame);
     return std::min(static_cast<float>(std::pow(photons * cell * cell / (16 * area), 0.25)), roughestGlossyCaster);
@@ -41,7 +43,7 @@ float maxCasterRoughness(float area, double photons, const gpu::FrameBlock& fram
 
 }  // namespace
 
-// By the whole film, so that its tiles agree.
+// The number of photons goes by the whole film and not by the region, so that the tiles of a picture agree.
 void PhotonMap::restart(const PackedCasters& casters, gpu::FrameBlock& frame) {
     constexpr double pixelsAPhoton = 4;
     constexpr float unitsAPhoton = 256;
@@ -58,11 +60,6 @@ void PhotonMap::restart(const PackedCasters& casters, gpu::FrameBlock& frame) {
     sample_ = -1;
     nextPatch_ = 0;
     pace.expectAnotherScene();
-}
-
-void PhotonMap::bind() const {
-    cells_.bindImage(IMAGE_PHOTONS);
-    cells_.bind();
 }
 
 void PhotonMap::turnTo(int sample, gpu::FrameBlock& frame) {

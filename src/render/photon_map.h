@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/gpu.h"
-#include "gl/buffer.h"
+#include "gl/dispatch.h"
 #include "pack/casters.h"
 #include "render/pace.h"
 
@@ -12,12 +12,13 @@ class PhotonMap {
 public:
     explicit PhotonMap(Pace initial) : pace(initial) {}
 
-    // Sets the frame's members. With no casters there are no photons.
+    // Decides how many photons each pass takes, and sets the frame's members for them. With no casters there are none.
     void restart(const PackedCasters& casters, gpu::FrameBlock& frame);
     bool isActive() const { return patches_ > 0; }
-    void bind() const;
+    void addTo(gl::Bindings& bindings) const { bindings.writes("photonCells", cells_).reads("photonTable", cells_); }
 
-    // Empties the table and lays the frame's grid anew, unless it is of this sample of the sequence.
+    // Empties the table and orients the frame's grid for this sample of the sequence, unless it is for that one
+    // already.
     void turnTo(int sample, gpu::FrameBlock& frame);
     uint nextPatch() const { return nextPatch_; }
     uint patchesLeft() const { return patches_ - nextPatch_; }
@@ -26,7 +27,7 @@ public:
     Pace pace;
 
 private:
-    gl::Table cells_{"photons", UNIT_PHOTONS, GL_R32UI};
+    gl::Table cells_{"photons", GL_R32UI};
     int sample_ = -1;
     uint patches_ = 0;
     uint nextPatch_ = 0;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "gl/program.h"
 #include "render/layers.h"
 #include "scene/scene.h"
 
@@ -12,8 +11,8 @@ enum class View { Picture, Albedo, Normals, Depth, Noise, Cost };
 struct Inspection {
     View view = View::Picture;
     std::optional<size_t> outlined;         // an owner, as in Placement
-    uvec2 outlinedParts{0, Model::noPart};  // from the first to after the last, counting from 1
-    bool composes = false;                  // the picture is Layer::Light, which no Darkroom has finished
+    uvec2 outlinedParts{0, Model::noPart};  // the range of that owner's parts, counted from 1
+    bool composes = false;                  // whether the picture is the bare light, which still needs its matte
     vec2 markedDepths{0};
     float typicalDepth = 1;
 
@@ -31,7 +30,7 @@ public:
     ByteImage develop(const gl::Texture& picture, const Film& film);
 
 private:
-    void use(std::string_view shader, const gl::Texture& picture, const Film& film);
+    void drawWith(std::string_view shader, gl::Bindings bindings, const gl::Texture& picture, const Film& film);
 
     std::map<std::string_view, gl::Program> programs_;
     gl::VertexArray noAttributes_;

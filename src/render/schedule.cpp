@@ -26,6 +26,18 @@ std::optional<Schedule> knownSchedule(const gl::Device& device) {
     return std::nullopt;
 }
 
+// Where the choice cannot be stored, every run would pay for the trial again, so there is none. What is stored to find
+// that out names no schedule, so a trial that is interrupted decides nothing.
+Schedule chooseSchedule(const gl::Device& device, const std::function<double(Schedule, double seconds)>& measure) {
+    constexpr double trialSeconds = 0.4;
+    if (!cache::write("schedules", scheduleKey(device), "undecided")) return Schedule::Single;
+    const double wavefrontRate = measure(Schedule::Wavefront, trialSeconds);
+    const Schedule faster =
+        wavefrontRate > measure(Schedule::Single, trialSeconds) ? Schedule::Wavefront : Schedule::Single;
+    rememberSchedule(device, faster);
+    return faster;
+}
+
 bool rememberSchedule(const gl::Device& device, Schedule schedule) {
     return cache::write("schedules", scheduleKey(device), nameOf(schedule));
 }

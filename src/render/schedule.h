@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <string_view>
 
@@ -16,6 +17,8 @@ std::string_view nameOf(Schedule schedule);
 
 // What LUCIDA_SCHEDULE names, or else what was measured to be faster on this device and driver.
 std::optional<Schedule> knownSchedule(const gl::Device& device);
+// Times both schedules with `measure`, which gives samples a second, and remembers the faster one.
+Schedule chooseSchedule(const gl::Device& device, const std::function<double(Schedule, double seconds)>& measure);
 // Returns whether it could be stored.
 bool rememberSchedule(const gl::Device& device, Schedule schedule);
 

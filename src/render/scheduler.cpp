@@ -3,7 +3,7 @@
 namespace lucida {
 namespace {
 
-constexpr uint mostSlots = 1 << 19;  // of the wavefront; twice the lanes of the largest GPUs
+constexpr uint mostSlots = 1 << 19;  // paths in flight in a wavefront: twice the lanes of the largest GPUs
 constexpr int roundsAtOnce = 4;
 constexpr std::string_view wavefront = "schedule/wavefront.comp";
 
@@ -33,30 +33,30 @@ bool Scheduler::isPrepared(Plan plan) const {
                                [&](const Kernel& kernel) { return kernels_.has(kernel); });
 }
 
-void Scheduler::run(Plan plan, uint patches) {
-    if (plan.schedule == Schedule::Wavefront) return runWavefront(plan, patches);
-    kernels_.get(kernelsOf(plan, kernels_.features())[0]).dispatch(groupsOfSingle(kernels_.device(), patches));
+void Scheduler::run(Plan plan, uint patches, const gl::Bindings& bindings) {
+    if (plan.schedule == Schedule::Wavefront) return runWavefront(plan, patches, bindings);
+    gl::dispatch(kernels_.get(kernelsOf(plan, kernels_.features())[0]), bindings,
+                 {groupsOfSingle(kernels_.device(), patches), 1, 1});
 }
 
-void Scheduler::bindPaths(const gl::Program& kernel, size_t count) {
+void Scheduler::reservePaths(const gl::Program& kernel, size_t count) {
     const size_t bytes = kernel.storageBlockSize("PathBuffer") * count;
     if (paths_.size() < bytes) paths_.allocate(bytes);
-    paths_.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_PATHS);
 }
 
 // How many rounds it takes is known only on the device. The host looks at the queues as they were some rounds ago,
 // so the device never waits for it, and the few rounds too many dispatch no groups.
-void Scheduler::runWavefront(Plan plan, uint patches) {
+void Scheduler::runWavefront(Plan plan, uint patches, gl::Bindings bindings) {
     const gl::Device& device = kernels_.device();
     const std::vector<Kernel> stages = kernelsOf(plan, kernels_.features());
     const gl::Program& start = kernels_.get(stages.back());
     const auto slots = static_cast<uint>(std::clamp<size_t>(
         std::min(patches * gpu::PATCH_PIXELS, mostSlots), 1,
         std::min<size_t>(device.storageBytes / start.storageBlockSize("PathBuffer"), 65535 * groupSize(device))));
-    bindPaths(start, slots);
+    reservePaths(start, slots);
     const size_t queueBytes = sizeof(Queues) + sizeof(uint) * QUEUE_COUNT * slots;
     if (queues_.size() < queueBytes) queues_.allocate(queueBytes);
-    queues_.bind(GL_SHADER_STORAGE_BUFFER, STORAGE_QUEUES);
+    bindings.writes("PathBuffer", paths_).writes("QueueBuffer", queues_).constant("slots", slots);
     if (emptyQueues_.size() == 0) {
         Queues empty{};
         empty.fill({0, 1, 1, 0});
@@ -65,14 +65,13 @@ void Scheduler::runWavefront(Plan plan, uint patches) {
     queues_.copyFrom(emptyQueues_, sizeof(Queues));
 
     for (const Kernel& stage : stages) {
-        glProgramUniform1ui(kernels_.get(stage).id(), 0, slots);
-        if (patches == 0) kernels_.get(stage).dispatch(1);
+        if (patches == 0) gl::dispatch(kernels_.get(stage), bindings, uvec3(1));
     }
-    start.dispatch((slots + groupSize(device) - 1) / groupSize(device));
+    gl::dispatch(start, bindings, {(slots + groupSize(device) - 1) / groupSize(device), 1, 1});
     for (bool isFirst = true;; isFirst = false) {
         for (size_t i = 0; i < roundsAtOnce * (stages.size() - 1); ++i) {
             const Kernel& stage = stages[i % (stages.size() - 1)];
-            kernels_.get(stage).dispatchIndirect(queues_.id(), stage.queue * sizeof(gpu::Queue));
+            gl::dispatchIndirect(kernels_.get(stage), bindings, queues_, stage.queue * sizeof(gpu::Queue));
             queues_.copyFrom(emptyQueues_, sizeof(gpu::Queue), 0, stage.queue * sizeof(gpu::Queue));
         }
         std::swap(lateQueues_[0], lateQueues_[1]);
@@ -82,11 +81,11 @@ void Scheduler::runWavefront(Plan plan, uint patches) {
     }
 }
 
-void Scheduler::resume(bool isGuided, uint patches, bool isStarting) {
+void Scheduler::resume(bool isGuided, uint patches, bool isStarting, gl::Bindings bindings) {
     const gl::Program& kernel = kernels_.get({"schedule/resume.comp", isGuided});
-    bindPaths(kernel, mostResumed * gpu::PATCH_PIXELS);
-    glProgramUniform1i(kernel.id(), 0, isStarting ? GL_TRUE : GL_FALSE);
-    kernel.dispatch(patches * gpu::PATCH_PIXELS / groupSize(kernels_.device()));
+    reservePaths(kernel, mostResumed * gpu::PATCH_PIXELS);
+    gl::dispatch(kernel, bindings.writes("PathBuffer", paths_).constant("starting", isStarting),
+                 {patches * gpu::PATCH_PIXELS / groupSize(kernels_.device()), 1, 1});
 }
 
 }  // namespace lucida

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "gl/buffer.h"
+#include "gl/dispatch.h"
 #include "render/kernels.h"
 #include "render/schedule.h"
 
 namespace lucida {
 
-// The host's side of shaders/schedule/: it issues the dispatches of a job. The caller binds the scene, the film and
-// the frame's block, which says what the job is.
+// The host's side of shaders/schedule/: it issues the dispatches of a job. The caller's bindings hold the scene,
+// the film and the frame's block, which says what the job is.
 class Scheduler {
 public:
     struct Plan {
@@ -18,19 +18,20 @@ public:
 
     explicit Scheduler(Kernels& kernels) : kernels_(kernels) {}
 
-    // Those of a wavefront in the order of a round, and then its start.
+    // For a wavefront, these are its stages in the order in which they run, followed by the kernel that starts the
+    // paths.
     static std::vector<Kernel> kernelsOf(Plan plan, const Features& features);
     bool isPrepared(Plan plan) const;
     // Returns once all of the job has been issued. With no patches, it only makes the driver compile the kernels.
-    void run(Plan plan, uint patches);
+    void run(Plan plan, uint patches, const gl::Bindings& bindings);
 
-    // One bounded step of schedule/resume.comp, on at most so many patches.
+    // Runs one bounded step of schedule/resume.comp, on at most `mostResumed` patches.
     static constexpr uint mostResumed = 16;
-    void resume(bool isGuided, uint patches, bool isStarting);
+    void resume(bool isGuided, uint patches, bool isStarting, gl::Bindings bindings);
 
 private:
-    void runWavefront(Plan plan, uint patches);
-    void bindPaths(const gl::Program& kernel, size_t count);
+    void runWavefront(Plan plan, uint patches, gl::Bindings bindings);
+    void reservePaths(const gl::Program& kernel, size_t count);
 
     Kernels& kernels_;
     gl::Buffer paths_;

@@ -106,7 +106,7 @@ void Viewer::takeNews() {
     }
     if (news.isAnotherScene || news.hasRenumbered) bench_.selection.reset();
     if (news.addedObject) bench_.select(*news.addedObject);
-    if (news.trees) bench_.viewport->learnFrom(*news.trees);
+    if (news.trees) bench_.viewport->adoptTrees(*news.trees);
     if (news.hasLoaded) window_->wake();
 }
 

@@ -30,7 +30,7 @@ public:
     void advanceStill();
     // Into the lower left corner of the window.
     void draw();
-    void learnFrom(const MeshLibrary& trees) { renderer_->learnFrom(trees); }
+    void adoptTrees(const MeshLibrary& trees) { renderer_->adoptTrees(trees); }
 
     // Positions run from (0, 0) at the top left to (1, 1).
     std::optional<Pick> pick(vec2 position);

@@ -91,5 +91,38 @@ TEST_F(Drivers, ASkyOrATextureThatCannotBeAllocatedIsHalved) {
     EXPECT_TRUE(contains(warnings[0] + warnings[1], {"textures were reduced", "to 1024 x 4"}));
 }
 
+// llvmpipe finishes each dispatch at once, so a missing barrier would show only on a GPU. This watches the calls
+// instead.
+TEST_F(Drivers, ABarrierComesBeforeEachUseOfWhatAShaderWroteAndBeforeNothingElse) {
+    static GLbitfield barriers = 0;
+    static const auto own = glMemoryBarrier;
+    const Replacement watching(glMemoryBarrier, [](GLbitfield bits) {
+        barriers |= bits;
+        own(bits);
+    });
+    const auto barriersOf = [](const std::function<void()>& work) {
+        barriers = 0;
+        work();
+        return barriers;
+    };
+    const gl::Program copy(R"(layout(local_size_x = 1) in;
+        uniform sampler2D source;
+        layout(rgba32f) uniform writeonly image2D target;
+        uniform float gain;
+        void main() { imageStore(target, ivec2(0), gain * texelFetch(source, ivec2(0), 0)); })");
+    gl::Texture first(GL_RGBA32F, 1, 1);
+    const gl::Texture array(GL_TEXTURE_2D_ARRAY, GL_RGBA32F, {1, 1, 2});
+    const gl::Texture second = array.viewOfSlice(1);
+    const auto triple = [&](const gl::Texture& from, const gl::Texture& to) {
+        gl::dispatch(copy, gl::Bindings().reads("source", from).writes("target", to).constant("gain", 3.0F), uvec3(1));
+    };
+    EXPECT_EQ(barriersOf([&] { first.fill(vec4(1)); }), 0);
+    EXPECT_EQ(barriersOf([&] { triple(first, second); }), GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+    EXPECT_EQ(barriersOf([&] { triple(array.viewOfSlice(1), first); }),
+              GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT);
+    EXPECT_EQ(barriersOf([&] { EXPECT_EQ(first.read<vec4>().at(0, 0), vec4(9)); }), GL_TEXTURE_UPDATE_BARRIER_BIT);
+    EXPECT_EQ(barriersOf([&] { EXPECT_EQ(second.readPixel({0, 0}), vec4(3)); }), GL_FRAMEBUFFER_BARRIER_BIT);
+}
+
 }  // namespace
 }  // namespace lucida::test

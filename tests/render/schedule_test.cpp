@@ -1,3 +1,6 @@
+#include <thread>
+
+#include "core/progress.h"
 #include "support/gpu.h"
 
 namespace lucida::test {
@@ -87,7 +90,42 @@ TEST_F(Schedules, AreTimedOnTheFirstLargePictureAndTheChoiceIsKeptForThatDriver)
     rememberSchedule(updated, Schedule::Wavefront);
     EXPECT_EQ(Renderer(updated).schedule(), Schedule::Wavefront);
     const Variable misspelt("LUCIDA_SCHEDULE", "wavefont");
-    EXPECT_TRUE(contains(errorOf([] { return Renderer(); }), {"LUCIDA_SCHEDULE", "wavefront"}));
+    EXPECT_TRUE(contains(errorOf([] { const Renderer refused; }), {"LUCIDA_SCHEDULE", "wavefront"}));
+}
+
+// The driver is made to dawdle in the kernels of one schedule, and then of the other.
+TEST_F(Schedules, TheOneThatIsMeasuredToBeFasterIsChosen) {
+    static const auto own = glUseProgram;
+    static Schedule slow;
+    const Replacement dawdling(glUseProgram, [](GLuint program) {
+        const bool isWavefront = glGetUniformLocation(program, "slots") >= 0;
+        if (isWavefront == (slow == Schedule::Wavefront))
+            std::this_thread::sleep_for(std::chrono::milliseconds(isWavefront ? 20 : 500));
+        own(program);
+    });
+    const Variable unforced("LUCIDA_SCHEDULE", "");
+    Scene scene = sceneOf(headOn(R"("sky": {"color": 1}, "render": {"guiding": false})"));
+    scene.film.width = scene.film.height = 512;
+    for (const Schedule schedule : schedules) {
+        const Folder folder;
+        const Variable cache("XDG_CACHE_HOME", utf8(folder.path()));
+        slow = schedule;
+        Renderer renderer;
+        imageOf(renderer, scene, 0);
+        renderer.prepare();
+        EXPECT_NE(renderer.schedule(), slow);
+        EXPECT_EQ(knownSchedule(renderer.device()), renderer.schedule());
+    }
+}
+
+TEST_F(Schedules, ATrialThatIsInterruptedDecidesNothing) {
+    const Folder folder;
+    const Variable cache("XDG_CACHE_HOME", utf8(folder.path()));
+    const Variable unforced("LUCIDA_SCHEDULE", "");
+    EXPECT_THROW(
+        chooseSchedule(gl::currentDevice(), [](Schedule /*each*/, double /*seconds*/) -> double { throw Cancelled(); }),
+        Cancelled);
+    EXPECT_FALSE(knownSchedule(gl::currentDevice()));
 }
 
 TEST(Pace, AViewOfTheSkyIsNoPromiseForTheNext) {

@@ -14,8 +14,8 @@ constexpr uint sampleCount = 100'000;
 const std::string snippetHead = R"(
 #include "math/sequence.glsl"
 layout(local_size_x = 8) in;
-layout(std430, binding = 6) readonly buffer Inputs { vec4 inputs[]; };
-layout(std430, binding = 7) writeonly buffer Outputs { vec4 outputs[]; };
+layout(std430) readonly buffer Inputs { vec4 inputs[]; };
+layout(std430) writeonly buffer Outputs { vec4 outputs[]; };
 vec3 random3(uint i) { return vec3(unitFloat(hash(3u * i)), unitFloat(hash(3u * i + 1u)), unitFloat(hash(3u * i + 2u))); }
 )";
 
@@ -38,9 +38,7 @@ BoundScene::BoundScene(const Scene& scene) {
     Warnings warnings;
     scene_.update(scene, warnings);
     scene_.prepare();
-    scene_.bind();
     frame_.store(packFrame(scene));
-    frame_.bind(GL_UNIFORM_BUFFER, BLOCK_FRAME);
     needs_ = scene_.needs();
     needs_.include({featuresOf(packFrame(scene))});
 }
@@ -55,9 +53,8 @@ std::vector<vec4> Snippet::run(uint count, const std::vector<vec4>& inputs) cons
     gl::Buffer out;
     in.assign(std::span(inputs));
     out.allocate(8 * sizeof(vec4) * groups);
-    in.bind(GL_SHADER_STORAGE_BUFFER, 6);
-    out.bind(GL_SHADER_STORAGE_BUFFER, 7);
-    program_.dispatch(groups);
+    gl::Bindings bindings = BoundScene::current != nullptr ? BoundScene::current->bindings() : gl::Bindings();
+    gl::dispatch(program_, bindings.reads("Inputs", in).writes("Outputs", out), {groups, 1, 1});
     std::vector<vec4> outputs(count);
     out.read(std::as_writable_bytes(std::span(outputs)));
     gl::checkErrors("running a snippet");

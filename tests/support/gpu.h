@@ -11,16 +11,24 @@ class GpuTest : public testing::Test {
     gl::HeadlessContext context_;
 };
 
-// Puts a scene where the production shaders look for it.
+// While it lives, snippets find this scene where the production shaders look for it.
 class BoundScene {
 public:
     explicit BoundScene(const Scene& scene);
+    BoundScene(const BoundScene&) = delete;
+    BoundScene& operator=(const BoundScene&) = delete;
+    ~BoundScene() { current = outer_; }
+
     const KernelOptions& needs() const { return needs_; }
+    gl::Bindings bindings() const { return scene_.bindings().reads("FrameUniforms", frame_); }
+
+    static inline const BoundScene* current = nullptr;
 
 private:
     DeviceScene scene_{gl::currentDevice()};
     gl::Buffer frame_;
     KernelOptions needs_;
+    const BoundScene* outer_ = std::exchange(current, this);
 };
 
 // Runs GLSL around the production includes. The code defines `vec4 test(uint i)` and may read `inputs[]`.

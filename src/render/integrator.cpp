@@ -1,0 +1,192 @@
+#include "render/integrator.h"
+
+#include "core/progress.h"
+#include "core/stopwatch.h"
+#include "pack/frame.h"
+
+namespace lucida {
+
+Integrator::Integrator(const DeviceScene& scene, Kernels& kernels, Layers& layers, Jobs& jobs)
+    : scene_(scene), kernels_(kernels), layers_(layers), jobs_(jobs) {}
+
+void Integrator::pose(const gpu::FrameBlock& frame, const RenderSettings& settings) {
+    frame_ = frame;
+    frame_.eyeInterior = scene_.interiorAt(frame_.eye);
+    const bool wantsPhotons = settings.caustics && frame_.maxBounces > 0 &&
+                              (settings.sampling == Sampling::Mis || settings.compare == Sampling::Mis);
+    photons_.restart(wantsPhotons ? scene_.casters() : PackedCasters(), frame_);
+    kernels_.include(scene_.needs());
+    kernels_.include({featuresOf(frame_).add(gpu::FEATURE_CAUSTICS, photons_.isActive())});
+}
+
+void Integrator::restart(const RenderSettings& settings, int firstSample) {
+    patches_.restart(frame_.size, settings.noise);
+    guide_.restart(settings.guiding && settings.sampling == Sampling::Mis && !settings.compare && frame_.maxBounces > 0,
+                   patches_.count());
+    firstSample_ = firstSample;
+    nextPatch_ = 0;
+    passesSeenByGuide_ = 0;
+}
+
+bool Integrator::isPrepared(Schedule schedule) const {
+    return guide_.isPrepared() && scheduler_.isPrepared(pathPlan(schedule)) &&
+           (!photons_.isActive() || scheduler_.isPrepared({schedule, false, true}));
+}
+
+void Integrator::prepare(Schedule schedule) {
+    guide_.prepare();
+    warmUp(pathPlan(schedule));
+    if (photons_.isActive()) warmUp({schedule, false, true});
+}
+
+// A driver may compile only at first use, so each new kernel gets a dispatch that does no work.
+void Integrator::warmUp(Scheduler::Plan plan) {
+    if (!scheduler_.isPrepared(plan)) run(plan, frameOfJob(patches_.count(), 0, 1));
+}
+
+gpu::FrameBlock Integrator::frameOfJob(uint firstPatch, uint patches, uint passes) const {
+    gpu::FrameBlock frame = frame_;
+    frame.firstPatch = firstPatch;
+    frame.patches = patches;
+    frame.passes = passes;
+    return frame;
+}
+
+void Integrator::issue(gpu::FrameBlock frame, LayerGroup written, const Jobs::Work& work, Meter::Reader reader) {
+    gl::Bindings bindings = scene_.bindings();
+    bindings.writes("accumulation", layers_[Layer::Light]).writes("layers", layers_.array(written));
+    patches_.addTo(bindings);
+    guide_.addTo(frame, bindings);
+    photons_.addTo(bindings);
+    jobs_.issue(frame, std::move(bindings), work, std::move(reader));
+}
+
+void Integrator::run(Scheduler::Plan plan, const gpu::FrameBlock& frame, Meter::Reader reader) {
+    issue(
+        frame, LayerGroup::PathParts,
+        [&](const gl::Bindings& bindings) { scheduler_.run(plan, frame.patches, bindings); }, std::move(reader));
+}
+
+Meter::Reader Integrator::pathReader(double work) {
+    return jobs_.counted(
+        [this](const Meter::Reading& reading) {
+            guide_.note(reading.counters);
+            wasCutShort_ = reading.counters.unfinished > 0;
+        },
+        work);
+}
+
+// A job may hold several passes only if the host has nothing to do between them.
+uint Integrator::passesOfNextJob(double work, int mostPasses) const {
+    if (kernels_.device().takesSoftwareKernels || nextPatch_ > 0 || guide_.isTraining() || photons_.isActive())
+        return 1;
+    const int untilCheck = Patches::nextCheck(jobs_.progress.samples) - jobs_.progress.samples;
+    return std::clamp<uint>(std::min({static_cast<int>(work / patches_.count()), mostPasses, untilCheck}), 1,
+                            gpu::MOST_PASSES);
+}
+
+bool Integrator::tracePhotonsOf(Schedule schedule, int sample, double seconds) {
+    photons_.turnTo(sample, frame_);
+    const uint patches = std::min(photons_.patchesLeft(), static_cast<uint>(photons_.pace.affordable(seconds)));
+    if (patches == 0) return true;
+    gpu::FrameBlock frame = frameOfJob(photons_.nextPatch(), patches, 1);
+    frame.firstSample = sample;
+    run({schedule, false, true}, frame, jobs_.counted([this, patches](const Meter::Reading& reading) {
+        photons_.pace.note(reading.seconds, patches, reading.counters.rays, true);
+        jobs_.progress.discarded += reading.counters.unfinished;
+    }));
+    photons_.advance(patches);
+    return photons_.patchesLeft() == 0;
+}
+
+// A render that starts later in the sequence first repeats the samples that train the guide, and throws their light
+// away. It then guides exactly as a render from the start does, so that checkpoints and parts add up to the same
+// picture.
+int Integrator::trace(Schedule schedule, double seconds, int mostPasses) {
+    const int wanted = firstSample_ + jobs_.progress.samples;
+    const bool onlyTrains = guide_.isTraining() && passesSeenByGuide_ < wanted;
+    const int sample = onlyTrains ? passesSeenByGuide_ : wanted;
+    if (!tracePhotonsOf(schedule, sample, seconds)) return 0;
+
+    const double work = jobs_.pace.affordable(seconds);
+    const uint patches =
+        std::min({patches_.count() - nextPatch_, guide_.patchesUntilChange(), static_cast<uint>(work)});
+    gpu::FrameBlock frame = frameOfJob(nextPatch_, patches, passesOfNextJob(work, mostPasses));
+    frame.discardsLight = onlyTrains ? 1 : 0;
+    frame.samplesTaken = jobs_.progress.samples;
+    frame.firstSample = sample;
+    run(pathPlan(schedule), frame, pathReader(patches * frame.passes));
+    if (wasCutShort_ && !onlyTrains) finishInSteps(frame);
+    if (patches == guide_.patchesUntilChange()) jobs_.settle();
+    guide_.advance(patches);
+
+    nextPatch_ += patches;
+    if (nextPatch_ < patches_.count() && (!onlyTrains || guide_.isTraining())) return 0;
+    nextPatch_ = 0;
+    ++passesSeenByGuide_;
+    if (onlyTrains) return 0;
+    endPasses(static_cast<int>(frame.passes));
+    return static_cast<int>(frame.passes);
+}
+
+// Makes up the samples that a driver has left out of a job by cutting its loops short.
+void Integrator::finishInSteps(const gpu::FrameBlock& job) {
+    for (uint pass = 0; pass < job.passes; ++pass) {
+        for (uint done = 0; done < job.patches; done += Scheduler::mostResumed) {
+            gpu::FrameBlock step =
+                frameOfJob(job.firstPatch + done, std::min(Scheduler::mostResumed, job.patches - done), 1);
+            step.firstSample = job.firstSample + pass;
+            step.samplesTaken = job.samplesTaken + pass;
+            for (bool isStarting = true; isStarting || wasCutShort_; isStarting = false) {
+                const auto resume = [&](const gl::Bindings& bindings) {
+                    scheduler_.resume(guide_.isActive(), step.patches, isStarting, bindings);
+                };
+                issue(step, LayerGroup::PathParts, resume, pathReader(0));
+            }
+        }
+    }
+    jobs_.progress.resumed += job.patches;
+}
+
+void Integrator::endPasses(int count) {
+    jobs_.progress.samples += count;
+    gl::Bindings film;
+    film.reads("accumulation", layers_[Layer::Light]).reads("FrameUniforms", jobs_.frameUniforms());
+    patches_.addTo(film);
+    patches_.retireConverged(jobs_.progress.samples, film);
+}
+
+// Only the later half of the time counts: by then jobs have their full size, and a GPU its full clock.
+double Integrator::measure(Schedule schedule, double seconds) {
+    warmUp({schedule});
+    jobs_.settle();
+    Pace pace = jobs_.pace;
+    const Stopwatch stopwatch;
+    double timedSamples = 0;
+    double timedSeconds = 0;
+    for (uint first = 0, pass = 0; stopwatch.seconds() < seconds || timedSeconds == 0;) {
+        throwIfCancelled();
+        const double work = pace.affordable(seconds / 4);
+        const uint patches = std::min(patches_.count() - first, static_cast<uint>(work));
+        const uint passes = kernels_.device().takesSoftwareKernels
+                                ? 1
+                                : std::clamp(static_cast<uint>(work / patches_.count()), 1U, gpu::MOST_PASSES);
+        gpu::FrameBlock frame = frameOfJob(first, patches, passes);
+        frame.discardsLight = 1;
+        frame.firstSample = pass;
+        const Stopwatch job;
+        std::uint64_t rays = 0;
+        run({schedule}, frame, [&](const Meter::Reading& reading) { rays = reading.counters.rays; });
+        jobs_.settle();
+        pace.note(job.seconds(), patches * passes, rays, true);
+        if (stopwatch.seconds() > seconds / 2) {
+            timedSamples += patches * passes * gpu::PATCH_PIXELS;
+            timedSeconds += job.seconds();
+        }
+        first = (first + patches) % patches_.count();
+        pass += passes;
+    }
+    return timedSamples / timedSeconds;
+}
+
+}  // namespace lucida

@@ -1,0 +1,83 @@
+#include "render/layer_kernels.h"
+
+#include "core/stopwatch.h"
+
+namespace lucida {
+
+void LayerKernels::want(LayerGroup group, int mostSamples, bool isOnCall) {
+    Producer& producer = producerOf(group);
+    producer.mostSamples = mostSamples;
+    producer.isWanted = mostSamples > 0 || isOnCall;
+    if (producer.isWanted) layers_.keep(group, slicesIn(group));
+}
+
+void LayerKernels::restart() {
+    for (Producer& producer : producers_) producer.samples = producer.nextRow = 0;
+}
+
+void LayerKernels::resume(const LayerPixels& saved) {
+    for (const auto& [layer, pixels] : saved) {
+        const auto producer = std::ranges::find(producers_, rowOf(layer).group, &Producer::group);
+        if (producer != producers_.end() && rowOf(layer).countsSamples)
+            producer->samples = static_cast<int>(std::ranges::min(pixels.pixels, {}, &vec4::a).a);
+    }
+}
+
+bool LayerKernels::isPrepared() const {
+    return std::ranges::all_of(producers_,
+                               [&](const Producer& each) { return !each.isWanted || kernels_.has({each.shader}); });
+}
+
+// A driver may compile only at first use, so each new kernel is dispatched on a row below the picture.
+void LayerKernels::prepare() {
+    for (const Producer& producer : producers_) {
+        if (producer.isWanted && !kernels_.has({producer.shader})) traceRows(producer, layers_.size().y, 1);
+    }
+}
+
+bool LayerKernels::advance(Schedule schedule, int samples, double seconds) {
+    constexpr int rowsAtOnce = 8;  // the most that a work group covers
+    const Stopwatch total;
+    const ivec2 size = layers_.size();
+    bool isFirstJob = true;
+    for (Producer& producer : producers_) {
+        while (producer.samples < std::min(samples, producer.mostSamples)) {
+            if (!std::exchange(isFirstJob, false) && total.seconds() >= seconds) return false;
+            // Caustics on a shadow catcher come from the photons of the same pass.
+            if (producer.group == LayerGroup::Matte &&
+                !integrator_.tracePhotons(schedule, producer.samples, seconds - total.seconds()))
+                continue;
+            const double rows = jobs_.pace.affordable(seconds - total.seconds()) * gpu::PATCH_PIXELS / size.x;
+            const int count = std::min(static_cast<int>(rows / rowsAtOnce + 1) * rowsAtOnce, size.y - producer.nextRow);
+            traceRows(producer, producer.nextRow, count);
+            producer.nextRow = (producer.nextRow + count) % size.y;
+            if (producer.nextRow == 0) ++producer.samples;
+        }
+    }
+    return true;
+}
+
+void LayerKernels::traceRows(const Producer& producer, int first, int count) {
+    layers_.keep(producer.group, slicesIn(producer.group));
+    gpu::FrameBlock frame = integrator_.frame();
+    frame.samplesTaken = producer.samples;
+    frame.firstSample = integrator_.firstSample() + producer.samples;
+    frame.firstPatch = first;
+    const uvec2 shape = groupShape(kernels_.device());
+    const uvec3 groups((uvec2(frame.size.x, count) + shape - 1U) / shape, 1);
+    const gl::Program& kernel = kernels_.get({producer.shader});
+    integrator_.issue(
+        frame, producer.group, [&](const gl::Bindings& bindings) { gl::dispatch(kernel, bindings, groups); },
+        [this](const Meter::Reading& reading) { jobs_.progress.discarded += reading.counters.discarded; });
+}
+
+std::optional<Pick> LayerKernels::pick(ivec2 pixel) {
+    traceRows(producerOf(LayerGroup::FirstHit), pixel.y, 1);
+    const vec4 found = layers_[Layer::Identity].readPixel(pixel);
+    if (found.x == 0) return std::nullopt;
+    const vec4 facing = layers_[Layer::Facing].readPixel(pixel);
+    return Pick{static_cast<size_t>(found.x) - 1, static_cast<uint>(facing.w), found.y, static_cast<uint>(found.z) - 1,
+                facing};
+}
+
+}  // namespace lucida

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "render/integrator.h"
+
+namespace lucida {
+
+// What a point of the picture shows.
+struct Pick {
+    size_t owner = 0;        // as in Placement
+    uint modelMaterial = 0;  // its place among the model's materials
+    float depth = 0;         // along the view axis
+    uint part = Model::noPart;
+    vec3 normal{0};
+};
+
+// Renders the groups of layers that have kernels of their own. They go row by row, and keep their own count of samples,
+// so a group that is asked for late can catch up with the light without restarting it.
+class LayerKernels {
+public:
+    // All of these must outlive it.
+    LayerKernels(Integrator& integrator, Kernels& kernels, Layers& layers, Jobs& jobs)
+        : integrator_(integrator), kernels_(kernels), layers_(layers), jobs_(jobs) {}
+
+    // The group takes samples until it has this many. With `isOnCall` its kernel is compiled even if it takes none.
+    void want(LayerGroup group, int mostSamples, bool isOnCall = false);
+    void restart();
+    // Goes on from the counts of samples in saved layers.
+    void resume(const LayerPixels& saved);
+
+    bool isPrepared() const;
+    void prepare();
+
+    // Works for about `seconds`. Returns whether each group has `samples`, or all that it is to take.
+    bool advance(Schedule schedule, int samples, double seconds);
+    // Returns nothing for the sky.
+    std::optional<Pick> pick(ivec2 pixel);
+
+private:
+    struct Producer {
+        std::string_view shader;
+        LayerGroup group;
+        int mostSamples = 0;
+        bool isWanted = false;
+        int samples = 0;
+        int nextRow = 0;
+    };
+
+    Producer& producerOf(LayerGroup group) { return *std::ranges::find(producers_, group, &Producer::group); }
+    void traceRows(const Producer& producer, int first, int count);
+
+    Integrator& integrator_;
+    Kernels& kernels_;
+    Layers& layers_;
+    Jobs& jobs_;
+    std::array<Producer, 3> producers_{{{"kernels/identity.comp", LayerGroup::FirstHit},
+                                        {"kernels/surfaces.comp", LayerGroup::Surface},
+                                        {"kernels/matte.comp", LayerGroup::Matte}}};
+};
+
+}  // namespace lucida
