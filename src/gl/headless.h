@@ -30,10 +30,6 @@ public:
     // That it had to fall back on a software driver, and why.
     const Warnings& warnings() const { return warnings_; }
 
-    // For moving it from one thread to another.
-    void release() const;
-    void makeCurrent() const;
-
     // Opens each device in turn, so call it while no context is in use.
     static std::vector<std::string> deviceNames();
 

@@ -133,19 +133,9 @@ void HeadlessContext::open(void* display) {
 // The display stays initialised: it is shared with any other context of this process.
 void HeadlessContext::close() {
     if (context_ == nullptr) return;
-    release();
-    eglDestroyContext(display_, std::exchange(context_, nullptr));
-}
-
-void HeadlessContext::release() const {
     eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglReleaseThread();
-}
-
-void HeadlessContext::makeCurrent() const {
-    eglBindAPI(EGL_OPENGL_API);
-    if (eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_FALSE)
-        throw Error("the OpenGL context is lost (EGL error {:#x})", eglGetError());
+    eglDestroyContext(display_, std::exchange(context_, nullptr));
 }
 
 std::vector<std::string> HeadlessContext::deviceNames() {

@@ -92,12 +92,16 @@ void HeadlessContext::open(void* display) {
     const PIXELFORMATDESCRIPTOR format{
         .nSize = sizeof format, .nVersion = 1, .dwFlags = PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL, .cColorBits = 24};
     SetPixelFormat(surface, ChoosePixelFormat(surface, &format), &format);
+    const auto makeCurrent = [&] {
+        if (wglMakeCurrent(surface, static_cast<HGLRC>(context_)) == 0)
+            throw Error("the OpenGL context is lost (error {})", GetLastError());
+    };
     context_ = wglCreateContext(surface);
     if (context_ == nullptr) throw Error("found no OpenGL driver (error {}); install the GPU's", GetLastError());
     makeCurrent();
     // Without it, the older one can at least say what the device is.
     if (HGLRC core = createCoreContext(surface)) {
-        release();
+        wglMakeCurrent(nullptr, nullptr);
         wglDeleteContext(static_cast<HGLRC>(std::exchange(context_, core)));
         makeCurrent();
     }
@@ -105,18 +109,9 @@ void HeadlessContext::open(void* display) {
 }
 
 void HeadlessContext::close() {
-    release();
+    wglMakeCurrent(nullptr, nullptr);
     if (context_ != nullptr) wglDeleteContext(static_cast<HGLRC>(std::exchange(context_, nullptr)));
     delete static_cast<HiddenWindow*>(std::exchange(display_, nullptr));
-}
-
-void HeadlessContext::release() const {
-    wglMakeCurrent(nullptr, nullptr);
-}
-
-void HeadlessContext::makeCurrent() const {
-    if (wglMakeCurrent(static_cast<HiddenWindow*>(display_)->surface(), static_cast<HGLRC>(context_)) == 0)
-        throw Error("the OpenGL context is lost (error {})", GetLastError());
 }
 
 std::vector<std::string> HeadlessContext::deviceNames() {

@@ -2,6 +2,7 @@
 #include <lucida/lucida.h>
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
@@ -77,14 +78,7 @@ void render(PathTracer& tracer, int samples, const nb::callable& report) {
 }
 
 void bindTracer(nb::module_& module) {
-    nb::enum_<PictureLayer>(module, "Layer")
-        .value("albedo", PictureLayer::Albedo)
-        .value("normal", PictureLayer::Normal)
-        .value("identity", PictureLayer::Identity)
-        .value("emission", PictureLayer::Emission)
-        .value("direct", PictureLayer::Direct)
-        .value("bounce2", PictureLayer::SecondBounce)
-        .value("bounce3plus", PictureLayer::LaterBounces);
+    module.def("layer_names", &PathTracer::layerNames);
     nb::class_<ModelPart>(module, "Part").def_ro("name", &ModelPart::name).def_ro("size", &ModelPart::size);
     nb::class_<Statistics>(module, "Statistics")
         .def_ro("seconds", &Statistics::seconds)
@@ -100,7 +94,7 @@ void bindTracer(nb::module_& module) {
         .def("statistics", &PathTracer::statistics)
         .def("radiance", asArray(&PathTracer::radiance))
         .def("screen", asArray(&PathTracer::screen))
-        .def("layer", asArray(&PathTracer::layer))
+        .def("layer", asArray(&PathTracer::layerNamed))
         .def("parts", &PathTracer::parts)
         .def("save", &PathTracer::save, Unlocked());
 }

@@ -43,6 +43,9 @@ inline constexpr std::array layerTable{
     LayerRow{"facing", LayerGroup::FirstHit},
 };
 
+// The light that scattered three times or more. It has no row, since it is what the other parts leave of the light.
+constexpr std::string_view laterBouncesName = "bounce3plus";
+
 // The table's size if there is no such layer.
 constexpr size_t rowNamed(std::string_view name) {
     return std::ranges::find(layerTable, name, &LayerRow::name) - layerTable.begin();

@@ -66,6 +66,7 @@ void Renderer::restart(const Scene& scene, Warnings& warnings) {
                     device().textureSide);
     }
     pose(scene, warnings);
+    isBroken_ = true;  // until the layers have found room on the device
     if (!needsMatte(scene)) layers_.keep(LayerGroup::Matte, 0);
     layers_.restart(size);
     layers_.need(Layer::Light);
@@ -74,6 +75,7 @@ void Renderer::restart(const Scene& scene, Warnings& warnings) {
     integrator_.restart(scene.render, request_.firstSample);
     layerKernels_.restart();
     jobs_.restart();
+    isBroken_ = false;
 }
 
 void Renderer::pose(const Scene& scene, Warnings& warnings) {
@@ -125,6 +127,7 @@ double Renderer::measure(Schedule schedule, double seconds) {
 
 // The other layers go first, so that a finished pass has all its layers.
 bool Renderer::sample(double seconds, int mostPasses) {
+    throwIfCancelled();
     if (isFinished()) return false;
     prepare();
     const Stopwatch total;
@@ -144,6 +147,7 @@ bool Renderer::sample(double seconds, int mostPasses) {
 }
 
 bool Renderer::catchUp(double seconds) {
+    throwIfCancelled();
     prepare();
     const bool hasCaughtUp = layerKernels_.advance(schedule(), std::max(progress().samples, 1), seconds);
     settle();

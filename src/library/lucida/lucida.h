@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -141,6 +142,9 @@ public:
     Pixels<float> radiance();                 // linear Rec. 709, premultiplied
     Pixels<std::uint8_t> screen();            // tone mapped sRGB, with straight alpha
     Pixels<float> layer(PictureLayer layer);  // its alpha means nothing
+    // The same by a name of `layerNames`, which also gives the number of channels that each layer has in an EXR.
+    Pixels<float> layerNamed(const std::string& name);
+    static std::map<std::string, int> layerNames();
     std::vector<ModelPart> parts(int object) const;
     // A .png, .jpg, .exr, .hdr or .pfm.
     void save(const std::string& file);

@@ -13,11 +13,12 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import FilePath, text, whole_number
-from ._core import Error, Layer
+from ._core import Error
 from ._progress import ProgressLine
 from .scene import Scene
 
-LAYERS = ("albedo", "normal", "depth", "emission", "direct", "bounce2", "bounce3plus")
+_CHANNELS = {name: count for name, count in _core.layer_names().items() if name != "identity"}
+LAYERS = ("depth", *_CHANNELS)
 
 _tracers: "weakref.WeakSet[PathTracer]" = weakref.WeakSet()
 _is_exiting = threading.Event()
@@ -98,19 +99,19 @@ class PathTracer:
         if text("name", name) not in LAYERS:
             raise Error(f"there is no layer {name!r}; there are {', '.join(LAYERS)}")
         with self._lock:
-            pixels = self._core.layer(Layer.identity if name == "depth" else Layer[name])
-        return np.ascontiguousarray(pixels[..., 1] if name == "depth" else pixels[..., :3])
+            pixels = self._core.layer("identity" if name == "depth" else name)
+        return np.ascontiguousarray(pixels[..., 1] if name == "depth" else pixels[..., : _CHANNELS[name]])
 
     def object_ids(self) -> NDArray[np.int32]:
         """For each pixel's centre, a place in `objects`, or -1. The lights' places follow the objects'."""
         with self._lock:
-            return (self._core.layer(Layer.identity)[..., 0] - 1).astype(np.int32)
+            return (self._core.layer("identity")[..., 0] - 1).astype(np.int32)
 
     def masks(self, index: int = 0) -> dict[str, NDArray[np.bool_]]:
         """For each part of this object that is in view, the pixels whose centre shows it or a part below it."""
         with self._lock:
             parts = self._core.parts(whole_number("index", index))
-            identity = self._core.layer(Layer.identity)
+            identity = self._core.layer("identity")
         ids = np.where(identity[..., 0] == index + 1, identity[..., 2] - 1, -1).astype(np.int32)
         seen_before = np.searchsorted(np.unique(ids), np.arange(len(parts) + 1))
         return {
