@@ -31,7 +31,7 @@ Phase watch(Viewer& viewer, const std::function<bool(const Phase&)>& goesOn) {
 
 void measure(const std::string& scene) {
     Viewer viewer(scene, {}, {1280, 720});
-    viewer.frame();  // start-up, which builds and compiles
+    while (viewer.viewport().samples() == 0) viewer.frame();  // start-up, which builds and compiles
     const Phase first = watch(viewer, [](const Phase& phase) { return phase.seconds < 3; });
 
     std::string command = "xdotool mousemove 100 360 mousedown 1";

@@ -199,11 +199,7 @@ Action addRender(CLI::App& command) {
             throw CLI::ValidationError("--layers needs an output that ends in .exr");
         refuseOverwriting(*options);
     });
-    return [=] {
-        forEachShot(*options, [&](const RenderOptions& shot) {
-            sequence->isSequence() ? sequenceCommand(shot, *sequence) : renderCommand(shot, *sequence);
-        });
-    };
+    return [=] { renderCommand(*options, *sequence); };
 }
 
 std::shared_ptr<InfoOptions> addReporting(CLI::App& command) {

@@ -1,21 +1,12 @@
-#include "cli/commands.h"
+#include "cli/render_job.h"
 #include "cli/report.h"
-#include "cli/terminal.h"
-#include "gl/headless.h"
-#include "io/scene/scene_reader.h"
-#include "render/renderer.h"
 
 namespace lucida {
+namespace {
 
-void benchCommand(const InfoOptions& options) {
+Report timeSchedules(Renderer& renderer, const Scene& scene, const InfoOptions& options) {
     constexpr double seconds = 3;
-    const gl::HeadlessContext context(options.device);
-    printWarnings(context.warnings());
-    Assets assets;
-    const Scene scene =
-        whileLoading(true, startTask([&] { return loadScene(options.scene.file, options.scene.assignments, assets); }));
-    Warnings warnings = assets.takeWarnings();
-    Renderer renderer;
+    Warnings warnings;
     renderer.update(scene, warnings);
     printWarnings(warnings);
 
@@ -36,7 +27,21 @@ void benchCommand(const InfoOptions& options) {
     const Schedule fastest = byRate.rbegin()->second;
     report["fastest"] = nameOf(fastest);
     report["remembered"] = rememberSchedule(device, fastest);
-    printReport(report, options.json);
+    return report;
+}
+
+}  // namespace
+
+void benchCommand(const InfoOptions& options) {
+    const std::unique_ptr<Session> session = openSession(options.device);
+    Assets assets;
+    const Scene scene =
+        whileLoading(true, startTask([&] { return loadScene(options.scene.file, options.scene.assignments, assets); }));
+    printWarnings(assets.takeWarnings());
+    printReport(whileLoading(true, session->start([&](Pipeline& pipeline) {
+                    return timeSchedules(pipeline.renderer(), scene, options);
+                })),
+                options.json);
 }
 
 }  // namespace lucida

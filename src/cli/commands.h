@@ -44,11 +44,7 @@ struct InfoOptions {
     bool json = false;
 };
 
-// Each takes the one look and view that the options name.
 void renderCommand(const RenderOptions& options, const SequenceOptions& sequence);
-void sequenceCommand(const RenderOptions& options, const SequenceOptions& sequence);
-// Calls `render` for each look and view that is asked for, with their names in place of {look} and {view}.
-void forEachShot(const RenderOptions& options, const std::function<void(const RenderOptions&)>& render);
 void randomCommand(std::uint32_t seed, const std::vector<std::string>& assignments, const std::string& output);
 void batchCommand(const BatchOptions& options);
 void mergeCommand(const std::vector<std::string>& parts, const RenderOptions& options);

@@ -4,6 +4,7 @@
 #include "generate/random_scene.h"
 #include "io/scene/scene_reader.h"
 #include "io/scene/scene_writer.h"
+#include "output/checkpoint.h"
 #include "output/contact_sheet.h"
 
 namespace lucida {
@@ -66,14 +67,19 @@ void batchCommand(const BatchOptions& options) {
     });
 
     Assets assets;
-    RenderJob job(options.render, static_cast<int>(missing.size()), RenderJob::WhenStopped::Drop);
-    for (const uint seed : missing) {
-        const std::string suffix = fmt::format(".scene{}", seed);
-        if (StopSignal::raised() || !job.shoot(prepareScene(options, seed, assets), picturesOf(options, seed), suffix))
-            break;
-        job.removeCheckpoint(suffix);
-    }
-    if (job.isComplete()) saveContactSheet(options, seeds, assets);
+    const std::unique_ptr<Session> session = openSession(options.render.device);
+    const StillOptions common = stillOptionsOf(options.render);
+    RenderJob job(*session, common, options.render.quiet, static_cast<int>(missing.size()));
+    const auto render = [&](uint seed) {
+        StillOptions own = common;
+        own.outputs = picturesOf(options, seed);
+        if (!own.checkpoint.empty()) own.checkpoint += fmt::format(".scene{}", seed);
+        if (StopSignal::raised() || !job.run(shotOf(prepareScene(options, seed, assets), own, assets), false))
+            return false;
+        if (!own.checkpoint.empty()) removeCheckpoints(own.checkpoint);
+        return true;
+    };
+    if (std::ranges::all_of(missing, render)) saveContactSheet(options, seeds, assets);
     job.finish(missing == seeds
                    ? options.folder
                    : fmt::format("{}, which had {} already", options.folder, seeds.size() - missing.size()));

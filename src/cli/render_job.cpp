@@ -2,8 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "output/checkpoint.h"
-
 namespace lucida {
 namespace {
 
@@ -17,93 +15,103 @@ std::vector<Path> pathsOf(const std::vector<std::string>& names) {
     return paths;
 }
 
-RenderJob::RenderJob(const RenderOptions& options, int pictures, WhenStopped whenStopped)
-    : options_(options), pictures_(pictures), whenStopped_(whenStopped), context_(options.device) {
-    printWarnings(context_.warnings());
-    if (!options.checkpoint.empty()) lock_.emplace(pathFromUtf8(options.checkpoint));
-    if (!options.statsFile.empty()) checkWritable(pathFromUtf8(options.statsFile));
+StillOptions stillOptionsOf(const RenderOptions& options) {
+    return {.outputs = pathsOf(options.outputs),
+            .samples = options.samples,
+            .seconds = options.seconds,
+            .firstSample = options.firstSample,
+            .hasLayers = options.hasLayers,
+            .statistics = pathFromUtf8(options.statsFile),
+            .checkpoint = pathFromUtf8(options.checkpoint),
+            .checkpointSeconds = options.checkpointSeconds,
+            .mostPixels = options.tilePixels};
 }
 
-StillOptions RenderJob::stillOptions(const std::vector<Path>& outputs, const std::string& checkpointSuffix,
-                                     const Shutter& shutter) const {
-    return {.outputs = outputs,
-            .samples = options_.samples,
-            .seconds = options_.seconds,
-            .firstSample = options_.firstSample,
-            .hasLayers = options_.hasLayers,
-            .checkpoint = options_.checkpoint.empty() ? Path() : pathFromUtf8(options_.checkpoint + checkpointSuffix),
-            .checkpointSeconds = options_.checkpointSeconds,
-            .mostPixels = options_.tilePixels,
-            .shutter = shutter};
-}
-
-bool RenderJob::shoot(const Scene& scene, const std::vector<Path>& outputs, const std::string& checkpointSuffix,
-                      const Shutter& shutter) {
-    if (StopSignal::raised()) return false;
+std::unique_ptr<Session> openSession(std::optional<int> device) {
     Warnings warnings;
-    Still still(renderer_, darkroom_, scene, stillOptions(outputs, checkpointSuffix, shutter), warnings);
-    printWarnings(std::exchange(warnings, {}));
-    if (!options_.quiet && still.progress().samples > 0)
-        fmt::print(stderr, "Going on from {} spp in {}\n", still.progress().samples,
-                   options_.checkpoint + checkpointSuffix);
-    if (!bar_) {
-        startupSeconds_ = sinceLaunch.seconds();
-        bar_.emplace(options_.quiet);
-    }
-    work(still, warnings);
-    if (shot_ == 0) startupSeconds_ += still.progress().preparingSeconds;
+    auto session = std::make_unique<Session>(device, warnings);
     printWarnings(warnings);
-
-    const Renderer::Progress progress = still.progress();
-    total_ = {progress.samples, total_.seconds + progress.seconds, total_.rays + progress.rays,
-              total_.discarded + progress.discarded};
-    size_ = scene.film.size();
-    if (StopSignal::raised() && (whenStopped_ == WhenStopped::Save || !still.isWritten())) return false;
-    ++shot_;
-    return true;
+    return session;
 }
 
-void RenderJob::work(Still& still, Warnings& warnings) {
-    while (!still.advance(0.25)) {
-        printWarnings(std::exchange(warnings, {}));
-        if (StopSignal::raised() && whenStopped_ == WhenStopped::Drop) return still.suspend();
-        if (StopSignal::raised()) still.stop();
-        const std::string place = pictures_ > 1 ? fmt::format("{} of {}, ", shot_ + 1, pictures_) : "";
-        bar_->show((shot_ + still.fraction()) / pictures_, fmt::format("{}{} spp", place, still.progress().samples));
+RenderJob::RenderJob(Session& session, const StillOptions& files, bool quiet, int shots)
+    : session_(session), statisticsFile_(files.statistics), quiet_(quiet), shots_(shots) {
+    if (!files.checkpoint.empty()) lock_.emplace(files.checkpoint);
+    if (!statisticsFile_.empty()) checkWritable(statisticsFile_);
+}
+
+bool RenderJob::run(Shot shot, bool savesUnfinished) {
+    const Path checkpoint = shot.options.checkpoint;
+    Warnings warnings;
+    // The runner belongs to the session from its birth, also if a signal comes before it has been taken.
+    Session::Owned<ShotRunner> runner;
+    ShotRunner::Progress progress;
+    try {
+        progress = whileLoading(true, session_.start([&](Pipeline& pipeline) {
+            runner = session_.own(std::make_unique<ShotRunner>(pipeline, std::move(shot), warnings));
+            return runner->progress();
+        }));
+    } catch (const Stopped&) {
+        return false;
     }
+    printWarnings(std::exchange(warnings, {}));
+    if (!quiet_ && progress.total.samples > 0)
+        fmt::print(stderr, "Going on from {} spp in {}\n", progress.total.samples, utf8(checkpoint));
+    const double startedAt = sinceLaunch.seconds();
+    if (!bar_) bar_.emplace(quiet_);
+
+    for (bool hasEnded = false; !hasEnded;) {
+        Task<bool> step = session_.start([&](Pipeline& /*pipeline*/) {
+            if (StopSignal::raised()) runner->stop(savesUnfinished);
+            const bool isLast = runner->advance(0.25);
+            progress = runner->progress();
+            return isLast;
+        });
+        step.wait();
+        printWarnings(std::exchange(warnings, {}));
+        hasEnded = step.take();
+        if (progress.made > 0 && !startupSeconds_) startupSeconds_ = startedAt + progress.total.preparingSeconds;
+        const int pictures = std::max(shots_, progress.pictures);
+        const std::string place =
+            pictures > 1 ? fmt::format("{} of {}, ", shotsRun_ + progress.made + 1, pictures) : "";
+        if (!hasEnded)
+            bar_->show((shotsRun_ + progress.fraction) / shots_,
+                       fmt::format("{}{} spp", place, progress.total.samples));
+    }
+    ++shotsRun_;
+    done_ = {done_.pictures + progress.pictures, done_.made + progress.made, 0, progress.total.after(done_.total),
+             progress.size};
+    return progress.made == progress.pictures;
 }
 
-void RenderJob::removeCheckpoint(const std::string& suffix) const {
-    if (!options_.checkpoint.empty()) removeCheckpoints(pathFromUtf8(options_.checkpoint + suffix));
-}
-
-std::string RenderJob::stats() const {
-    const nlohmann::json stats = {
-        {"device", renderer_.device().name},
-        {"schedule", nameOf(renderer_.schedule())},
-        {"width", size_.x},
-        {"height", size_.y},
-        {"pictures", shot_},
-        {"spp", total_.samples},
-        {"startup_seconds", startupSeconds_},
-        {"render_seconds", total_.seconds},
-        {"rays", total_.rays},
-        {"discarded_samples", total_.discarded},
-        {"mesh_uploads", renderer_.deviceScene().rebuilds().meshes},
-    };
-    return stats.dump(2) + "\n";
+std::string RenderJob::statistics() {
+    nlohmann::json figures = {{"width", done_.size.x},
+                              {"height", done_.size.y},
+                              {"pictures", done_.made},
+                              {"spp", done_.total.samples},
+                              {"startup_seconds", startupSeconds_.value_or(0)},
+                              {"render_seconds", done_.total.seconds},
+                              {"rays", done_.total.rays},
+                              {"discarded_samples", done_.total.discarded}};
+    session_.run([&](Pipeline& pipeline) {
+        figures["device"] = pipeline.renderer().device().name;
+        figures["schedule"] = nameOf(pipeline.renderer().schedule());
+        figures["mesh_uploads"] = pipeline.renderer().deviceScene().rebuilds().meshes;
+    });
+    return figures.dump(2) + "\n";
 }
 
 void RenderJob::finish(std::string_view product) {
     bar_.reset();
-    if (!options_.statsFile.empty()) writeFile(pathFromUtf8(options_.statsFile), stats());
-    if (whenStopped_ == WhenStopped::Drop && !isComplete())
-        throw Stopped("stopped with {} of {} pictures made: {}", shot_, pictures_, product);
-    if (options_.quiet) return;
+    if (!statisticsFile_.empty()) writeFile(statisticsFile_, statistics());
+    const int pictures = done_.pictures + shots_ - shotsRun_;
+    if (done_.made < pictures) throw Stopped("stopped with {} of {} pictures made: {}", done_.made, pictures, product);
+    if (quiet_) return;
     const std::string amount =
-        pictures_ == 1 ? fmt::format("{} spp", total_.samples) : fmt::format("{} pictures", shot_);
+        pictures == 1 ? fmt::format("{} spp", done_.total.samples) : fmt::format("{} pictures", done_.made);
     fmt::print(stderr, "{} {} in {:.1f} s on {}: {}\n", StopSignal::raised() ? "Stopped at" : "Rendered", amount,
-               total_.seconds, renderer_.device().name, product);
+               done_.total.seconds, session_.run([](Pipeline& pipeline) { return pipeline.renderer().device().name; }),
+               product);
 }
 
 }  // namespace lucida

@@ -2,48 +2,40 @@
 
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "gl/headless.h"
-#include "output/still.h"
+#include "output/shot_runner.h"
 
 namespace lucida {
 
-// Renders a command's pictures one after another on one device, with one progress bar and one set of figures.
+// Has a session run shots for a command, with one progress bar and one set of figures, and heeds stop signals.
 class RenderJob {
 public:
-    enum class WhenStopped { Save, Drop };
+    // `files` names the checkpoint, which is locked meanwhile, and where the figures go. `shots` is how many will be
+    // run.
+    RenderJob(Session& session, const StillOptions& files, bool quiet, int shots = 1);
 
-    RenderJob(const RenderOptions& options, int pictures, WhenStopped whenStopped);
-
-    // Returns whether it ran to its end. `checkpointSuffix` tells this picture's checkpoint from the others'.
-    bool shoot(const Scene& scene, const std::vector<Path>& outputs, const std::string& checkpointSuffix = "",
-               const Shutter& shutter = {});
-    // The picture is finished for good, or part of something that is.
-    void removeCheckpoint(const std::string& suffix) const;
-    bool isComplete() const { return shot_ == pictures_; }
-    // Writes the figures, and says what was done. Throws if pictures were dropped.
+    // Returns whether the shot has run to its end. After a stop signal, `savesUnfinished` saves the picture in hand.
+    bool run(Shot shot, bool savesUnfinished);
+    // Writes the figures, and says what was done. Throws if a signal has left pictures unmade.
     void finish(std::string_view product);
 
 private:
-    StillOptions stillOptions(const std::vector<Path>& outputs, const std::string& checkpointSuffix,
-                              const Shutter& shutter) const;
-    void work(Still& still, Warnings& warnings);
-    std::string stats() const;
+    std::string statistics();
 
-    const RenderOptions& options_;
-    int pictures_;
-    WhenStopped whenStopped_;
-    std::optional<FileLock> lock_;  // of the checkpoint
-    gl::HeadlessContext context_;
-    Renderer renderer_;
-    Darkroom darkroom_;
+    Session& session_;
+    Path statisticsFile_;
+    bool quiet_;
+    int shots_;
+    std::optional<FileLock> lock_;
     std::optional<ProgressBar> bar_;
 
-    int shot_ = 0;
-    ivec2 size_{0};
-    double startupSeconds_ = 0;
-    Renderer::Progress total_;  // with the samples of the last picture
+    int shotsRun_ = 0;
+    ShotRunner::Progress done_;  // summed over the shots that have been run
+    std::optional<double> startupSeconds_;
 };
 
 std::vector<Path> pathsOf(const std::vector<std::string>& names);
+StillOptions stillOptionsOf(const RenderOptions& options);
+// Prints the warnings of opening the device.
+std::unique_ptr<Session> openSession(std::optional<int> device);
 
 }  // namespace lucida

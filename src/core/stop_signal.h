@@ -27,7 +27,7 @@ public:
 template <class Result, class Meanwhile>
 Result takeUnlessStopped(Task<Result> task, const Meanwhile& meanwhile) {
     while (!task.isReady(0.05) && !StopSignal::raised()) meanwhile(task);
-    if (StopSignal::raised()) throw Stopped("stopped before any rendering");
+    if (StopSignal::raised()) throw Stopped("stopped");
     return task.take();
 }
 

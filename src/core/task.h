@@ -30,6 +30,7 @@ public:
     bool isReady(double seconds = 0) const {
         return isPending() && result_.wait_for(std::chrono::duration<double>(seconds)) == std::future_status::ready;
     }
+    void wait() const { result_.wait(); }
     // Waits for the result, or throws what the work has thrown.
     Result take() { return result_.get(); }
     // The work throws Cancelled when it next reports progress, unless it finishes first.
@@ -37,6 +38,7 @@ public:
         if (isPending()) status_->isCancelled = true;
     }
 
+    bool isCancelled() const { return isPending() && status_->isCancelled; }
     float fraction() const { return isPending() ? status_->fraction.load() : 0; }
     std::string activity() const { return isPending() ? status_->activity() : ""; }
 

@@ -2,7 +2,6 @@
 
 #include "io/json.h"
 #include "io/scene/scene_identity.h"
-#include "output/picture_files.h"
 
 namespace lucida {
 
@@ -20,18 +19,23 @@ FrameLog::FrameLog(Path path, const Scene& firstFrame, std::string plan)
         if (const std::string difference = differenceBetween(log["scene"].string(), identity_); !difference.empty())
             throw Error("it is the checkpoint of another scene: {}", difference);
         if (log["plan"].string() != plan_) throw Error("it is of {}, not of {}", log["plan"].string(), plan_);
-        for (const JsonNode& frame : log["frames"].items()) frames_.insert(static_cast<int>(frame.integer(1, 1 << 30)));
+        for (const JsonNode& frame : log["frames"].items()) {
+            const auto number = static_cast<int>(frame.integer(1, 1 << 30));
+            const JsonNode fingerprint = log["fingerprints"][std::to_string(number)];
+            frames_[number] =
+                fingerprint ? std::optional(std::strtoull(fingerprint.string().c_str(), nullptr, 16)) : std::nullopt;
+        }
     });
 }
 
-bool FrameLog::has(int frame, const std::vector<Path>& outputs) const {
-    return frames_.contains(frame) && std::ranges::all_of(outputs, isWholePicture);
-}
-
-void FrameLog::add(int frame) {
+void FrameLog::add(int frame, ContentHash fingerprint) {
     if (path_.empty()) return;
-    frames_.insert(frame);
-    const Json log{{"version", 1}, {"scene", identity_}, {"plan", plan_}, {"frames", frames_}};
+    frames_[frame] = fingerprint;
+    Json log{{"version", 1}, {"scene", identity_}, {"plan", plan_}};
+    for (const auto& [number, hash] : frames_) {
+        log["frames"].push_back(number);
+        if (hash) log["fingerprints"][std::to_string(number)] = fmt::format("{:016x}", *hash);
+    }
     writeFile(path_, log.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 

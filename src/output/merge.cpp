@@ -1,5 +1,6 @@
 #include "output/merge.h"
 
+#include "core/progress.h"
 #include "io/image/exr_channels.h"
 #include "io/scene/field_json.h"
 #include "io/scene/references.h"
@@ -108,6 +109,7 @@ void writeRows(const std::vector<Part>& parts, const Scene& settings, PictureFil
     if (settings.still.denoiser != Denoiser::None) denoiser.emplace(settings);
     const int rowsAtOnce = std::max((1 << 21) / film.width / 16 * 16, denoiser ? 2 * ChannelDenoiser::margin : 16);
     for (int row = 0; row < film.height; row += rowsAtOnce) {
+        reportProgress(row, film.height);
         const int count = std::min(rowsAtOnce, film.height - row);
         Channels rows = denoiser ? denoisedRows(parts, row, count, *denoiser) : mergeRows(parts, row, count);
         if (std::ranges::count(rows.at(countChannel).pixels, 0) > 0)

@@ -2,8 +2,10 @@
 
 #include "core/error.h"
 #include "core/process.h"
+#include "core/progress.h"
 #include "core/text.h"
 #include "io/scene/scene_identity.h"
+#include "output/picture_files.h"
 
 namespace lucida {
 namespace {
@@ -11,12 +13,14 @@ namespace {
 using Arguments = std::vector<std::string>;
 
 // Returns the lines that it printed.
-Arguments ffmpeg(Arguments arguments) {
+Arguments ffmpeg(Arguments arguments, const Path& workingFolder = {}) {
     const char* named = std::getenv("LUCIDA_FFMPEG");
-    arguments.insert(arguments.begin(),
-                     {named != nullptr ? named : "ffmpeg", "-hide_banner", "-loglevel", "error", "-y"});
+    const Path program = pathFromUtf8(named != nullptr ? named : "ffmpeg");
+    arguments.insert(arguments.begin(), {utf8(program.has_parent_path() ? absolute(program) : program), "-hide_banner",
+                                         "-loglevel", "error", "-y"});
     Arguments lines;
-    const ProgramEnd end = runProgram(arguments, [&](std::string_view line) { lines.emplace_back(line); });
+    const ProgramEnd end = runProgram(
+        arguments, [&](std::string_view line) { lines.emplace_back(line); }, workingFolder);
     if (end.kind == ProgramEnd::Kind::NotFound)
         throw Error("a film needs ffmpeg, which was not found; install it, or name it in LUCIDA_FFMPEG");
     if (!end.succeeded()) throw Error("ffmpeg failed: {}", lines.empty() ? "it gave no reason" : lines[0]);
@@ -74,17 +78,36 @@ Movie::Movie(Path file, const Scene& first, const std::string& plan, double fram
     std::filesystem::create_directory(folder_);
 }
 
-// Through a list, so that ffmpeg reads no pattern or protocol into the user's.
+// A frame of version 0.1 has no fingerprint beside it, and is trusted as it was then.
+bool Movie::hasFrame(int frame, const std::function<ContentHash()>& fingerprint) const {
+    return isWholePicture(framePath(frame)) &&
+           (!exists(fingerprintPath(frame)) ||
+            readFile(fingerprintPath(frame)) == fmt::format("{:016x}", fingerprint()));
+}
+
+// In this order, a kill at any moment leaves no picture beside the fingerprint of another.
+void Movie::expectFrame(int frame, ContentHash fingerprint) const {
+    std::filesystem::remove(framePath(frame));
+    writeFile(fingerprintPath(frame), fmt::format("{:016x}", fingerprint));
+}
+
+// ffmpeg takes paths for URLs, in which # and ? have a meaning, and % starts a pattern. So it runs in the frames'
+// folder, and sees only names of ours.
 void Movie::encode(const std::vector<int>& frames) const {
+    const Activity activity("Joining the frames");
     std::string list;
     for (const int frame : frames) list += fmt::format("file {}.png\noption pattern_type none\n", frame);
     writeFile(folder_ / "frames.txt", list);
     const Path draft = folder_ / ("film" + extensionOf(file_));
-    Arguments arguments{"-r", fmt::format("{}", framesPerSecond_),    "-f",   "concat",         "-safe", "0",
-                        "-i", "file:" + utf8(folder_ / "frames.txt"), "-c:v", encoderFor(file_)};
+    Arguments arguments{"-r",    fmt::format("{}", framesPerSecond_),
+                        "-f",    "concat",
+                        "-safe", "0",
+                        "-i",    "frames.txt",
+                        "-c:v",  encoderFor(file_)};
     std::ranges::copy(videoOptions(file_, size_, hasAlpha_), std::back_inserter(arguments));
-    arguments.push_back("file:" + utf8(draft));
-    within(fmt::format("{}, whose frames are kept in {}", utf8(file_), utf8(folder_)), [&] { ffmpeg(arguments); });
+    arguments.push_back(utf8(draft.filename()));
+    within(fmt::format("{}, whose frames are kept in {}", utf8(file_), utf8(folder_)),
+           [&] { ffmpeg(arguments, folder_); });
     writeFile(file_, readFile(draft));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/content_hash.h"
 #include "core/files.h"
 #include "scene/scene.h"
 
@@ -18,10 +19,17 @@ public:
     const Path& folder() const { return folder_; }
     Path framePath(int frame) const { return folder_ / (std::to_string(frame) + ".png"); }
 
+    // Whether an earlier run has left this frame whole, and of a scene with this fingerprint.
+    bool hasFrame(int frame, const std::function<ContentHash()>& fingerprint) const;
+    // Call it before a frame is rendered.
+    void expectFrame(int frame, ContentHash fingerprint) const;
+
     void encode(const std::vector<int>& frames) const;
     void removeFrames() const;
 
 private:
+    Path fingerprintPath(int frame) const { return framePath(frame).replace_extension(".scene"); }
+
     Path file_;
     Path folder_;
     ivec2 size_;

@@ -34,17 +34,6 @@ bool anyIs(const std::vector<Path>& outputs, ImageFormat format) {
     return std::ranges::any_of(outputs, [&](const Path& output) { return imageFormatOf(output) == format; });
 }
 
-std::string withShotName(std::string output, std::string_view kind, std::string_view name, bool mustDiffer) {
-    const std::string mark = fmt::format("{{{}}}", kind);
-    std::string safe(name);
-    std::ranges::replace_if(
-        safe, [](char c) { return std::string_view("/\\:*?\"<>|#{}").find(c) != std::string_view::npos; }, '_');
-    if (mustDiffer && output.find(mark) == std::string::npos)
-        output.insert(output.size() - extensionOf(pathFromUtf8(output)).size(), "-" + mark);
-    for (size_t at = 0; (at = output.find(mark, at)) != std::string::npos;) output.replace(at, mark.size(), safe);
-    return output;
-}
-
 void checkOutputs(const std::vector<Path>& outputs, ivec2 size) {
     constexpr int jpegSide = 65500;
     for (const Path& output : outputs) {

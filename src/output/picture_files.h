@@ -37,9 +37,6 @@ inline bool needsToneMapping(const std::vector<Path>& outputs) {
     return anyIs(outputs, ImageFormat::Png) || anyIs(outputs, ImageFormat::Jpeg);
 }
 
-// With a look's or a view's name in place of {look} or {view}. One that must differ and lacks that gets it at its end.
-std::string withShotName(std::string output, std::string_view kind, std::string_view name, bool mustDiffer);
-
 // Throws what writing them would, so that no render is lost to it.
 void checkOutputs(const std::vector<Path>& outputs, ivec2 size);
 

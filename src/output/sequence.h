@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/scene/scene_identity.h"
 #include "io/scene/scene_reader.h"
 #include "output/shutter.h"
 #include "output/still.h"
@@ -47,6 +48,8 @@ public:
     Scene scene(int frame, double moment = 0) const;
     Shutter shutter(int frame) const;
     std::string label(int frame) const;
+    // Differs if the frame's scene does, or any file that it is made from.
+    ContentHash fingerprint(int frame) const { return fingerprintOf(scene(frame), variants_[0].assets()); }
     // What makes a finished frame of an earlier run good for this one, besides its scene.
     std::string plan(const StillOptions& still) const;
 

@@ -193,13 +193,9 @@ void Still::nextTile() {
 
 Renderer::Progress Still::progress() const {
     if (stage_ == Stage::Written) return finished_;
-    const Renderer::Progress& now = renderer_.progress();
-    return {tile_ == 0 ? now.samples : finished_.samples,
-            finished_.seconds + now.seconds,
-            finished_.rays + now.rays,
-            finished_.discarded + now.discarded,
-            finished_.resumed + now.resumed,
-            finished_.preparingSeconds + now.preparingSeconds};
+    Renderer::Progress all = renderer_.progress().after(finished_);
+    if (tile_ > 0) all.samples = finished_.samples;
+    return all;
 }
 
 double Still::fraction() const {

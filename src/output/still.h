@@ -15,15 +15,11 @@ struct StillOptions {
     std::optional<double> seconds;
     int firstSample = 0;
     bool hasLayers = false;
+    Path statistics;  // where a command writes its figures; none if empty
     Path checkpoint;  // none if empty
     double checkpointSeconds = 60;
     std::optional<int> mostPixels;  // at once; by default what takes about 2 GB
     Shutter shutter;
-};
-
-struct Shot {
-    Scene scene;
-    StillOptions options;
 };
 
 // Renders a scene to files, a little at a time. A large picture goes in tiles, each finished before the next.

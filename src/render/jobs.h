@@ -15,6 +15,16 @@ struct RenderProgress {
     std::uint64_t discarded = 0;  // samples that were not finite, or that the driver cut short
     std::uint64_t resumed = 0;    // patches that the driver cut short and that were finished in steps
     double preparingSeconds = 0;  // spent on compiling, and no part of `seconds`
+
+    // With the totals of earlier pictures or tiles added.
+    RenderProgress after(const RenderProgress& earlier) const {
+        return {samples,
+                earlier.seconds + seconds,
+                earlier.rays + rays,
+                earlier.discarded + discarded,
+                earlier.resumed + resumed,
+                earlier.preparingSeconds + preparingSeconds};
+    }
 };
 
 // Issues jobs to the device, and keeps their accounts. A job is a few dispatches that share one frame block and one set

@@ -16,6 +16,7 @@ struct Inspection {
     vec2 markedDepths{0};
     float typicalDepth = 1;
 
+    bool operator==(const Inspection&) const = default;
     bool needsIdentity() const {
         return outlined || markedDepths != vec2(0) || view == View::Depth || view == View::Cost;
     }

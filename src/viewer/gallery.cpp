@@ -20,8 +20,8 @@ void Gallery::start(uint seed) {
 }
 
 void Gallery::draw(Widgets& widgets, const Viewport& viewport, FileFlow& files) {
-    const bool isClean =
-        viewport.samples() >= mostSamples || (!viewport.errors().empty() && viewport.errors().back().y < cleanError);
+    const std::vector<vec2>& errors = viewport.lastFrame().errors;
+    const bool isClean = viewport.samples() >= mostSamples || (!errors.empty() && errors.back().y < cleanError);
     showHeading("Gallery");
     showText(fmt::format("Random scene {}", seed_));
     widgets.field({"stay_on_this_one", &pauses_, "Otherwise the next comes once this one is clean."});

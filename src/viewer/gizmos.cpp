@@ -103,6 +103,16 @@ void Gizmos::drawAxis(int index, Nudge& nudge) {
         nudge.turn[index] = glm::sign(facing) * radiansOf(*drag, center);
 }
 
+// The label follows the surface under the pointer. Only its latest position is asked about, so that slow frames leave
+// no backlog.
+void Gizmos::dragLabel(vec2 position) {
+    bench_.findSpot(position, [this, dragged = bench_.selected()](const std::optional<Spot>& spot) {
+        if (!spot || bench_.selected() != dragged || spot->of.owner != dragged->owner) return;
+        Object& object = *bench_.selectedObject();
+        moveLabel(object.labels[*dragged->label], object, *spot);
+    });
+}
+
 void Gizmos::drawLabel(size_t owner, Label& label) {
     const Sight& sight = bench_.sight;
     const Object& object = bench_.scene().objects[owner];
@@ -112,8 +122,9 @@ void Gizmos::drawLabel(size_t owner, Label& label) {
     const vec2 center = sight.project(middle);
     Handles::outline(frame, amber);
     if (const auto drag = handles_.dot("move label", center, pale); drag && drag->to != drag->from) {
-        if (const auto spot = bench_.spotAt(drag->to); spot && spot->of.owner == owner) moveLabel(label, object, *spot);
+        labelTarget_ = drag->to;
     }
+    if (labelTarget_ && !bench_.viewport->hasQuestionsPending()) dragLabel(*std::exchange(labelTarget_, std::nullopt));
     if (const auto drag = handles_.dot("resize label", frame[3], amber)) label.width *= growthOf(*drag, center);
     const vec2 top = (frame[0] + frame[1]) / 2.0F;
     if (label.projection == LabelProjection::Cylindrical || top == center) return;

@@ -16,6 +16,7 @@ public:
 private:
     void drawTransform(const Selection& selection);
     void drawAxis(int index, Nudge& nudge);
+    void dragLabel(vec2 position);
     void drawLabel(size_t owner, Label& label);
     void drawLight(size_t owner, Light& light);
 
@@ -23,6 +24,7 @@ private:
     Handles handles_;
     std::pair<Selection, Object> pivotOf_;  // since the bounds of many parts take a while
     Point pivot_;                           // which stays during a drag, as the bounds would not
+    std::optional<vec2> labelTarget_;       // where a label has been dragged to, until that is asked about
 };
 
 }  // namespace lucida

@@ -35,13 +35,15 @@ void drawTile(Workbench& bench, const MaterialLibrary::Entry& entry, float side)
     } else if (isClicked) {
         bench.document.message = "Drag it onto a part, or select one first.";
     } else if (ImGui::IsItemDeactivated() && pointer == glm::clamp(pointer, vec2(0), bench.sight.size)) {
-        if (const std::optional<Spot> spot = bench.spotAt(pointer)) putOn(bench, entry, spot->of);
+        bench.findSpot(pointer, [&bench, entry](const std::optional<Spot>& spot) {
+            if (spot) putOn(bench, entry, spot->of);
+        });
     }
 }
 
 void drawAdding(Workbench& bench) {
     if (std::ranges::count(materialsOf(bench.scene()), bench.material) == 0) return;
-    ImGui::BeginDisabled(bench.viewport->isPreparing() || bench.viewport->isShooting());
+    ImGui::BeginDisabled(bench.viewport->isShooting());
     const bool adds = bench.widgets.button("Add the selected material");
     ImGui::EndDisabled();
     ImGui::SameLine();
@@ -52,7 +54,7 @@ void drawAdding(Workbench& bench) {
         Shot swatch = MaterialLibrary::swatchOf(
             bench.newName.empty() ? bench.material.name : std::exchange(bench.newName, {}),
             resized(valueOf(bench.scene(), bench.material), 1 / size.x, 1 / size.y), bench.document.assets());
-        bench.viewport->startStills({[=] { return swatch; }}, [&bench] { bench.library.refresh(); });
+        bench.viewport->startShots({std::move(swatch)}, [&bench] { bench.library.refresh(); });
     });
 }
 

@@ -64,7 +64,7 @@ Shot MaterialLibrary::swatchOf(const std::string& name, const Material& material
     for (int number = 2; exists(file); ++number)
         file.replace_filename(
             pathFromUtf8(withShotName("{material}.png", "material", fmt::format("{} {}", name, number), false)));
-    return {scene, {.outputs = {file}}};
+    return shotOf(scene, {.outputs = {file}}, assets);
 }
 
 }  // namespace lucida

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/scene/material_json.h"
-#include "output/still.h"
+#include "output/shots.h"
 
 namespace lucida {
 

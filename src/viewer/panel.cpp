@@ -46,7 +46,7 @@ float Panel::width() {
     return 28 * ImGui::GetFontSize();
 }
 
-void Panel::draw(std::optional<vec3> pointed) {
+void Panel::draw() {
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({window.x - width(), 0});
     ImGui::SetNextWindowSize({width(), window.y});
@@ -61,7 +61,7 @@ void Panel::draw(std::optional<vec3> pointed) {
     drawPage();
     ImGui::EndDisabled();
     const float top = ImGui::GetCursorPosY();
-    drawFooter(pointed);
+    drawFooter();
     footerHeight_ = ImGui::GetCursorPosY() - top;
     ImGui::End();
 }
@@ -101,7 +101,7 @@ void Panel::drawMenus() {
 
 void Panel::drawProgress() {
     const Viewport& viewport = *bench_.viewport;
-    const Renderer::Progress& progress = viewport.progress();
+    const Renderer::Progress& progress = viewport.lastFrame().progress;
     const double rate = progress.seconds > 0 ? static_cast<double>(progress.rays) / progress.seconds / 1e6 : 0;
     showText(fmt::format("{} spp  ·  {:.1f} s  ·  {}", viewport.samples(), progress.seconds,
                          viewport.isFinished() ? "finished" : fmt::format("{:.1f} M rays/s", rate)));
@@ -140,16 +140,17 @@ void Panel::drawPage() {
     ImGui::EndChild();
 }
 
-void Panel::drawFooter(std::optional<vec3> pointed) {
+void Panel::drawFooter() {
+    const std::optional<vec3> pointed = bench_.viewport->lastFrame().pointed;
     const Document& document = bench_.document;
     ImGui::Separator();
     if (document.isLoading()) {
         ImGui::ProgressBar(document.loadedFraction(), {-1, ImGui::GetFontSize() / 4}, "");
         showText(fmt::format("{:.0f}%  ·  {}", 100 * document.loadedFraction(), document.activity()));
         showNote("Esc cancels.");
-    } else if (bench_.viewport->isPreparing()) {
+    } else if (const std::string activity = bench_.viewport->activity(); !activity.empty()) {
         drawActivity();
-        showText("Compiling shaders for this scene");
+        showText(activity);
     } else if (!document.message.empty()) {
         showText(document.message);
     }

@@ -14,14 +14,14 @@ public:
 
     static float width();
     // `pointed` is the radiance under the pointer.
-    void draw(std::optional<vec3> pointed);
+    void draw();
 
 private:
     void drawFileMenu();
     void drawMenus();
     void drawProgress();
     void drawPage();
-    void drawFooter(std::optional<vec3> pointed);
+    void drawFooter();
 
     Workbench& bench_;
     FileFlow& files_;

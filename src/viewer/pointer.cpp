@@ -52,31 +52,43 @@ void Pointer::act(const Window::Input& input, bool isFree) {
     const vec2 drag = vec2(io.MouseDelta.x, io.MouseDelta.y) / size.y;
     const std::optional<vec2> pointed = position(size);
     if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
-        const auto pick = input.shiftClicked && pointed ? bench_.viewport->pick(*pointed) : std::nullopt;
-        grabbedDepth_ = pick ? std::optional(pick->depth) : std::nullopt;
-        if (pick) bench_.select(pick->owner);
+        grab_.reset();
+        if (input.shiftClicked && pointed) grabAt(*pointed);
     }
-    if (isDragging(ImGuiMouseButton_Left) && grabbedDepth_) dragSelection(drag);
-    if (isDragging(ImGuiMouseButton_Left) && !grabbedDepth_) camera = orbited(camera, drag);
+    const vec2 leftDrag = isDragging(ImGuiMouseButton_Left) ? drag : vec2(0);
+    if (grab_) grab_->drag += leftDrag;
+    if (!grab_) camera = orbited(camera, leftDrag);
+    if (grab_ && grab_->depth && grab_->drag != vec2(0)) dragSelection(std::exchange(grab_->drag, vec2(0)));
     if (isDragging(ImGuiMouseButton_Right) || isDragging(ImGuiMouseButton_Middle)) camera = panned(camera, drag);
     if (hasClicked() && pointed) click(*pointed, input.controlClicked);
+}
+
+// Until it is known what was grabbed, the drag is saved up. If it was the sky, the rest of the drag orbits.
+void Pointer::grabAt(vec2 position) {
+    grab_ = Grab();
+    bench_.viewport->pick(position, [this](std::optional<Pick> pick) {
+        if (!pick) return grab_.reset();
+        bench_.select(pick->owner);
+        if (grab_) grab_->depth = pick->depth;
+    });
 }
 
 // The point that was grabbed follows the pointer.
 void Pointer::dragSelection(vec2 drag) {
     const Camera& camera = bench_.scene().camera;
-    const float scale = camera.projection == Projection::Perspective ? *grabbedDepth_ / camera.distance() : 1;
+    const float scale = camera.projection == Projection::Perspective ? *grab_->depth / camera.distance() : 1;
     if (bench_.selected())
         move(bench_.scene(), bench_.selected()->owner, scale * (camera.target - panned(camera, drag).target));
 }
 
 void Pointer::click(vec2 position, bool focuses) {
-    if (bench_.viewport->isPreparing()) return;
-    if (!focuses) return select(bench_.spotAt(position * bench_.sight.size));
-    const std::optional<Pick> pick = bench_.viewport->pick(position);
-    if (!pick) return;
-    bench_.scene().camera.focusDistance = std::clamp(pick->depth, 1e-9F, limits::coordinate);
-    focusedAt_ = ImGui::GetTime();
+    if (!focuses)
+        return bench_.findSpot(position * bench_.sight.size, [this](const std::optional<Spot>& spot) { select(spot); });
+    bench_.viewport->pick(position, [this](std::optional<Pick> pick) {
+        if (!pick) return;
+        bench_.scene().camera.focusDistance = pick->depth;
+        focusedAt_ = ImGui::GetTime();
+    });
 }
 
 // Shows the material that was clicked, unless objects are being arranged.

@@ -19,6 +19,12 @@ public:
     bool hasJustFocused() const;
 
 private:
+    struct Grab {
+        std::optional<float> depth;  // of the point that was grabbed, once it is known
+        vec2 drag{0};                // that has not been applied yet
+    };
+
+    void grabAt(vec2 position);
     void click(vec2 position, bool focuses);
     void select(const std::optional<Spot>& spot);
     void dragSelection(vec2 drag);
@@ -26,7 +32,7 @@ private:
     Workbench& bench_;
     double movedAt_ = -1;
     double focusedAt_ = -1;
-    std::optional<float> grabbedDepth_;
+    std::optional<Grab> grab_;
 };
 
 }  // namespace lucida

@@ -107,7 +107,7 @@ void drawInspectTab(Workbench& bench) {
     bench.view.inspection.view = static_cast<View>(view);
     widgets.fields(only(fieldsOf(bench.scene().render), {"only_bounce", "sampling", "compare"}));
     showHeading("Estimated error against samples");
-    plotConvergence(bench.viewport->errors());
+    plotConvergence(bench.viewport->lastFrame().errors);
     showNote("The grey line halves with four times the samples, as plain Monte Carlo does.");
 }
 

@@ -1,7 +1,6 @@
 #include "viewer/still_dialog.h"
 
 #include <imgui.h>
-#include <numeric>
 
 #include "core/text.h"
 
@@ -22,7 +21,7 @@ void chooseSize(Widgets& widgets, Film& film) {
 }  // namespace
 
 void StillDialog::open(Kind kind) {
-    if (shoot_) return;
+    if (isRunning()) return;
     isOpen_ = true;
     wantsToStart_ = false;
     mayReplace_.clear();
@@ -36,36 +35,35 @@ void StillDialog::open(Kind kind) {
 
 // A part of a frame would spoil a film, or a set of shots.
 void StillDialog::wrapUp() {
-    Still* still = bench_.viewport->still();
-    if (still != nullptr && kind_ == Kind::Still) still->stop();
-    if (still != nullptr && kind_ != Kind::Still) bench_.viewport->cancelStill();
-    isOpen_ = shoot_.has_value();
+    kind_ == Kind::Still ? bench_.viewport->stopShots() : bench_.viewport->cancelShots();
+    isOpen_ = isRunning();
 }
 
 void StillDialog::start() {
     if (kind_ == Kind::Film ? !isMovieFile(pathFromUtf8(file_)) : !imageFormatOf(pathFromUtf8(file_)))
         file_ += kind_ == Kind::Film ? ".mp4" : ".png";
-    const Scene& scene = bench_.scene();
+    bench_.document.settleEdits();
+    const SceneDraft scene(bench_.scene(), bench_.document.assets());
     const Path path = pathFromUtf8(file_);
-    const StillOptions options{.outputs = {path},
-                               .samples = scene.still.samples,
-                               .hasLayers = hasLayers_ && imageFormatOf(path) == ImageFormat::Exr};
-    try {
-        Shoot shoot = kind_ == Kind::Still  ? stillShoot(scene, options)
-                      : kind_ == Kind::Film ? filmShoot(scene, options, motion_, bench_.document.assets())
-                                            : shootOfAll(scene, options, bench_.document.assets());
-        const auto old = std::ranges::find_if(shoot.files, [](const Path& file) { return exists(file); });
-        if (old != shoot.files.end() && std::exchange(mayReplace_, file_) != file_)
-            throw Error("{} exists. Start again to replace it.", utf8(*old));
-        shoot_ = std::move(shoot);
-    } catch (const std::runtime_error& error) {
-        problem_ = error.what();
-        return;
-    }
+    ShotRequest request{.still = {.outputs = {path},
+                                  .samples = bench_.scene().still.samples,
+                                  .hasLayers = hasLayers_ && imageFormatOf(path) == ImageFormat::Exr},
+                        .namesEveryShot = true};
+    if (kind_ == Kind::Film) request.sequence = motion_;
+    if (kind_ == Kind::AllShots)
+        std::tie(request.looks, request.views) = std::pair(scene.lookNames(), scene.viewNames());
     problem_.clear();
     bench_.document.message.clear();
-    if (!shoot_->shots.empty()) bench_.viewport->startStills(shoot_->shots);
-    fraction_ = 0;
+    try {
+        std::vector<Shot> shots = listShots(scene, request);
+        const auto old = std::ranges::find_if(shots, [](const Shot& shot) { return exists(shot.options.outputs[0]); });
+        if (old != shots.end() && std::exchange(mayReplace_, file_) != file_)
+            throw Error("{} exists. Start again to replace it.", utf8(old->options.outputs[0]));
+        for (const Shot& shot : shots) files_.push_back(shot.options.outputs[0]);
+        bench_.viewport->startShots(std::move(shots));
+    } catch (const std::runtime_error& error) {
+        problem_ = error.what();
+    }
     stopwatch_ = {};
 }
 
@@ -106,66 +104,50 @@ void StillDialog::drawSettings() {
     if (!problem_.empty()) showText(problem_);
     ImGui::Spacing();
     wantsToStart_ |= widgets.button("Start");
-    if (!bench_.viewport->isPreparing() && !bench_.document.isLoading() && std::exchange(wantsToStart_, false)) start();
+    if (!bench_.document.isLoading() && std::exchange(wantsToStart_, false)) start();
     ImGui::SameLine();
     if (widgets.button("Cancel")) isOpen_ = wantsToStart_ = false;
 }
 
-void StillDialog::drawProgress(Still& still) {
-    const Viewport& viewport = *bench_.viewport;
-    const size_t count = shoot_->shots.size();
-    if (!viewport.isPreparing())
-        fraction_ = (static_cast<double>(viewport.stillsWritten()) + still.fraction()) / static_cast<double>(count);
-    const double left = stopwatch_.seconds() * (1 - fraction_) / std::max(fraction_, 1e-6);
-    ImGui::ProgressBar(static_cast<float>(fraction_));
-    showNote(viewport.isPreparing() || fraction_ == 0 ? "Starting"
-             : count > 1
-                 ? fmt::format("Picture {} of {}  ·  {} left", viewport.stillsWritten() + 1, count, clockTime(left))
-             : still.isDeveloping() ? "Finishing the picture"
-                                    : fmt::format("{} spp  ·  {} left", still.progress().samples, clockTime(left)));
+void StillDialog::drawProgress() {
+    const auto& [shotsDone, current, movieFolder, hasEnded] = bench_.viewport->shoot();
+    const double fraction = (static_cast<double>(shotsDone) + current.fraction) / static_cast<double>(files_.size());
+    const std::string left = clockTime(stopwatch_.seconds() * (1 - fraction) / std::max(fraction, 1e-6));
+    const size_t pictures = std::max<size_t>(files_.size(), current.pictures);
+    ImGui::ProgressBar(static_cast<float>(fraction));
+    showNote(fraction == 0          ? "Starting"
+             : pictures > 1         ? fmt::format("Picture {} of {}  ·  {} left",
+                                                  std::min(shotsDone + current.made + 1, pictures), pictures, left)
+             : current.isDeveloping ? "Finishing the picture"
+                                    : fmt::format("{} spp  ·  {} left", current.total.samples, left));
     ImGui::Spacing();
     if (bench_.widgets.button(kind_ == Kind::Still ? "Stop and save" : "Stop")) wrapUp();
     if (kind_ != Kind::Still) return;
     ImGui::SameLine();
-    if (bench_.widgets.button("Cancel")) bench_.viewport->cancelStill();
+    if (bench_.widgets.button("Cancel")) bench_.viewport->cancelShots();
 }
 
 void StillDialog::finish() {
-    const bool isWhole = shoot_->shots.empty() || bench_.viewport->stillsWritten() == shoot_->shots.size();
-    if (isWhole && shoot_->movie && !isEncoding()) {
-        std::vector<int> frames(shoot_->frames);
-        std::iota(frames.begin(), frames.end(), 1);
-        encoding_ = std::async(std::launch::async, [frames, movie = *shoot_->movie] {
-            movie.encode(frames);
-            movie.removeFrames();
-        });
-    }
-    if (isEncoding() && encoding_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
-        return showNote("Joining the frames");
-    const Shoot shoot = *std::exchange(shoot_, std::nullopt);
-    problem_ = bench_.document.message;
-    if (!isWhole && shoot.movie)
-        problem_ += (problem_.empty() ? "" : "\n") +
-                    fmt::format("Start goes on from the frames in {}.", utf8(shoot.movie->folder()));
-    if (!isWhole) return;
-    try {
-        if (isEncoding()) encoding_.get();
-    } catch (const std::runtime_error& error) {
-        problem_ = error.what();
+    const std::vector<Path> files = std::exchange(files_, {});
+    const ShootReport& shoot = bench_.viewport->shoot();
+    std::string& message = bench_.document.message;
+    isOpen_ = shoot.shotsDone < files.size();
+    if (!isOpen_) {
+        message = fmt::format("Saved {}{}", utf8(files[0]),
+                              files.size() > 1 ? fmt::format(" and {} more", files.size() - 1) : "");
         return;
     }
-    isOpen_ = false;
-    bench_.document.message =
-        fmt::format("Saved {}{}", utf8(shoot.files[0]),
-                    shoot.files.size() > 1 ? fmt::format(" and {} more", shoot.files.size() - 1) : "");
+    problem_ = message;
+    if (!shoot.movieFolder.empty())
+        problem_ += fmt::format("{}Start goes on from the frames in {}.", problem_.empty() ? "" : "\n",
+                                utf8(shoot.movieFolder));
 }
 
 void StillDialog::draw() {
     if (!isOpen_) return;
     showHeading(spelt("Render still", "Render all looks and views", "Render film")[static_cast<size_t>(kind_)]);
-    Still* still = bench_.viewport->still();
-    if (!shoot_) return drawSettings();
-    still != nullptr ? drawProgress(*still) : finish();
+    if (!isRunning()) return drawSettings();
+    bench_.viewport->isShooting() ? drawProgress() : finish();
 }
 
 }  // namespace lucida

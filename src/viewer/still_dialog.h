@@ -1,9 +1,6 @@
 #pragma once
 
-#include "viewer/shoots.h"
 #include "viewer/workbench.h"
-
-#include <future>
 
 namespace lucida {
 
@@ -16,16 +13,15 @@ public:
 
     void open(Kind kind = Kind::Still);
     bool isOpen() const { return isOpen_; }
-    bool isFilming() const { return shoot_ && shoot_->movie; }  // until its frames are joined
+    bool isRunning() const { return !files_.empty(); }
     // Saves what a running render has, or else closes.
     void wrapUp();
     void draw();
 
 private:
-    bool isEncoding() const { return encoding_.valid(); }
     void drawSettings();
     void drawMotion();
-    void drawProgress(Still& still);
+    void drawProgress();
     void start();
     void finish();
 
@@ -33,9 +29,7 @@ private:
     Kind kind_ = Kind::Still;
     bool isOpen_ = false;
     bool wantsToStart_ = false;
-    std::optional<Shoot> shoot_;  // that is running
-    std::future<void> encoding_;
-    double fraction_ = 0;
+    std::vector<Path> files_;  // one for each shot that is running
     std::string file_;
     std::string namedAfter_;
     std::string mayReplace_;

@@ -80,10 +80,13 @@ void Viewer::drop(const std::vector<std::string>& files) {
 void Viewer::serve() {
     takeNews();
     const bool isIdle = viewport().isFinished() && !isBusy() && !gallery_.isOn() && !pointer_.hasJustFocused();
-    const Window::Load load = viewport().isShooting() && !viewport().isPreparing() ? Window::Load::Still
-                              : isIdle                                             ? Window::Load::Idle
-                                                                                   : Window::Load::Live;
-    if (!window_->beginFrame(load)) return viewport().isShooting() ? bench_.viewport->advanceStill() : void();
+    const Window::Load load = viewport().isShooting() ? Window::Load::Still
+                              : isIdle                ? Window::Load::Idle
+                                                      : Window::Load::Live;
+    const bool isShown = window_->beginFrame(load, [&](double seconds) { return viewport().awaitFrame(seconds); });
+    bench_.viewport->poll();
+    document_.warn(bench_.viewport->takeWarnings());
+    if (!isShown) return viewport().isShooting() ? bench_.viewport->requestWithoutPicture() : void();
     drop(window_->input().dropped);
     if (window_->input().wantsToClose) files_.quit();
     if (files_.hasQuit() || (files_.hasFilesWaiting() && !viewport().isShooting())) still_.wrapUp();
@@ -96,17 +99,16 @@ void Viewer::serve() {
 }
 
 void Viewer::takeNews() {
-    const Document::News news =
-        viewport().isShooting() || viewport().isPreparing() ? Document::News() : document_.poll();
+    const Document::News news = viewport().isShooting() ? Document::News() : document_.poll();
     if (news.isAnotherScene) {
-        bench_.viewport.emplace();  // so that this scene does not pay for the last one's features
+        bench_.viewport->reset();
         bench_.tool.reset();
         bench_.openParts.clear();
         isToFit_ = news.isFramedModel;
     }
     if (news.isAnotherScene || news.hasRenumbered) bench_.selection.reset();
     if (news.addedObject) bench_.select(*news.addedObject);
-    if (news.trees) bench_.viewport->adoptTrees(*news.trees);
+    if (news.trees) bench_.viewport->adoptTrees(news.trees);
     if (news.hasLoaded) window_->wake();
 }
 
@@ -118,10 +120,9 @@ void Viewer::edit() {
     bench_.sight = {
         bench_.view.showsFilm || still_.isOpen() ? showingFilm(camera, document_.scene.film.aspect(), aspect) : camera,
         pictureArea()};
-    const std::optional<vec2> pointed = Pointer::position(pictureArea());
     if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) document_.endGesture();  // as of typing in another control
     bench_.widgets.beginFrame();
-    panel_.draw(pointed ? viewport().radianceAt(*pointed) : std::nullopt);
+    panel_.draw();
     if (files_.hasFilesWaiting()) gallery_.leave();
     files_.proceed(!viewport().isShooting());
     files_.draw(bench_.widgets);
@@ -130,7 +131,9 @@ void Viewer::edit() {
     if (bench_.tool) drawPrompt(pictureArea(), bench_.tool->prompt);
     for (const Window::Key key : window_->input().keys) press(key);
     document_.settleEdits();
-    if (!ImGui::IsAnyMouseDown() && !ImGui::IsAnyItemActive() && !pointer_.isInGesture()) document_.endGesture();
+    if (!ImGui::IsAnyMouseDown() && !ImGui::IsAnyItemActive() && !pointer_.isInGesture() &&
+        !viewport().hasQuestionsPending())
+        document_.endGesture();
 }
 
 bool Viewer::isEditable() const {
@@ -200,18 +203,12 @@ void Viewer::render() {
         scene.camera = showingFilm(scene.camera, gallery_.isOn() ? 1.5F : scene.film.aspect(), area.x / area.y);
     if (showsFilm && !viewport().isShooting()) drawFilmFrame(area, scene.film.aspect());
     if (scene.render.compare) drawComparison(area, scene.render.sampling, *scene.render.compare);
-    bench_.viewport->advance(std::move(scene), size, view);
-    document_.warn(bench_.viewport->takeWarnings());
+    bench_.viewport->request(std::move(scene), size, view, Pointer::position(area));
 }
 
 void Viewer::saveScreenshot() {
     const std::string name = freeFileName(".png");
-    try {
-        bench_.viewport->photograph(name);
-        document_.message = "Saved " + name;
-    } catch (const Error& error) {
-        document_.warn({error.what()});
-    }
+    bench_.viewport->photograph(name, [this, name] { document_.message = "Saved " + name; });
 }
 
 }  // namespace lucida

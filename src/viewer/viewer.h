@@ -20,7 +20,7 @@ public:
     void drop(const std::vector<std::string>& files);
     void startGallery(uint seed) { gallery_.start(seed); }
     bool isBusy() const {
-        return files_.isBusy() || still_.isFilming() || viewport().isShooting() || viewport().isPreparing();
+        return files_.isBusy() || still_.isRunning() || viewport().isShooting() || viewport().hasQuestionsPending();
     }
 
     const Document& document() const { return document_; }

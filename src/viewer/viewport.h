@@ -1,90 +1,95 @@
 #pragma once
 
-#include "output/still.h"
-#include "viewer/render_context.h"
+#include "gl/fence.h"
+#include "viewer/live_view.h"
+
+struct GLFWwindow;
 
 namespace lucida {
 
-// How the viewer shows a scene. None of this is saved with it.
-struct ViewSettings {
-    Inspection inspection;
-    bool denoises = false;
-    bool fillsFrame = false;  // with as many samples as fit, in place of one
-    bool showsFilm = false;
-};
-
-// The live picture. While the scene keeps changing it has fewer pixels, so that each frame still shows a whole pass.
-// What cannot be rendered is a warning, so that the edit can be undone and the work saved.
+// The window's side of the live picture. A session renders the frames in a context of its own, which shares its
+// textures with the window's, so the window never waits for a sample or for the compiler. All callbacks run on the
+// window's thread.
 class Viewport {
 public:
+    // The window's context must be current.
     Viewport();
     Viewport(const Viewport&) = delete;
     Viewport& operator=(const Viewport&) = delete;
     ~Viewport();
 
-    // Kernels are compiling on another thread. Meanwhile the last picture stays, and nothing else here moves.
-    bool isPreparing() const { return context_.isAside(); }
-
-    // Renders a frame's worth of the scene at `size`, whatever its film's size; or of the still, while there is one.
-    void advance(Scene scene, ivec2 size, const ViewSettings& settings);
-    void advanceStill();
-    // Into the lower left corner of the window.
+    // Takes in what the session has finished, and calls the callbacks that are due.
+    void poll();
+    // Says what the next frame is to show, and starts it unless one is under way. `size` replaces the film's.
+    void request(Scene scene, ivec2 size, const ViewSettings& settings, std::optional<vec2> pointer);
+    // For shots that go on while the window shows nothing.
+    void requestWithoutPicture() { startFrame(false); }
+    // Returns whether the frame that is under way has finished within this time.
+    bool awaitFrame(double seconds) const;
+    // Draws the last finished frame into the lower left corner of the window.
     void draw();
-    void adoptTrees(const MeshLibrary& trees) { renderer_->adoptTrees(trees); }
 
-    // Positions run from (0, 0) at the top left to (1, 1).
-    std::optional<Pick> pick(vec2 position);
-    std::optional<vec3> radianceAt(vec2 position) const;
-    void photograph(const Path& path);
+    // Starts afresh for another scene, which then does not pay for the features of the last.
+    void reset();
+    void adoptTrees(std::shared_ptr<const MeshLibrary> trees);
 
-    using Shots = std::vector<std::function<Shot()>>;
-    // One after another. `whenWritten` is called if all are.
-    void startStills(Shots shots, std::function<void()> whenWritten = {});
-    size_t stillsWritten() const { return stillsWritten_; }
-    Still* still() { return isShooting() ? &*still_ : nullptr; }
-    bool isShooting() const { return still_ && !isStillCancelled_; }
-    void cancelStill() { isStillCancelled_ = true; }
+    // These two wait their turn in the session, so neither is lost while a kernel compiles. Positions run from (0, 0)
+    // at the top left to (1, 1).
+    void pick(vec2 position, std::function<void(std::optional<Pick>)> take);
+    void photograph(const Path& path, std::function<void()> whenSaved);
+    bool hasQuestionsPending() const { return !answers_.empty(); }
 
+    // `whenWritten` is called if all the shots are.
+    void startShots(std::vector<Shot> shots, std::function<void()> whenWritten = {});
+    void stopShots() { wanted_.stopsShots = isShooting(); }
+    void cancelShots();
+    bool isShooting() const { return wanted_.shots != nullptr; }
+    const ShootReport& shoot() const { return shoot_; }  // of the last shots that were started
+
+    // What the session is busy with, if that is more than a frame's work.
+    std::string activity() const;
+    // Whether the last finished frame shows all that has been asked for.
+    bool isUpToDate() const { return shown_ == wanted_ && answers_.empty(); }
+    bool isFinished() const { return report_.isFinished && isUpToDate(); }
+    bool hasFailed() const { return report_.hasFailed; }
+    int samples() const { return showsSameSamples_ ? report_.samples : 0; }
+    const FrameReport& lastFrame() const { return report_; }
     Warnings takeWarnings() { return std::exchange(warnings_, {}); }
-    const Renderer& renderer() const { return *renderer_; }
-    const Renderer::Progress& progress() const { return progress_; }
-    bool hasFailed() const { return hasFailed_; }
-    bool isFinished() const { return isFinished_; }
-    int samples() const { return isDraft_ ? 0 : progress_.samples; }
-    const std::vector<vec2>& errors() const { return errors_; }  // samples, and the error there
+
+    // Waits for the session, and looks at its pipeline.
+    template <class Look>
+    auto inspect(Look look) const {
+        return session_->run(std::move(look));
+    }
 
 private:
-    void guarded(const std::function<void()>& work);
-    void beginStill();
-    void endStill();
-    bool isReady();
-    void update(bool changed);
-    void sample();
-    void develop();
-    bool hasPicture() const { return !hasFailed_ && renderer_->layers().has(Layer::Light); }
+    using Answer = std::function<void()>;  // what the window is to do with a task's result
+    struct Frame {
+        FrameRequest request;
+        std::shared_ptr<gl::Texture> picture;
+        FrameReport report;
+    };
 
-    RenderContext context_;
-    std::optional<Renderer> renderer_;
-    Renderer::Progress progress_;
-    Darkroom darkroom_;
-    Presenter presenter_;
-    Warnings warnings_;
-    std::optional<Still> still_;
-    bool isStillCancelled_ = false;
-    Shots shots_;
-    size_t stillsWritten_ = 0;
+    void startFrame(bool hasPicture);
+    void takeFrame();
+
+    std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> hiddenWindow_;  // which has the session's context
+    std::unique_ptr<Session> session_;
+    Session::Owned<LiveView> view_;
+
+    FrameRequest wanted_;
+    std::optional<FrameRequest> shown_;
+    FrameReport report_;
+    bool showsSameSamples_ = false;  // whether the last frame is of the scene that is wanted now
+    // The window draws one picture while the session fills the other.
+    std::shared_ptr<gl::Texture> picture_;
+    std::shared_ptr<gl::Texture> sparePicture_;
+    ShootReport shoot_;
     std::function<void()> whenWritten_;
-    bool hasFailed_ = false;
-    bool isFinished_ = false;
+    Warnings warnings_;
 
-    Scene shown_;  // at full size
-    ViewSettings settings_;
-    Stopwatch sinceChange_;
-    bool isDraft_ = false;
-    double secondsPerPixel_ = 2e-6;  // a software driver's, until it has been measured
-    std::vector<vec2> errors_;
-    Renderer::Progress denoisedAt_;
-    double denoisingSeconds_ = 0;
+    Task<Frame> frame_;
+    std::deque<Task<Answer>> answers_;
 };
 
 }  // namespace lucida

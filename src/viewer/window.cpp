@@ -14,6 +14,8 @@
 namespace lucida {
 namespace {
 
+constexpr int settlingFrames = 3;  // that ImGui needs after input
+
 std::string glfwProblem() {
     const char* description = nullptr;
     glfwGetError(&description);
@@ -83,13 +85,19 @@ void Window::create(ivec2 size) {
 void Window::listen() {
     glfwSetWindowUserPointer(window_, this);
     glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+        of(window).framesSinceInput_ = 0;
         of(window).onKey(key, scancode, action, modifiers);
     });
     glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int /*button*/, int action, int modifiers) {
+        of(window).framesSinceInput_ = 0;
         if (action != GLFW_PRESS) return;
         of(window).input_.controlClicked = (modifiers & GLFW_MOD_CONTROL) != 0;
         of(window).input_.shiftClicked = (modifiers & GLFW_MOD_SHIFT) != 0;
     });
+    const auto noteInput = [](GLFWwindow* window, auto... /*details*/) { of(window).framesSinceInput_ = 0; };
+    glfwSetCursorPosCallback(window_, noteInput);
+    glfwSetScrollCallback(window_, noteInput);
+    glfwSetFramebufferSizeCallback(window_, noteInput);
     glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
         of(window).input_.dropped.assign(paths, paths + count);
     });
@@ -149,11 +157,21 @@ Window::~Window() {
     glfwTerminate();
 }
 
-bool Window::beginFrame(Load load) {
+// Drawing the same again would take the processors of a software driver away from the renderer.
+void Window::awaitNews(const std::function<bool(double)>& awaitPicture) {
+    constexpr double glance = 0.003;  // seconds between two looks at the input
+    do {
+        glfwPollEvents();
+        const bool isActive = framesSinceInput_ < settlingFrames || !flying_.empty();
+        if (glfwGetTime() - lastFrameAt_ >= (isActive ? 1.0 / 60 : 1.0 / 12)) break;
+    } while (!awaitPicture(glance));
+    lastFrameAt_ = glfwGetTime();
+    ++framesSinceInput_;
+}
+
+bool Window::beginFrame(Load load, const std::function<bool(double)>& awaitPicture) {
     if (std::exchange(waitsForScreen_, load != Load::Still) != (load != Load::Still))
         glfwSwapInterval(waitsForScreen_ ? 1 : 0);
-    // ImGui needs a few frames to settle after input.
-    constexpr int settlingFrames = 3;
     idleFrames_ = load == Load::Idle ? idleFrames_ + 1 : 0;
     if (idleFrames_ > settlingFrames) {
         constexpr double nap = 0.3;  // seconds; the caller has files to watch
@@ -162,7 +180,7 @@ bool Window::beginFrame(Load load) {
         if (glfwGetTime() - start >= nap && input_.keys.empty()) return false;
         idleFrames_ = 0;
     }
-    glfwPollEvents();
+    awaitNews(awaitPicture);
     if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_TRUE || pixels().x == 0 || pixels().y == 0) {
         if (load != Load::Still) glfwWaitEventsTimeout(0.1);
         return false;
@@ -177,9 +195,6 @@ bool Window::beginFrame(Load load) {
 }
 
 void Window::endFrame() {
-    // ImGui would bind again what it finds there, which the renderer's context may have deleted.
-    glActiveTexture(GL_TEXTURE0);
-    glBindTexture(GL_TEXTURE_2D, 0);
     ImGui::Render();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
     input_ = {.controlClicked = input_.controlClicked, .shiftClicked = input_.shiftClicked};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -41,8 +42,9 @@ public:
         Still,  // nothing may wait for the screen, which does not refresh a window that is out of sight
     };
 
-    // Takes in the input. Returns false while there is nothing to draw into.
-    bool beginFrame(Load load);
+    // Takes in the input, once there is something new to draw: input, or a picture, which `awaitPicture` waits for
+    // during the seconds that it is given. Returns false while there is nothing to draw into.
+    bool beginFrame(Load load, const std::function<bool(double)>& awaitPicture);
     void wake() { idleFrames_ = 0; }
     void endFrame();
 
@@ -54,6 +56,7 @@ public:
 private:
     void create(ivec2 size);
     void listen();
+    void awaitNews(const std::function<bool(double)>& awaitPicture);
     void followScale();
     static Window& of(GLFWwindow* window);
     void onKey(int key, int scancode, int action, int modifiers);
@@ -67,6 +70,8 @@ private:
     std::vector<int> tapped_;     // since the last frame
     std::vector<int> held_;       // during the last frame
     int idleFrames_ = 0;
+    int framesSinceInput_ = 0;
+    double lastFrameAt_ = -1;
     bool waitsForScreen_ = true;
     vec2 scales_{0};  // as for applyStyle
 };

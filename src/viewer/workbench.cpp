@@ -16,17 +16,20 @@ void Workbench::removeSelected() {
     labels.erase(labels.begin() + static_cast<std::ptrdiff_t>(*gone.label));
 }
 
-std::optional<Spot> Workbench::spotAt(vec2 position) {
-    const std::optional<Pick> pick = viewport->pick(position / sight.size);
-    const auto what = pick ? checked(scene(), Selection{pick->owner, pick->part, pick->modelMaterial}) : std::nullopt;
-    if (!what) return std::nullopt;
-    Spot spot{*what, sight.pointAt(position, pick->depth), pick->normal};
-    // A part that holds all of its model is the object.
-    const Object* object = objectOf(scene(), what->owner);
-    const auto isInIt = [&](const Model::Piece& piece) { return piece.part == what->part; };
-    if (what->isPart() && object->parts.empty() && std::ranges::all_of(object->model->pieces, isInIt))
-        spot.of.part = Model::noPart;
-    return spot;
+void Workbench::findSpot(vec2 position, std::function<void(const std::optional<Spot>&)> take) {
+    viewport->pick(
+        position / sight.size, [this, position, seen = sight, take = std::move(take)](std::optional<Pick> pick) {
+            const auto what =
+                pick ? checked(scene(), Selection{pick->owner, pick->part, pick->modelMaterial}) : std::nullopt;
+            if (!what) return take(std::nullopt);
+            Spot spot{*what, seen.pointAt(position, pick->depth), pick->normal};
+            // A part that holds all of its model stands for the object.
+            const Object* object = objectOf(scene(), what->owner);
+            const auto isInIt = [&](const Model::Piece& piece) { return piece.part == what->part; };
+            if (what->isPart() && object->parts.empty() && std::ranges::all_of(object->model->pieces, isInIt))
+                spot.of.part = Model::noPart;
+            take(spot);
+        });
 }
 
 void Workbench::attempt(const std::function<void()>& work) {

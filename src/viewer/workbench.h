@@ -52,7 +52,8 @@ struct Workbench {
     void select(size_t owner) { select(Selection{owner}); }
     // A part is only hidden.
     void removeSelected();
-    std::optional<Spot> spotAt(vec2 position);
+    // Asks the viewport what is at this position of the picture. The answer comes in a later frame.
+    void findSpot(vec2 position, std::function<void(const std::optional<Spot>&)> take);
     // Tells the user of a failure.
     void attempt(const std::function<void()>& work);
 };

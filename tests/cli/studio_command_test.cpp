@@ -74,6 +74,40 @@ TEST_F(StudioCommand, TheShutterSpreadsWhatMoves) {
     EXPECT_NEAR(image("blurred2.exr").at(16, 10).r, 0.5, 0.05);
 }
 
+TEST_F(StudioCommand, ALooksCameraKeysActOnEachView) {
+    folder.write("ball.json", replaced(readFile(ball), R"("green": {)", R"("green": {"camera.fov": 120, )"));
+    succeed("render ball.json --look all --view all -o '{view}-{look}.exr'");
+    EXPECT_TRUE(near(image("near-green.exr").at(16, 16), {0, 1, 0}));
+    EXPECT_TRUE(near(image("near-green.exr").at(16, 4), vec3(0)));  // the ball fills a narrower view
+    EXPECT_TRUE(near(image("near-blue.exr").at(16, 4), {0, 0, 1}));
+    succeed("render ball.json --look green --view near --set camera.fov=40 -o set.exr");
+    EXPECT_TRUE(near(image("set.exr").at(16, 4), {0, 1, 0}));
+}
+
+TEST_F(StudioCommand, NoLooksNameLeadsOutOfItsFolder) {
+    folder.write("ball.json", replaced(replaced(readFile(ball), R"("green")", R"("..")"), R"("blue")", R"("")"));
+    succeed("render ball.json --look all -o 'out/{look}/a.png'");
+    EXPECT_EQ(shell("find . -name '*.png' | LC_ALL=C sort", folder.path()).output, "./out/_/a.png\n./out/__/a.png\n");
+}
+
+TEST_F(StudioCommand, AllLooksShareOneLoadOfTheirModel) {
+    folder.write("m.obj", "mtllib lost.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3");
+    const Outcome outcome = run(
+        R"(render ball.json --set 'objects.2={"file": "m.obj"}' --look all --view all -o a.png --stats s.json --quiet)");
+    EXPECT_EQ(outcome.output.find("lost.mtl"), outcome.output.rfind("lost.mtl")) << outcome.output;
+    EXPECT_TRUE(contains(outcome.output, {"lost.mtl"}));
+    EXPECT_EQ(json("s-near-green.json")["mesh_uploads"], 1);
+}
+
+TEST_F(StudioCommand, AFilmsFolderMayHaveAnyName) {
+    for (const char* name : {"Take #2/t.mp4", "what?/t.gif", "100%d: a&b/#?.webm"}) {
+        std::filesystem::create_directory(Path(folder / name).parent_path());
+        succeed(fmt::format("render ball.json --turntable --frames 3 -o '{}'", name));
+        std::filesystem::rename(folder / name, folder / "film");
+        EXPECT_EQ(framesIn("film"), "3\n") << name;
+    }
+}
+
 }  // namespace
 
 }  // namespace lucida::test

@@ -2,6 +2,7 @@
 
 #include "core/embedded.h"
 #include "io/image/exr_channels.h"
+#include "io/image/image_writer.h"
 #include "support/command.h"
 #include "support/gpu.h"
 
@@ -257,6 +258,50 @@ TEST_F(Command, MergeDenoises) {
                   relativeError(image("plain.exr"), image("reference.exr")));
     }
     expectRefusal("merge clean.exr -o again.exr", 1, {"denoised"});
+}
+
+TEST_F(Command, SavingItsFilesDoesNotChangeASequenceThatIsUnderWay) {
+    folder.write("sky.hdr", encodeImage(Image(8, 4, vec3(1, 0, 0)), ImageFormat::Hdr));
+    folder.write("blue.hdr", encodeImage(Image(8, 4, vec3(0, 0, 1)), ImageFormat::Hdr));
+    folder.write("s.json", R"({"version": 1, "sky": {"file": "sky.hdr"}, "film": {"width": 8, "height": 8}})");
+    const Outcome outcome = shell(
+        whileRunning("render s.json --turntable --sweep sky.rotation=0:90 --frames 6 --time 0.2 -o '#.exr'", "1.exr",
+                     "kill -STOP $!; ls 6.exr; cp blue.hdr sky.hdr; echo '{typo' > s.json; kill -CONT $!; wait $!"),
+        folder.path());
+    EXPECT_EQ(outcome.status, 0) << outcome.output;
+    EXPECT_TRUE(contains(outcome.output, {"No such file"}));  // so the files were changed in time
+    EXPECT_TRUE(near(image("6.exr").at(4, 4), {1, 0, 0}, 0.01F));
+}
+
+TEST_F(Command, AResumedSequenceOrFilmRendersAgainTheFramesThatHaveChanged) {
+    const auto sceneEndingIn = [&](const char* color) {
+        folder.write("s.json", fmt::format(R"({{"version": 1, "film": {{"width": 16, "height": 16, "tonemap": "none"}},
+            "looks": {{"first": {{"sky.color": 1}}, "last": {{"sky.color": {}}}}}}})",
+                                           color));
+    };
+    const std::string sweep = "render s.json --spp 1 --sweep look=first,last --stats stats.json ";
+    std::filesystem::permissions(
+        folder.write("broken", "#!/bin/sh\ncase $* in *-encoders*) echo 'V gif GIF' ;; *) exit 1 ;; esac\n"),
+        std::filesystem::perms::owner_all);
+    sceneEndingIn("[1, 0, 0]");
+    succeed(sweep + "--checkpoint c -o '#.png'");
+    EXPECT_EQ(run(sweep + "-o a.gif", "LUCIDA_FFMPEG=./broken").status, 1);
+
+    sceneEndingIn("[0, 0, 1]");
+    for (const char* output : {"--checkpoint c -o '#.png'", "-o a.gif"}) {
+        succeed(sweep + output);
+        EXPECT_EQ(json("stats.json")["pictures"], 1) << output;
+    }
+    ASSERT_EQ(shell("ffmpeg -v error -i a.gif -vsync passthrough film%d.png", folder.path()).status, 0);
+    for (const char* name : {"2.png", "film2.png"}) EXPECT_TRUE(near(image(name).at(8, 8), {0, 0, 1}, 0.02F)) << name;
+}
+
+TEST_F(Command, ASheetThatFailsLeavesNoFramesBehind) {
+    std::filesystem::create_directory(folder / "out");
+    std::filesystem::create_symlink("/dev/full", folder / "out/sheet.png");
+    expectRefusal("render grey.json --turntable --frames 3 --spp 1 --quiet -o out/first.png -o out/sheet.png", 1,
+                  {"No space"});
+    EXPECT_EQ(shell("ls -A out", folder.path()).output, "first.png\nsheet.png\n");
 }
 
 }  // namespace

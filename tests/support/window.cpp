@@ -27,7 +27,16 @@ void Window::xdotool(const std::string& commands) {
     EXPECT_EQ(outcome.status, 0) << commands << ": " << outcome.output;
     // The events are sure to have arrived only after one frame's round trip to the server. Then a click takes a frame
     // to go down, one to come up, one to change the panel and one for ImGui to lay that out.
-    for (int i = 0; i < 6 || viewer->viewport().isPreparing(); ++i) viewer->frame();
+    for (int i = 0; i < 6; ++i) viewer->frame();
+    if (waitsForSession) catchUp();
+}
+
+// The answer to a click may change the panel, which takes two more frames to be laid out.
+void Window::catchUp() {
+    const bool hadQuestions = viewer->viewport().hasQuestionsPending();
+    for (const Stopwatch wait; !viewer->viewport().isUpToDate() && viewer->isOpen() && wait.seconds() < 300;)
+        viewer->frame();
+    for (int i = 0; i < 2 && hadQuestions; ++i) viewer->frame();
 }
 
 void Window::moveTo(vec2 point) {
@@ -77,13 +86,12 @@ void Window::screenshot(const std::string& name) {
 
 void Window::finishLoading() {
     for (const Stopwatch wait; viewer->isBusy() && wait.seconds() < 300;) viewer->frame();
-    do {
-        viewer->frame();
-    } while (viewer->viewport().isPreparing());
+    viewer->frame();
+    catchUp();
 }
 
 void Window::converge(int samples) {
-    for (int i = 0; i < 100'000 && viewer->viewport().samples() < samples; ++i) viewer->frame();
+    for (const Stopwatch wait; wait.seconds() < 600 && viewer->viewport().samples() < samples;) viewer->frame();
     ASSERT_GE(viewer->viewport().samples(), samples);
 }
 

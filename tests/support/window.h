@@ -24,6 +24,8 @@ protected:
     // Saves the window as NAME.png, if LUCIDA_SCREENSHOTS names a folder. It then has its usual size, too.
     void screenshot(const std::string& name);
     void finishLoading();
+    // Until the picture shows what has been asked for.
+    void catchUp();
     void converge(int samples);
 
     // A point of a control, `along` it from left to right.
@@ -32,6 +34,7 @@ protected:
     vec2 on(const Point& point) const { return viewer->bench().sight.project(point); }
     const Scene& scene() const { return viewer->document().scene; }
 
+    bool waitsForSession = true;  // after each input
     Folder folder;
     std::unique_ptr<Viewer> viewer;
 

@@ -119,6 +119,11 @@ protected:
         step("look " + name, [&] { click(on("Keep this look")); });
     }
 
+    int meshUploads() const {
+        return viewer->viewport().inspect(
+            [](Pipeline& pipeline) { return pipeline.renderer().deviceScene().rebuilds().meshes; });
+    }
+
     ByteImage picture(const std::string& name) const { return decodeByteImage(readFile(folder / name)); }
 
     const Point onBody{0.18, 1.4, 0.47};
@@ -190,7 +195,7 @@ TEST_F(StudioWindow, MovesOneOfTenThousandPartsWithNoRebuildOfItsMeshes) {
     click(on("tile 5050"));
     xdotool("key f");
     converge(1);
-    const auto rebuilds = viewer->viewport().renderer().deviceScene().rebuilds().meshes;
+    const auto rebuilds = meshUploads();
     step("part moved", [&] { dragBy("move z", {-1.5F, 1}); });
     step("part turned", [&] { dragBy("turn z", {-1, -1}); });
     step("part sized", [&] { dragBy("resize", {1, 1}); });
@@ -199,7 +204,7 @@ TEST_F(StudioWindow, MovesOneOfTenThousandPartsWithNoRebuildOfItsMeshes) {
     EXPECT_GT(change.translate.z, 0.05);
     EXPECT_GT(change.rotate.z, 10);
     EXPECT_LT(change.scale.x, 0.9F);
-    EXPECT_EQ(viewer->viewport().renderer().deviceScene().rebuilds().meshes, rebuilds);
+    EXPECT_EQ(meshUploads(), rebuilds);
 
     enter("Search the parts", "50");
     moveTo(on("tile 1050"));
@@ -233,12 +238,12 @@ TEST_F(StudioWindow, FramingLeavesNoGhostOnATransparentBackground) {
     open(folder.write("bottle.obj", bottle()),
          {"film.background=transparent", "camera.position=[1,1,3]", "camera.target=[1,1,0]"});
     converge(4);
-    const vec2 before = on(Point(-0.3, 0.5, 0.4)) / viewer->bench().sight.size;
-    EXPECT_GT(viewer->viewport().radianceAt(before).value_or(vec3(0)).x, 0);
+    moveTo(on(Point(-0.3, 0.5, 0.4)));
+    EXPECT_GT(viewer->viewport().lastFrame().pointed.value_or(vec3(0)).x, 0);
     xdotool("key f");
     converge(1);
     screenshot("framed");
-    EXPECT_TRUE(near(viewer->viewport().radianceAt(before).value_or(vec3(1)), vec3(0)));
+    EXPECT_TRUE(near(viewer->viewport().lastFrame().pointed.value_or(vec3(1)), vec3(0)));
 }
 
 TEST_F(StudioWindow, EscapeClosesAMenuAndANarrowWindowShowsAllOfAModel) {

@@ -31,6 +31,7 @@ public:
     // Reads what has changed, loads its files, and derives what is left open. Mistakes are thrown as KeyErrors.
     const Scene& scene();
     Framing framing();
+    Assets& assets() const { return *assets_; }
     bool isBareModel() const { return isBareModel_; }
     // These are known before the scene is read.
     std::vector<std::string> lookNames() const;

@@ -59,18 +59,23 @@ uLong checksumOf(const TextureImage* image, ImageSums& known) {
     return entry->second;
 }
 
-Scene withImagesNamedByContent(Scene scene) {
-    ImageSums sums;
-    const auto rename = [&](auto& holder) {
-        if (holder.image) holder.file = fmt::format("builtin:{:08x}", checksumOf(holder.image.get(), sums));
-    };
+// Calls `visit` with each map and each label.
+template <class Visit>
+void forEachImage(Scene& scene, const Visit& visit) {
     for (auto& [name, material] : scene.materials)
-        std::ranges::for_each(material.maps, rename, &std::pair<const Slot, ImageMap>::second);
+        std::ranges::for_each(material.maps, visit, &std::pair<const Slot, ImageMap>::second);
     for (Object& object : scene.objects) {
         for (auto& [name, material] : object.overrides)
-            std::ranges::for_each(material.maps, rename, &std::pair<const Slot, ImageMap>::second);
-        std::ranges::for_each(object.labels, rename);
+            std::ranges::for_each(material.maps, visit, &std::pair<const Slot, ImageMap>::second);
+        std::ranges::for_each(object.labels, visit);
     }
+}
+
+Scene withImagesNamedByContent(Scene scene) {
+    ImageSums sums;
+    forEachImage(scene, [&](auto& holder) {
+        if (holder.image) holder.file = fmt::format("builtin:{:08x}", checksumOf(holder.image.get(), sums));
+    });
     return scene;
 }
 
@@ -157,6 +162,18 @@ std::string identityOf(const Scene& scene, double shutter) {
             first == i ? summaryOf(*model) : Json(fmt::format("that of objects.{}", first));
     }
     return identity.dump();
+}
+
+ContentHash fingerprintOf(Scene scene, const Assets& assets) {
+    const auto rename = [&](std::string& file, const void* asset) {
+        if (const ContentHash hash = assets.sourceHashOf(asset)) file = fmt::format("builtin:{:016x}", hash);
+    };
+    scene.views.clear();
+    scene.looks.clear();
+    rename(scene.sky.file, scene.sky.image.get());
+    for (Object& object : scene.objects) rename(object.file, object.model.get());
+    forEachImage(scene, [&](auto& holder) { rename(holder.file, holder.image.get()); });
+    return hashOf(sceneText(scene, {}, Names::Lossy));
 }
 
 std::string differenceBetween(const std::string& there, const std::string& here) {
