@@ -167,7 +167,9 @@ Action addViewer(CLI::App& app) {
         Viewer viewer(scene->file, scene->assignments, *size);
         if (*gallery) viewer.startGallery(**gallery);
         while (viewer.isOpen() && !StopSignal::raised()) viewer.frame();
-        if (StopSignal::raised()) throw Stopped("stopped");
+        if (viewer.isOpen())
+            throw Stopped("stopped{}",
+                          viewer.document().isModified() ? "; the next start offers the unsaved work" : "");
     };
 }
 

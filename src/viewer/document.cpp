@@ -89,17 +89,54 @@ void Document::openWith(const std::string& file, const std::vector<std::string>&
         return draft.scene();
     };
     load(file, assets, read, [=, this, written = timeOf(file)](Scene loaded) {
-        scene = saved_ = settled_ = std::move(loaded);
-        history_ = History(scene);
-        assets_ = assets;
+        begin(std::move(loaded), assets, file, written);
         assignments_ = assignments;
-        written_ = adopted_ = written;
-        nameAfter(file);
-        news_.isAnotherScene = true;
         news_.isFramedModel = *isFramedModel;
-        hasFailedToOpen_ = false;
     });
     replaces_ = hasFailedToOpen_ = true;
+}
+
+void Document::begin(Scene opened, std::shared_ptr<Assets> assets, const std::string& file,
+                     fs::file_time_type written) {
+    scene = saved_ = settled_ = std::move(opened);
+    history_ = History(scene);
+    assets_ = std::move(assets);
+    assignments_.clear();
+    written_ = adopted_ = written;
+    nameAfter(file);
+    news_.isAnotherScene = true;
+    hasFailedToOpen_ = false;
+}
+
+void Document::recover(const Leftover& leftover) {
+    const auto assets = std::make_shared<Assets>(Assets::Splitting::Always);
+    const auto read = [file = utf8(leftover.file)](Assets& from) { return loadScene(file, {}, from); };
+    load(leftover.origin, assets, read, [=, this](Scene loaded) {
+        begin(std::move(loaded), assets, leftover.origin, timeOf(leftover.origin));
+        saved_ = {};
+        // If the scene's own file has been written since, saving must ask before it replaces that.
+        if (written_ > timeOf(utf8(leftover.file))) adopted_ = {};
+        recovery_.writeNow(scene, origin_);
+        leftover.remove();
+        message = "Recovered the unsaved work on " + name_;
+    });
+    replaces_ = true;
+}
+
+void Document::guardUnsavedWork() {
+    if (!isModified()) return recovery_.remove();
+    Warnings warnings;
+    recovery_.follow(scene, origin_, warnings);
+    warn(warnings);
+}
+
+void Document::close(bool keepsUnsavedWork) {
+    try {
+        settleEdits();
+        keepsUnsavedWork&& isModified() ? recovery_.writeNow(scene, origin_) : recovery_.remove();
+    } catch (const std::runtime_error& error) {
+        warn({error.what()});
+    }
 }
 
 void Document::setSky(const std::string& file) {
@@ -238,6 +275,7 @@ void Document::reloadIfChanged() {
 
 void Document::nameAfter(const std::string& file) {
     sceneFile_ = isSceneFile(pathFromUtf8(file)) ? absoluteName(file) : "";
+    origin_ = absoluteName(file);
     name_ = shortName(file);
     if (!file.starts_with(builtinPrefix)) noteRecentFile(file);
 }

@@ -3,6 +3,7 @@
 #include "core/stopwatch.h"
 #include "edit/history.h"
 #include "viewer/loader.h"
+#include "viewer/recovery.h"
 
 namespace lucida {
 
@@ -28,6 +29,8 @@ public:
 
     // One at a time: wait while isLoading().
     void open(const std::string& file);
+    // Opens it as the unsaved work that it was.
+    void recover(const Leftover& leftover);
     void setSky(const std::string& file);
     void addModel(const std::string& file);
     // As a slot reads it; without one, as a label does.
@@ -49,6 +52,10 @@ public:
     // Returns whether it worked.
     bool save(const std::string& file);
     bool isModified() const { return scene != saved_; }
+    // Keeps the recovery file up to date. Call it every frame.
+    void guardUnsavedWork();
+    // Call it last. Unless the user has chosen to discard it, unsaved work is left for the next start to offer.
+    void close(bool keepsUnsavedWork);
     bool hasChangedOnDisk() const;                               // and has not been reloaded
     const std::string& sceneFile() const { return sceneFile_; }  // empty unless it came from a scene file
     const std::string& name() const { return name_; }
@@ -73,6 +80,8 @@ private:
               Arrival arrival);
     void renewImages(const std::string& file);
     void openWith(const std::string& file, const std::vector<std::string>& assignments);
+    void begin(Scene opened, std::shared_ptr<Assets> assets, const std::string& file,
+               std::filesystem::file_time_type written);
     void receive(Loaded loaded);
     void become(Scene next);
     void reloadIfChanged();
@@ -83,6 +92,7 @@ private:
     History history_{scene};
     std::string sceneFile_;
     std::vector<std::string> assignments_;  // that it was opened with, until they are saved into it
+    std::string origin_;                    // the file that it was opened from or saved to, of any kind
     std::string name_;
     std::string chosenSky_;                    // stays for the next bare model
     std::filesystem::file_time_type written_;  // when the file was, as last seen
@@ -95,6 +105,7 @@ private:
     bool hasFailedToOpen_ = false;
     std::optional<std::pair<size_t, Object>> nextChange_;
     News news_;
+    RecoveryFile recovery_;
     std::shared_ptr<Assets> loadingAssets_;
     Task<Loaded> loading_;
 };

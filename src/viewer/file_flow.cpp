@@ -66,7 +66,8 @@ void FileFlow::proceed(bool mayOpen) {
     if (canOpen && waiting_.front().second == Use::Companion)
         waiting_.front().second = document_.hasFailedToOpen() ? Use::ByKind : Use::Addition;
     if (!wantsToQuit_ && waiting_.front().second == Use::Undecided) return show(Dialog::ImageUse);
-    const bool discards = wantsToQuit_ || waiting_.front().second == Use::ByKind;
+    const bool discards =
+        wantsToQuit_ || waiting_.front().second == Use::ByKind || waiting_.front().second == Use::Recovery;
     if (discards && document_.isModified() && !std::exchange(mayDiscard_, false)) return show(Dialog::Unsaved);
     hasQuit_ = wantsToQuit_;
     if (hasQuit_) return;
@@ -85,6 +86,7 @@ void FileFlow::start(const std::string& file, Use use) {
             return document_.loadImage(file, Slot::Color,
                                        [this](const ImageMap& image) { takeUpTexture(bench_, image); });
         case Use::Map: return document_.loadImage(file, slot_, takeMap_);
+        case Use::Recovery: document_.recover(leftovers_.front()); return void(leftovers_.erase(leftovers_.begin()));
         default: return document_.open(file);
     }
 }
@@ -186,6 +188,17 @@ void FileFlow::drawImageQuestion(Widgets& widgets) {
         waiting_.front().second = use;
         dialog_ = Dialog::None;
     }
+}
+
+void FileFlow::drawRecoveryOffer(Widgets& widgets) {
+    if (leftovers_.empty() || hasFilesWaiting()) return;
+    const std::string& origin = leftovers_.front().origin;
+    showText(fmt::format("An earlier run left unsaved work on {}.", origin.substr(origin.find_last_of("/:") + 1)));
+    if (widgets.button("Recover it")) open(origin, Use::Recovery);
+    ImGui::SameLine();
+    if (!widgets.button("Throw it away")) return;
+    leftovers_.front().remove();
+    leftovers_.erase(leftovers_.begin());
 }
 
 void FileFlow::draw(Widgets& widgets) {

@@ -11,7 +11,7 @@ public:
 
     // By its kind, a file replaces the sky or the whole scene. A companion is added to the file that was dropped
     // with it, or takes its place if that has failed. For an 8-bit image the user is asked.
-    enum class Use { ByKind, Sky, Addition, Label, Texture, Map, Companion, Undecided };
+    enum class Use { ByKind, Sky, Addition, Label, Texture, Map, Companion, Undecided, Recovery };
 
     void open(const std::string& file, Use use = Use::ByKind);
     void browse(Use use = Use::ByKind);
@@ -24,6 +24,8 @@ public:
     // Moves on with what is waiting.
     void proceed(bool mayOpen);
     void draw(Widgets& widgets);
+    // Offers the unsaved work of an earlier run, if there is any. It is no dialog, so it keeps nobody from working.
+    void drawRecoveryOffer(Widgets& widgets);
     bool hasDialog() const { return dialog_ != Dialog::None; }
     bool isBusy() const { return document_.isLoading() || (!hasDialog() && !waiting_.empty()); }
     bool hasFilesWaiting() const { return !waiting_.empty(); }
@@ -43,6 +45,7 @@ private:
     Workbench& bench_;
     Document& document_;
     std::deque<std::pair<std::string, Use>> waiting_;  // files to open
+    std::vector<Leftover> leftovers_ = findLeftovers();
     bool wantsToQuit_ = false;
     bool hasQuit_ = false;
     bool mayDiscard_ = false;

@@ -144,6 +144,7 @@ void Panel::drawFooter() {
     const std::optional<vec3> pointed = bench_.viewport->lastFrame().pointed;
     const Document& document = bench_.document;
     ImGui::Separator();
+    files_.drawRecoveryOffer(bench_.widgets);
     if (document.isLoading()) {
         ImGui::ProgressBar(document.loadedFraction(), {-1, ImGui::GetFontSize() / 4}, "");
         showText(fmt::format("{:.0f}%  ·  {}", 100 * document.loadedFraction(), document.activity()));

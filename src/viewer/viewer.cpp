@@ -78,6 +78,7 @@ void Viewer::drop(const std::vector<std::string>& files) {
 }
 
 void Viewer::serve() {
+    document_.guardUnsavedWork();
     takeNews();
     const bool isIdle = viewport().isFinished() && !isBusy() && !gallery_.isOn() && !pointer_.hasJustFocused();
     const Window::Load load = viewport().isShooting() ? Window::Load::Still

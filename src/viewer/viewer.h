@@ -11,6 +11,10 @@ class Viewer {
 public:
     // `file` and `assignments` are as for loadScene.
     Viewer(const std::string& file, const std::vector<std::string>& assignments, ivec2 windowSize);
+    Viewer(const Viewer&) = delete;
+    Viewer& operator=(const Viewer&) = delete;
+    // Unless the user has quit, unsaved work is kept for the next start to offer.
+    ~Viewer() { document_.close(!files_.hasQuit()); }
 
     bool isOpen() const { return !files_.hasQuit() || viewport().isShooting(); }
     // After a reset of the device it goes on in a new window. If the device fails for good, it saves unsaved changes to

@@ -382,5 +382,76 @@ TEST(Loading, SaysWhatItIsBusyWithAndHowFarItHasCome) {
     EXPECT_FALSE(loading.take().trees);
 }
 
+TEST_F(Window, ANumberThatIsTypedPastItsRangeStillSavesAndOpens) {
+    open(folder.write("s.json", R"({"version": 1, "sky": {"color": 1}})"));
+    click(on("Sky"));
+    moveTo(on("emission"));
+    for (const char* step : {"keydown ctrl", "click 1", "keyup ctrl", "type 1e30", "key Return", "key ctrl+s"})
+        xdotool(step);
+    Assets assets;
+    EXPECT_EQ(loadScene(folder / "s.json", {}, assets).sky.emission, 1e12F);
+}
+
+TEST_F(Window, ALogoThatWasEditedAndIsDroppedAgainShowsItsNewPixels) {
+    open(folder.write("s.json",
+                      R"({"version": 1, "objects": [{"shape": "sphere", "center": [0, 0, 0], "radius": 1}]})"));
+    for (const glm::u8vec4 color : {glm::u8vec4(255, 0, 0, 255), glm::u8vec4(0, 0, 255, 255)}) {
+        viewer->drop({folder.write("logo.png", pngWithAlpha(ByteImage(4, 4, color)))});
+        xdotool("sleep 0");
+        click(on("A label"));
+        finishLoading();
+        click(middle() + vec2(0, color.r > 0 ? -60 : 60));
+    }
+    ASSERT_EQ(scene().objects[0].labels.size(), 2);
+    for (const Label& label : scene().objects[0].labels) EXPECT_EQ(label.image->at(0, 0), vec4(0, 0, 1, 1));
+}
+
+TEST_F(Window, EscapeOrQuittingEndsAnImport) {
+    std::filesystem::permissions(folder.write("reader", "#!/bin/sh\necho $$ > new; mv new pid; exec sleep 600"),
+                                 std::filesystem::perms::owner_all);
+    const Variable reader("LUCIDA_PYTHON", folder / "reader");
+    open(folder.write("s.json", R"({"version": 1, "sky": {"color": 1}})"));
+    for (const char* key : {"Escape", "ctrl+q"}) {
+        std::filesystem::remove("pid");
+        viewer->drop({folder.write("m.usda", "#usda 1.0")});
+        for (const Stopwatch wait; wait.seconds() < 60 && !std::filesystem::exists("pid");) viewer->frame();
+        xdotool(fmt::format("key {}", key));
+        viewer->isOpen() ? finishLoading() : viewer.reset();
+        EXPECT_NE(shell("kill $(cat pid)").status, 0) << key;
+    }
+    EXPECT_FALSE(viewer);
+}
+
+TEST_F(Window, UnsavedWorkOutlastsASignalOrACrashAndIsOfferedOnce) {
+    const std::string file = folder.write(
+        "s.json", R"({"version": 1, "sky": {"color": 1}, "camera": {"position": [0, 0, 9], "target": [0, 0, 0]}})");
+    for (const auto& [signal, status] : {std::pair{"TERM", 143}, std::pair{"KILL", 137}}) {
+        viewer.reset();
+        const Outcome outcome = shell(fmt::format(R"("$LUCIDA" s.json --size 720x640 &
+            until ls state/lucida/recovery/*.json || ! kill -0 $!; do xdotool mousemove 150 300 click 4 sleep 0.2; done
+            kill -{} $!; wait $!)",
+                                                  signal));
+        EXPECT_EQ(outcome.status, status) << outcome.output;
+        open(folder.write("other.json", R"({"version": 1, "sky": {"color": 0}})"));
+        click(on("Recover it"));
+        finishLoading();
+        EXPECT_LT(scene().camera.distance(), 9);
+        EXPECT_EQ(viewer->document().sceneFile(), file);
+        EXPECT_TRUE(viewer->document().isModified());
+        EXPECT_TRUE(findLeftovers().empty());  // this viewer's own copy is locked
+        xdotool("key ctrl+q");
+        click(on("Discard"));
+    }
+    open(file);
+    EXPECT_FALSE(viewer->bench().widgets.find("Recover it"));
+    click(middle(), 4);
+    click(middle(), 4);
+    const Camera last = scene().camera;
+    open(file);  // which ends the first viewer as a signal does, too soon for the regular copy
+    click(on("Recover it"));
+    finishLoading();
+    EXPECT_EQ(scene().camera, last);
+}
+
 }  // namespace
 }  // namespace lucida::test
