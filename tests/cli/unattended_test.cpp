@@ -304,6 +304,24 @@ TEST_F(Command, ASheetThatFailsLeavesNoFramesBehind) {
     EXPECT_EQ(shell("ls -A out", folder.path()).output, "first.png\nsheet.png\n");
 }
 
+TEST_F(Command, AReleasedCheckpointWithEveryLayerAndAReleasedFilmStillResume) {
+    for (const char* name : {"roof.obj", "studio-v1.json", "studio-checkpoint-v1-revision2.exr", "kept-v1.json"})
+        folder.write(name, releasedFiles().at(name));
+    const std::string render = "render studio-v1.json --look dark --view top --layers --denoiser builtin ";
+    succeed(render + "--checkpoint studio-checkpoint-v1-revision2.exr --spp 1 --stats s.json -o resumed.exr");
+    EXPECT_EQ(json("s.json")["spp"], 4);
+    succeed(render + "--spp 4 -o whole.exr");
+    const Channels whole = readExrRows(folder / "whole.exr", 0, 6);
+    for (const auto& [name, values] : readExrRows(folder / "resumed.exr", 0, 6)) {
+        for (size_t i = 0; i < values.pixels.size(); ++i)
+            ASSERT_NEAR(values.pixels[i], whole.at(name).pixels[i], 0.01 * (1 + std::abs(values.pixels[i]))) << name;
+    }
+
+    folder.write("a.gif.frames-5ce7d43b/1.png", releasedFiles().at("film-frame-v1.png"));
+    succeed("render kept-v1.json --turntable --frames 2 --spp 1 -o a.gif --stats s.json");
+    EXPECT_EQ(json("s.json")["pictures"], 1);
+}
+
 }  // namespace
 }  // namespace test
 }  // namespace lucida
