@@ -13,9 +13,7 @@ namespace {
 // These run the helpers of scripts/add_importers, and are skipped on a machine that has none.
 class Importers : public testing::Test {
 protected:
-    void SetUp() override {
-        if (!exists(importersFolder())) GTEST_SKIP() << "scripts/add_importers has not run";
-    }
+    void SetUp() override { LUCIDA_SKIP_IF(!exists(importersFolder()), "scripts/add_importers has not run"); }
 
     Model read(const std::string& name, const std::string& text, const std::string& variant = "") {
         return readModel(folder.write(name, text), variant, warnings);
@@ -396,7 +394,7 @@ std::string ktxOf(glm::u8vec4 color) {
 }
 
 TEST_F(Importers, Ktx2IsAnImage) {
-    if (!exists(importersFolder() / "bin/lucida-ktx")) GTEST_SKIP() << "Basis Universal could not be fetched";
+    LUCIDA_SKIP_IF(!exists(importersFolder() / "bin/lucida-ktx"), "Basis Universal could not be fetched");
     const std::string file = ktxOf({200, 100, 50, 255});
     EXPECT_EQ(decodeByteImage(file), ByteImage(4, 4, {200, 100, 50, 255}));
     EXPECT_EQ(decodedBytes(file), 64U);
@@ -405,7 +403,7 @@ TEST_F(Importers, Ktx2IsAnImage) {
 
 TEST_F(Importers, ReadTheNewerMeshoptCodec) {
     const SharedLibrary library(importersFolder() / "meshopt/lib/libmeshoptimizer.so");
-    if (!library) GTEST_SKIP() << "it comes through micromamba";
+    LUCIDA_SKIP_IF(!library, "it comes through micromamba");
     const std::string vertices = bytesOf(0.0F, 0.0F, 0.0F, 2.0F, 0.0F, 0.0F, 0.0F, 3.0F, 0.0F);
     std::string packed(1000, '\0');
     packed.resize(library.find<size_t(char*, size_t, const char*, size_t, size_t)>("meshopt_encodeVertexBuffer")(

@@ -55,7 +55,7 @@ TEST_F(Stills, TheBuiltInDenoiserCutsTheError) {
 }
 
 TEST_F(Stills, OpenImageDenoiseCutsTheError) {
-    if (!oidn::isInstalled()) GTEST_SKIP() << "Open Image Denoise is not installed";
+    LUCIDA_SKIP_IF(!oidn::isInstalled(), "Open Image Denoise is not installed");
     EXPECT_GT(gainOf(Denoiser::Oidn), 4);
 }
 
@@ -241,7 +241,7 @@ TEST_F(Stills, RandomScenesAreNeitherBlackNorBlownOut) {
 }
 
 TEST_F(Stills, OpenImageDenoiseLeavesNoSeamBetweenTiles) {
-    if (!oidn::isInstalled()) GTEST_SKIP() << "Open Image Denoise is not installed";
+    LUCIDA_SKIP_IF(!oidn::isInstalled(), "Open Image Denoise is not installed");
     Scene scene = cornell(600);
     scene.film.width = 24;
     scene.still.denoiser = Denoiser::Oidn;

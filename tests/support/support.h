@@ -8,6 +8,13 @@
 #include "io/scene/scene_reader.h"
 #include "scene/shading_frames.h"
 
+// For a test of an optional part. CI installs them all and sets LUCIDA_TEST_EVERYTHING, so there a missing one fails.
+#define LUCIDA_SKIP_IF(isMissing, reason)                                         \
+    if (isMissing) {                                                              \
+        if (std::getenv("LUCIDA_TEST_EVERYTHING") != nullptr) FAIL() << (reason); \
+        GTEST_SKIP() << (reason);                                                 \
+    }
+
 namespace lucida::test {
 
 // A folder that is removed with everything in it.

@@ -3,8 +3,8 @@
 namespace lucida::test {
 
 void Window::SetUp() {
-    if (std::getenv("LUCIDA_TEST_DISPLAY") == nullptr)
-        GTEST_SKIP() << "this moves the pointer; scripts/test gives it a display of its own";
+    LUCIDA_SKIP_IF(std::getenv("LUCIDA_TEST_DISPLAY") == nullptr,
+                   "this moves the pointer; scripts/test gives it a display of its own");
     std::filesystem::current_path(folder.path());
     setEnvironment("XDG_STATE_HOME", folder / "state");
     setEnvironment("XDG_CONFIG_HOME", folder / "settings");
