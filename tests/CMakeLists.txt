@@ -26,6 +26,8 @@ if(LUCIDA_PYTHON_MODULE)
     set_tests_properties(Python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/package)
 endif()
 
+add_test(NAME SceneFormatPage COMMAND ${LUCIDA_PYTHON} ${PROJECT_SOURCE_DIR}/scripts/update_scene_keys.py $<TARGET_FILE:lucida> --check)
+
 add_test(NAME Slurm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/system/slurm $<TARGET_FILE:lucida>)
 set_tests_properties(Slurm PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 400)
 
