@@ -41,19 +41,19 @@ vec3 interferenceColor(float delay, vec3 phase) {
 
 // The reflectance of a thin film over a base whose own reflectance at normal incidence is `baseF0`. This is the Airy
 // summation up to the second order, as in KHR_materials_iridescence.
-vec3 fresnelThinFilm(float cosine, float filmIor, float nanometres, vec3 baseF0) {
-    filmIor = mix(1.0, filmIor, smoothstep(0.0, 0.03, nanometres));
-    float inFilm = refractedCosine(cosine, filmIor);
+vec3 fresnelThinFilm(float cosine, float thinFilmIor, float nanometres, vec3 baseF0) {
+    thinFilmIor = mix(1.0, thinFilmIor, smoothstep(0.0, 0.03, nanometres));
+    float inThinFilm = refractedCosine(cosine, thinFilmIor);
     vec3 root = sqrt(min(baseF0, 0.9999));
     vec3 baseIor = (1.0 + root) / (1.0 - root);
-    vec3 contrast = (baseIor - filmIor) / (baseIor + filmIor);
+    vec3 contrast = (baseIor - thinFilmIor) / (baseIor + thinFilmIor);
 
-    float top = mix(headOnReflectance(filmIor), 1.0, schlickWeight(cosine));
-    vec3 bottom = mix(contrast * contrast, vec3(1.0), schlickWeight(inFilm));
+    float top = mix(headOnReflectance(thinFilmIor), 1.0, schlickWeight(cosine));
+    vec3 bottom = mix(contrast * contrast, vec3(1.0), schlickWeight(inThinFilm));
     vec3 roundTrip = min(top * bottom, 0.9999);
     vec3 through = square(1.0 - top) * bottom / (1.0 - roundTrip);
 
-    float delay = 2.0 * filmIor * nanometres * inFilm;
+    float delay = 2.0 * thinFilmIor * nanometres * inThinFilm;
     vec3 phase = PI * step(0.0, -contrast) + PI;
     vec3 first = (through - (1.0 - top)) * sqrt(roundTrip);
     vec3 fringes =

@@ -74,9 +74,9 @@ void addBase(inout Pbr p, inout Dielectric inside, Material m, vec3 wo, float li
     if (HAS(FEATURE_IRIDESCENCE) && m.iridescence > 0.0 && m.iridescenceThickness > 0.0) {
         // The thin film is evaluated at the shading normal instead of at each microfacet's normal, so that the
         // tabulated albedo still applies.
-        vec3 film = fresnelThinFilm(wo.z, m.iridescenceIor, m.iridescenceThickness, mix(f0, m.color, m.metallic));
-        plastic = Gloss(mix(plastic.f0, film, m.iridescence), mix(plastic.f90, film, m.iridescence));
-        metal = Gloss(mix(metal.f0, film, m.iridescence), mix(metal.f90, film, m.iridescence));
+        vec3 thinFilm = fresnelThinFilm(wo.z, m.iridescenceIor, m.iridescenceThickness, mix(f0, m.color, m.metallic));
+        plastic = Gloss(mix(plastic.f0, thinFilm, m.iridescence), mix(plastic.f90, thinFilm, m.iridescence));
+        metal = Gloss(mix(metal.f0, thinFilm, m.iridescence), mix(metal.f90, thinFilm, m.iridescence));
     }
     inside.f0 = plastic.f0;
     inside.f90 = plastic.f90;

@@ -9,10 +9,10 @@ struct Attributes {
     vec4 tangent;
     vec4 uvs;
     vec4 color;
-    Spot spot;  // Set only if the instance has object details.
+    ObjectPoint objectPoint;  // Set only if the instance has object details.
 };
 
-const Attributes NO_ATTRIBUTES = Attributes(mat3(0.0), vec4(0.0), vec4(0.0), vec4(1.0), NO_SPOT);
+const Attributes NO_ATTRIBUTES = Attributes(mat3(0.0), vec4(0.0), vec4(0.0), vec4(1.0), NO_OBJECT_POINT);
 
 vec3 allWeights(vec2 weights) {
     return vec3(1.0 - weights.x - weights.y, weights);
@@ -48,7 +48,7 @@ Attributes vertexAttributes(Instance instance, Primitive primitive, vec2 weights
                       HAS(FEATURE_COLORS)
                           ? mat3x4(unpackHalves(a.color), unpackHalves(b.color), unpackHalves(c.color)) * w
                           : vec4(1.0),
-                      NO_SPOT);
+                      NO_OBJECT_POINT);
 }
 
 // A point on a triangle is given by its barycentric `weights`, and one on a sphere or plane by its world `position`.
@@ -64,7 +64,7 @@ Attributes attributesAt(Instance instance, Primitive primitive, vec2 weights, ve
         point = transformPoint(objectFromWorldOf(primitive), position);
         normal = instance.shape == SHAPE_SPHERE ? point : vec3(0.0, 0.0, 1.0);
     }
-    at.spot = spotOf(detailsOf(instance), point, safeNormalize(normal));
+    at.objectPoint = objectPointOf(detailsOf(instance), point, safeNormalize(normal));
     return at;
 }
 
@@ -85,7 +85,7 @@ uint mapOf(Material m, uint slot) {
 
 // HDR textures are clamped to 1 in every slot except emission.
 vec4 texelOf(Material m, uint slot, Attributes at) {
-    vec4 texel = sampleMap(mapOf(m, slot), at.uvs, at.spot, (slot & SLOTS_SRGB) != 0u);
+    vec4 texel = sampleMap(mapOf(m, slot), at.uvs, at.objectPoint, (slot & SLOTS_SRGB) != 0u);
     return HAS(FEATURE_HALF_TEXTURES) && slot != SLOT_EMISSION ? min(texel, 1.0) : texel;
 }
 
@@ -141,29 +141,30 @@ Appearance withMaps(Material m, Attributes at, uint wanted) {
 
 // Applies the object's labels. A label with its own material replaces `m`, with the label's alpha as the probability.
 // Returns the labels' effect on the base colour: multiply the colour by the first column and add the second.
-mat2x3 applyLabels(inout Material m, ObjectDetails details, Spot spot, bool isFront) {
+mat2x3 applyLabels(inout Material m, ObjectDetails details, ObjectPoint objectPoint, bool isFront) {
     const uint OF_SURFACE = MATERIAL_CASTS | MATERIAL_GLOSSY_CASTER | MATERIAL_SOLID;
-    mat2x3 ink = mat2x3(vec3(1.0), vec3(0.0));
+    mat2x3 labelColor = mat2x3(vec3(1.0), vec3(0.0));
     // On a solid, a label is also visible from inside, where it is seen from behind.
-    vec3 normal = isFront || (m.flags & MATERIAL_SOLID) != 0u ? spot.normal : -spot.normal;
-    uint stock = NONE;
+    vec3 normal = isFront || (m.flags & MATERIAL_SOLID) != 0u ? objectPoint.normal : -objectPoint.normal;
+    uint labelMaterial = NONE;
     for (uint i = 0u; i < details.labelCount; ++i) {
         Label label = loadLabel(objectTable, scene.firstLabel + details.firstLabel + i);
-        vec2 uv = placeOnLabel(label, spot.point, normal);
-        vec4 texel = uv == clamp(uv, 0.0, 1.0) ? min(sampleMap(label.map, uv.xyxy, NO_SPOT, true), 1.0) : vec4(0.0);
+        vec2 uv = placeOnLabel(label, objectPoint.point, normal);
+        vec4 texel =
+            uv == clamp(uv, 0.0, 1.0) ? min(sampleMap(label.map, uv.xyxy, NO_OBJECT_POINT, true), 1.0) : vec4(0.0);
         if (label.material == NONE) {
-            ink = mat2x3(ink[0] * (1.0 - texel.a), mix(ink[1], texel.rgb, texel.a));
-        } else if (choose(texel.a, spot.noise)) {
-            stock = label.material;
-            ink = mat2x3(texel.rgb, vec3(0.0));
+            labelColor = mat2x3(labelColor[0] * (1.0 - texel.a), mix(labelColor[1], texel.rgb, texel.a));
+        } else if (choose(texel.a, objectPoint.noise)) {
+            labelMaterial = label.material;
+            labelColor = mat2x3(texel.rgb, vec3(0.0));
         }
     }
-    if (stock != NONE) {
-        m = materialAt(stock);
+    if (labelMaterial != NONE) {
+        m = materialAt(labelMaterial);
         m.flags &= ~OF_SURFACE;
         m.emission = vec3(m.subsurface = 0.0);
     }
-    return ink;
+    return labelColor;
 }
 
 // Looks up only the texture slots in `wanted`, a compile-time constant. Labels do not affect opacity, so they are
@@ -175,12 +176,12 @@ Appearance appearanceAt(Instance instance, Primitive primitive, Attributes attri
     if (m.type == MATERIAL_PHONG) m.specularColor *= attributes.color.rgb;
     if (instance.shape == SHAPE_TRIANGLE) m.emission *= attributes.color.rgb;
     bool isLabelled = HAS(FEATURE_LABELS) && (wanted & ~SLOTS_COVERAGE) != 0u && hasDetails(instance);
-    mat2x3 ink;
-    if (isLabelled) ink = applyLabels(m, detailsOf(instance), attributes.spot, isFront);
-    Appearance look = withMaps(m, attributes, wanted);
-    if (isLabelled) look.material.color = look.material.color * ink[0] + ink[1];
-    if (HAS(FEATURE_PBR) && (m.flags & MATERIAL_UNLIT) != 0u) look.material.emission = look.material.color;
-    return look;
+    mat2x3 labelColor;
+    if (isLabelled) labelColor = applyLabels(m, detailsOf(instance), attributes.objectPoint, isFront);
+    Appearance appearance = withMaps(m, attributes, wanted);
+    if (isLabelled) appearance.material.color = appearance.material.color * labelColor[0] + labelColor[1];
+    if (HAS(FEATURE_PBR) && (m.flags & MATERIAL_UNLIT) != 0u) appearance.material.emission = appearance.material.color;
+    return appearance;
 }
 
 // Returns the tangent for normal mapping, in the instance's space. A projected normal map takes it from the
@@ -190,7 +191,7 @@ vec4 tangentFor(Material m, Instance instance, Attributes at, vec3 normal) {
     if (!hasDetails(instance) || slots == 0u) return at.tangent;
     uint projection = projectionOf(loadTextureMap(objectTable, scene.firstMap + mapOf(m, 1u << findLSB(slots))));
     if (projection == PROJECTION_UV) return at.tangent;
-    Projected axes = projected(at.spot, projection);
+    Projected axes = projected(at.objectPoint, projection);
     mat3 back = mat3(frameFromInstance(detailsOf(instance)));
     vec3 right = safeNormalize(back * axes.right);
     return vec4(right, dot(cross(normal, right), back * axes.up));

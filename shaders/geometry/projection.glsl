@@ -4,27 +4,27 @@
 #include "math/sequence.glsl"
 
 // A surface point in its object's frame.
-struct Spot {
+struct ObjectPoint {
     vec3 point;
     vec3 normal;   // The normal of the front face.
     float radius;  // The radius of a cylindrical projection.
     float noise;   // A hash of the point, in [0, 1). Random choices made with it replace blending.
 };
 
-const Spot NO_SPOT = Spot(vec3(0.0), vec3(0.0, 0.0, 1.0), 1.0, 0.0);
+const ObjectPoint NO_OBJECT_POINT = ObjectPoint(vec3(0.0), vec3(0.0, 0.0, 1.0), 1.0, 0.0);
 
 mat3x4 frameFromInstance(ObjectDetails d) {
     return mat3x4(d.frameX, d.frameY, d.frameZ);
 }
 
 // `point` and `normal` are given in the instance's space.
-Spot spotOf(ObjectDetails d, vec3 point, vec3 normal) {
+ObjectPoint objectPointOf(ObjectDetails d, vec3 point, vec3 normal) {
     mat3 rows = mat3(frameFromInstance(d));
     mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
     uvec3 bits = floatBitsToUint(point);
-    return Spot(transformPoint(frameFromInstance(d), point),
-                safeNormalize(normal * cofactors) * signOf(dot(rows[0], cofactors[0])), d.radius,
-                unitFloat(hash(hash(hash(bits.x), bits.y), bits.z)));
+    return ObjectPoint(transformPoint(frameFromInstance(d), point),
+                       safeNormalize(normal * cofactors) * signOf(dot(rows[0], cofactors[0])), d.radius,
+                       unitFloat(hash(hash(hash(bits.x), bits.y), bits.z)));
 }
 
 // Projected 2D coordinates in the object's units of length, and the directions in which the two coordinates increase.
@@ -36,25 +36,25 @@ struct Projected {
 
 // Returns the axis of the box side that the normal faces. Between sides it chooses at random, with weights of
 // normal^16, so that the samples average to a triplanar blend.
-vec3 boxSide(Spot spot) {
-    vec3 weights = spot.normal * spot.normal;
+vec3 boxSide(ObjectPoint objectPoint) {
+    vec3 weights = objectPoint.normal * objectPoint.normal;
     weights *= weights;
     weights *= weights;
     weights *= weights;
-    return choose(vec4(weights / sumOf(weights), 0.0), spot.noise).xyz * sign(spot.normal);
+    return choose(vec4(weights / sumOf(weights), 0.0), objectPoint.noise).xyz * sign(objectPoint.normal);
 }
 
-Projected projected(Spot spot, uint projection) {
-    vec3 p = spot.point;
+Projected projected(ObjectPoint objectPoint, uint projection) {
+    vec3 p = objectPoint.point;
     if (projection <= PROJECTION_PLANAR) {
-        vec3 side = projection == PROJECTION_BOX ? boxSide(spot) : vec3(0.0, 0.0, 1.0);
+        vec3 side = projection == PROJECTION_BOX ? boxSide(objectPoint) : vec3(0.0, 0.0, 1.0);
         vec3 up = side.y == 0.0 ? vec3(0.0, 1.0, 0.0) : vec3(0.0, 0.0, -side.y);
         return Projected(vec2(dot(p, cross(up, side)), dot(p, up)), cross(up, side), up);
     }
     float azimuth = atan(p.x, p.z + 1e-30);
     vec3 right = vec3(p.z + 1e-12, 0.0, -p.x);
     if (projection == PROJECTION_CYLINDRICAL)
-        return Projected(vec2(azimuth * spot.radius, p.y), right, vec3(0.0, 1.0, 0.0));
+        return Projected(vec2(azimuth * objectPoint.radius, p.y), right, vec3(0.0, 1.0, 0.0));
     return Projected(length(p) * vec2(azimuth, atan(p.y, length(p.xz) + 1e-30)), right, cross(p, right));
 }
 

@@ -6,7 +6,7 @@
 const uint RAY_BOUNCE = 0u;
 const uint RAY_CAMERA = 1u;
 const uint RAY_SHADOW = 2u;
-const uint RAY_CLEAR_SIGHTED = 3u;  // A camera ray that ignores the boundaries of media, for AOVs and picking.
+const uint RAY_CAMERA_SKIPS_MEDIA = 3u;  // A camera ray that ignores the boundaries of media, for AOVs and picking.
 
 const float SAME_PLACE = 32.0 * ULP;  // Surfaces this close, relative to their coordinates, count as coincident.
 
@@ -34,7 +34,7 @@ float nearOf(Query query, bool isFront) {
 // Returns false if the ray ignores this intersection: it fails the alpha test, or the surface is culled or hidden for
 // this kind of ray.
 bool stopsRay(Query query, Hit hit, Primitive primitive, bool isFront) {
-    bool skipsMedia = HAS(FEATURE_NESTING) && query.kind == RAY_CLEAR_SIGHTED;
+    bool skipsMedia = HAS(FEATURE_NESTING) && query.kind == RAY_CAMERA_SKIPS_MEDIA;
     if (!HAS(FEATURE_ALPHA) && !HAS(FEATURE_CULLING) && !skipsMedia) return true;
     Instance instance = instanceAt(hit.instance);
     Attributes attributes =

@@ -56,18 +56,19 @@ mat3 tangentSpace(mat3x4 worldFromObject, vec3 objectNormal, vec4 tangent, vec3 
     return axes;
 }
 
-void orientShading(inout Surface s, mat3 tangents, Appearance look, vec3 wo) {
+void orientShading(inout Surface s, mat3 tangents, Appearance appearance, vec3 wo) {
     const bool mapped = (SLOTS & SLOTS_NORMALS) != 0u;
     vec3 normal = s.normal;
     s.coatNormal = normal;
     if (HAS(FEATURE_NORMALS) || mapped) {
         float side = signOf(dot(tangents[2], s.normal));  // Some files' normals disagree with their winding.
-        normal = facingNormal(side * (mapped ? normalize(tangents * look.bump) : tangents[2]), s.normal, wo);
-        s.coatNormal = facingNormal(side * (mapped ? normalize(tangents * look.coatBump) : tangents[2]), s.normal, wo);
+        normal = facingNormal(side * (mapped ? normalize(tangents * appearance.bump) : tangents[2]), s.normal, wo);
+        s.coatNormal =
+            facingNormal(side * (mapped ? normalize(tangents * appearance.coatBump) : tangents[2]), s.normal, wo);
     }
-    bool stretched = HAS(FEATURE_ANISOTROPY) && look.material.anisotropy > 0.0;
-    s.shading =
-        stretched ? frameAlong(normal, tangents * vec3(look.material.anisotropyDirection, 0.0)) : frameAround(normal);
+    bool stretched = HAS(FEATURE_ANISOTROPY) && appearance.material.anisotropy > 0.0;
+    s.shading = stretched ? frameAlong(normal, tangents * vec3(appearance.material.anisotropyDirection, 0.0))
+                          : frameAround(normal);
 }
 
 Surface surfaceAt(Ray ray, Hit hit) {
@@ -118,12 +119,12 @@ Surface surfaceAt(Ray ray, Hit hit) {
     s.bulge = isSmooth ? transformVector(worldFromObject, bulgeAt(point, corners, attributes.normals, weights, side))
                        : vec3(0.0);
 
-    Appearance look = appearanceAt(instance, primitive, attributes, s.isFront, ~0u);
-    s.material = look.material;
+    Appearance appearance = appearanceAt(instance, primitive, attributes, s.isFront, ~0u);
+    s.material = appearance.material;
     s.materialIndex = materialIndex(instance, primitive);
     vec3 worldNormal = normalize(transformNormal(objectFromWorld, smoothNormal));
-    vec4 tangent = tangentFor(look.material, instance, attributes, smoothNormal);
-    orientShading(s, tangentSpace(worldFromObject, smoothNormal, tangent, worldNormal), look, -ray.direction);
+    vec4 tangent = tangentFor(appearance.material, instance, attributes, smoothNormal);
+    orientShading(s, tangentSpace(worldFromObject, smoothNormal, tangent, worldNormal), appearance, -ray.direction);
     return s;
 }
 

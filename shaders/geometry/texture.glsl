@@ -22,10 +22,10 @@ uint projectionOf(TextureMap map) {
 }
 
 // `isColor` should be a compile-time constant. Colours are returned in linear RGB.
-vec4 sampleMap(uint index, vec4 uvs, Spot spot, bool isColor) {
+vec4 sampleMap(uint index, vec4 uvs, ObjectPoint objectPoint, bool isColor) {
     TextureMap map = loadTextureMap(objectTable, scene.firstMap + index);
     vec3 uv = vec3((map.flags & MAP_SECOND_UVS) != 0u ? uvs.zw : uvs.xy, 1.0);
-    if (projectionOf(map) != PROJECTION_UV) uv.xy = projected(spot, projectionOf(map)).place * vec2(1.0, -1.0);
+    if (projectionOf(map) != PROJECTION_UV) uv.xy = projected(objectPoint, projectionOf(map)).place * vec2(1.0, -1.0);
     vec2 position =
         vec2(wrapped(dot(map.u, uv), map.size.x, map.flags), wrapped(dot(map.v, uv), map.size.y, map.flags >> 1));
     position = map.corner + ((map.flags & MAP_NEAREST) != 0u ? floor(position) + 0.5 : position);

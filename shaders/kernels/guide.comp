@@ -7,7 +7,7 @@ layout(rgba32ui) uniform writeonly uimageBuffer table;
 // Totals from which the host decides whether guiding pays. x counts the training samples in the cells that have enough
 // of them. y is the same count, with each cell weighted by the fraction of its light that comes from a few bright
 // directions.
-layout(std430) buffer Verdict {
+layout(std430) buffer Totals {
     uvec2 visits;
 };
 

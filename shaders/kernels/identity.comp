@@ -8,7 +8,7 @@ void main() {
     uvec2 pixel;
     if (!findOwnPixel(pixel)) return;
     Query query =
-        Query(cameraRay(pixel, vec2(0.0), vec2(0.0)), FAR, RAY_CLEAR_SIGHTED, zOrder(frame.origin + pixel), 0.0);
+        Query(cameraRay(pixel, vec2(0.0), vec2(0.0)), FAR, RAY_CAMERA_SKIPS_MEDIA, zOrder(frame.origin + pixel), 0.0);
     Traversal t;
     float steps = 0.0;
     for (beginTraversal(t, query); !t.done; ++steps) stepTraversal(t, query);

@@ -15,7 +15,7 @@ void advance(inout Path path) {
 
 // The next two are the light sampling and the cosine sampling halves of MIS. Each returns a shadow ray whose `light` is
 // its estimate of the irradiance, divided by pi.
-Shadow aimByLight(Path path, Surface s) {
+Shadow sampleLightFrom(Path path, Surface s) {
     LightSample light = sampleLights(path.previous, draw(path, FOR_LIGHT), drawNoise(path));
     float cosine = cosinePdf(dot(light.direction, s.shading[2]));
     float weight = light.isDistant && !light.isDelta ? misWeight(light.pdf, cosine) : 1.0;
@@ -23,7 +23,7 @@ Shadow aimByLight(Path path, Surface s) {
                         light.pdf > 0.0 ? light.radiance * cosine * weight / light.pdf : vec3(0.0), path.interior, 0u);
 }
 
-Shadow aimAtSky(Path path, Surface s) {
+Shadow sampleSkyFrom(Path path, Surface s) {
     vec3 wi = sampleCosine(draw(path, FOR_BSDF));
     vec3 direction = s.shading * wi;
     float chance = distantChance(path.previous);
@@ -60,7 +60,7 @@ float causticOn(Path path, Surface s) {
     path.throughput = vec3(1.0);
     path.photonPart = vec3(gathersPhotons(path));
     path.radiance = vec3(0.0);
-    path.flags = PATH_TURNED;
+    path.flags = PATH_SCATTERED;
     for (path.bounces = 1u; path.next == STAGE_INTERSECT || path.next == STAGE_SHADE;) {
         path.pdf = 0.0;
         if (path.next == STAGE_INTERSECT) advance(path);
@@ -80,7 +80,7 @@ vec2 lightOn(Path path, Surface s) {
     path.previous = Receiver(s.position + s.clearance * s.normal, s.shading[2]);
     vec2 sum = vec2(HAS_CLEAR_THINGS ? causticOn(path, s) : 0.0, 0.0);
     for (uint i = 1u; i < frame.three; ++i)
-        sum += lightAlong(i == 1u ? aimByLight(path, s) : aimAtSky(path, s), hash(drawNoise(path), i));
+        sum += lightAlong(i == 1u ? sampleLightFrom(path, s) : sampleSkyFrom(path, s), hash(drawNoise(path), i));
     return vec2(mix(sum.y, sum.x, shadowStrengthAt(catcherAt(path.hit), s.position)), sum.y);
 }
 

@@ -19,7 +19,7 @@ void main() {
     vec4 shape = vec4(0.0);
     for (; path.bounces <= MOST_MIRRORS; ++path.bounces) {
         Query query = rayQuery(path);
-        if (HAS(FEATURE_NESTING)) query.kind = RAY_CLEAR_SIGHTED;
+        if (HAS(FEATURE_NESTING)) query.kind = RAY_CAMERA_SKIPS_MEDIA;
         Hit hit = hitOf(query);
         float shining = path.bounces > 0u || frame.aperture > 0.0 ? 1.0 : 0.0;  // see Darkroom::begin
         if (hit.instance == NONE) {
@@ -34,8 +34,8 @@ void main() {
         s.material.dispersion = 0.0;
         if (HAS(FEATURE_NESTING) && crossing.neighbour != 0u) s.material.ior /= materialOf(crossing.neighbour).ior;
         Bsdf bsdf = bsdfAt(s, -path.ray.direction);
-        path.flags |= frame.seesThroughGlass == 0u ? PATH_TURNED : 0u;
-        if (crossing.isUnseen || nullAndSubsurfaceChances(bsdf).x > 0.5) {
+        path.flags |= frame.seesThroughGlass == 0u ? PATH_SCATTERED : 0u;
+        if (crossing.isNullSurface || nullAndSubsurfaceChances(bsdf).x > 0.5) {
             shape.w -= hit.distance;
             path.hit = hit;
             passThrough(path, crossing);

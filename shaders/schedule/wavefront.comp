@@ -24,7 +24,7 @@ void push(uint queue, uint slot) {
 
 // Queues the path for its next stage. A kernel cannot append to the queue that it is processing, so a path that needs
 // the same stage again goes through the shadow queue, even if it has no shadow ray.
-void passOn(Path path, uint slot) {
+void enqueue(Path path, uint slot) {
     uint queue = path.next == STAGE_INTERSECT ? QUEUE_INTERSECT
                  : path.next == STAGE_MEDIUM  ? QUEUE_MEDIUM
                  : path.next == STAGE_SHADE   ? QUEUE_SHADE
@@ -85,7 +85,7 @@ void restart(uint slot, uvec2 pixel, uint pass) {
     paths[slot].radiance = path.radiance;
     if (HAS(FEATURE_BOUNCE_LAYERS)) paths[slot].byBounce = path.byBounce;
     storePathState(slot, path);
-    passOn(path, slot);
+    enqueue(path, slot);
 }
 
 // Each short step of a random walk would otherwise cost a whole round of dispatches, so this kernel traces up to
@@ -128,7 +128,7 @@ void runStage(uint slot, inout Counters tally) {
 #endif
     storeAddedLight(slot, path);
     tally.unfinished = uint(!loopsStillRun());
-    if (loopsStillRun()) passOn(path, slot);
+    if (loopsStillRun()) enqueue(path, slot);
 }
 
 void finishAndRestart(uint slot, inout Counters tally) {

@@ -119,7 +119,7 @@ const uint MATERIAL_SPECULAR_GLOSSINESS = 1u << 7;
 const uint MATERIAL_TRANSMITS = 1u << 8;
 const uint MATERIAL_METALLIC_IN_ROUGHNESS = 1u << 9;  // The roughness map also holds metallic, as in glTF.
 // The boundary does not change the index of refraction, so it is a null surface unless another solid adjoins it.
-const uint MATERIAL_UNSEEN = 1u << 10;
+const uint MATERIAL_NULL_SURFACE = 1u << 10;
 // The material casts caustics: photons scatter off it, and are neither stored nor gathered on it.
 const uint MATERIAL_CASTS = 1u << 11;
 // The material casts caustics at points where its metallic value is above GLOSSY_CASTER_METALLIC and its roughness is

@@ -47,13 +47,13 @@ void noteArrival(inout Path path, vec3 light) {
 
 // Called when next-event estimation creates a shadow ray. Its result arrives after the next direction has been sampled,
 // so the training samples that it belongs to are saved now.
-void noteAiming(inout Path path, Guide guide, Bsdf bsdf) {
+void noteShadowRay(inout Path path, Guide guide, Bsdf bsdf) {
     path.training.ofShadow = path.training.ofRay;
     path.training.ofDirect =
         trainsGuide(bsdf) ? directTrainingSample(guide, path.throughput * albedo(bsdf)) : NO_TRAINING;
 }
 
-void noteAimingFromMedium(inout Path path) {
+void noteShadowRayFromMedium(inout Path path) {
     path.training.ofShadow = path.training.ofRay;
     path.training.ofDirect = NO_TRAINING;
 }

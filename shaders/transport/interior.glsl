@@ -63,8 +63,8 @@ vec3 transmittanceInside(uvec4 interior, float distance) {
 struct Crossing {
     uvec4 before;
     uvec4 after;
-    uint neighbour;  // The owner of the space just outside this surface's solid; 0 if there is none.
-    bool isUnseen;   // This is a null surface.
+    uint neighbour;      // The owner of the space just outside this surface's solid; 0 if there is none.
+    bool isNullSurface;  // This is a null surface.
 };
 
 // Hitting the back of a solid proves that the ray was inside it, so the solid is added to `before` if it is missing.
@@ -77,7 +77,7 @@ Crossing crossingAt(uvec4 interior, Surface s) {
     uvec4 after = s.isFront ? entered(nests ? interior : uvec4(0u), entry) : left(interior, entry);
     if (!nests) return Crossing(interior, after, 0u, false);
     uint neighbour = ownerOf(s.isFront ? interior : after);
-    bool isMatched = (s.material.flags & MATERIAL_UNSEEN) != 0u && neighbour == 0u;
+    bool isMatched = (s.material.flags & MATERIAL_NULL_SURFACE) != 0u && neighbour == 0u;
     return Crossing(interior, after, neighbour, isMatched || ownerOf(interior) == ownerOf(after));
 }
 

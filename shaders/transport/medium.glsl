@@ -22,7 +22,7 @@ bool isLit(Path path) {
         samplingOf(path) != SAMPLING_MIS)
         return false;
     uint owner = ownerOf(path.interior);
-    return owner == 0u || (materialOf(owner).flags & MATERIAL_UNSEEN) != 0u || scene.hasLocalLights != 0u;
+    return owner == 0u || (materialOf(owner).flags & MATERIAL_NULL_SURFACE) != 0u || scene.hasLocalLights != 0u;
 }
 
 // Returns the centre of a local light, chosen by its importance at `point`, as the target of equiangular sampling.
@@ -63,19 +63,20 @@ void sampleDirectLightInMedium(inout Path path, Medium m, vec3 start, float span
     vec3 radiance = light.radiance * m.scattering * transmittanceOver(m, distance) * weight;
     path.shadow =
         shadowToward(point, light, contribution(path, radiance, path.bounces + 1u), path.interior, path.bounces + 1u);
-    noteAimingFromMedium(path);
+    noteShadowRayFromMedium(path);
 }
 
 Cell cellIn(Medium m, vec3 point) {
     return cellAt(point, vec3(0.0), 1.0 / maxOf(m.extinction));
 }
 
-// Scatters the path at `point`: gathers photons, applies Russian roulette and samples the phase function. `hasAimed`
-// says whether next-event estimation was performed on this segment, in which case the new ray needs an MIS weight.
-void scatterInMedium(inout Path path, Medium m, vec3 point, bool hasAimed) {
+// Scatters the path at `point`: gathers photons, applies Russian roulette and samples the phase function.
+// `hasSampledLight` says whether next-event estimation was performed on this segment, in which case the new ray needs
+// an MIS weight.
+void scatterInMedium(inout Path path, Medium m, vec3 point, bool hasSampledLight) {
     path.throughput *= m.scattering;
-    path.flags = path.flags & ~(PATH_CAUSTIC | PATH_MIRRORED) | PATH_TURNED |
-                 (is(path, PATH_IN_SUBSURFACE) ? 0u : PATH_DIFFUSED);
+    path.flags = path.flags & ~(PATH_CAUSTIC | PATH_MIRRORED) | PATH_SCATTERED |
+                 (is(path, PATH_IN_SUBSURFACE) ? 0u : PATH_EXTRA_ORDER);
     path.photonPart = vec3(gathersPhotons(path) && !is(path, PATH_IN_SUBSURFACE));
     if (HAS(FEATURE_CAUSTICS) && path.photonPart.x > 0.0) {
         Cell cell = cellIn(m, point);
@@ -90,12 +91,12 @@ void scatterInMedium(inout Path path, Medium m, vec3 point, bool hasAimed) {
     path.throughput /= survival;
     path.previous = Receiver(point, vec3(0.0));
     // gather assumes frame.lightSamples shadow rays, but a medium traces only one. This factor cancels that.
-    path.pdf = hasAimed ? phaseFunction(turned.z, m.anisotropy) * float(frame.lightSamples) : 0.0;
+    path.pdf = hasSampledLight ? phaseFunction(turned.z, m.anisotropy) * float(frame.lightSamples) : 0.0;
     sendAlong(path, Ray(point, normalize(frameAround(path.ray.direction) * turned)));
     ++path.events;
     // Next-event estimation and area lights need the whole of the next segment. Without them, the free-flight distance
     // can be sampled now, and the ray traced only that far.
-    if (!hasAimed && (!HAS(FEATURE_AREA_LIGHTS) || scene.areaLightCount == 0u || is(path, PATH_IN_SUBSURFACE)))
+    if (!hasSampledLight && (!HAS(FEATURE_AREA_LIGHTS) || scene.areaLightCount == 0u || is(path, PATH_IN_SUBSURFACE)))
         path.reach = sampleFreeFlight(m, sharesOf(path.throughput), draw(path, FOR_FREE_FLIGHT).x);
 }
 
@@ -105,8 +106,8 @@ void crossMedium(inout Path path) {
     if (!scatters(m) || frame.maxBounces == 0u) return;
     vec3 start = path.ray.origin + beginningOf(path) * path.ray.direction;
     float span = path.hit.distance - beginningOf(path);
-    bool aims = isLit(path);
-    if (aims) sampleDirectLightInMedium(path, m, start, span);
+    bool samplesLight = isLit(path);
+    if (samplesLight) sampleDirectLightInMedium(path, m, start, span);
 
     vec3 shares = sharesOf(path.throughput);
     float freeFlight = path.reach < FAR ? path.reach : sampleFreeFlight(m, shares, draw(path, FOR_FREE_FLIGHT).x);
@@ -119,7 +120,7 @@ void crossMedium(inout Path path) {
     path.next = STAGE_FINISH;
     vec3 point = start + freeFlight * path.ray.direction;
     if (!IS_PHOTON) {
-        scatterInMedium(path, m, point, aims);
+        scatterInMedium(path, m, point, samplesLight);
     } else {
         Cell cell = cellIn(m, point);
         deposit(cell, Photons(path.throughput / cell.side, -path.ray.direction, path.bounces), drawNoise(path));

@@ -26,7 +26,7 @@ void passThrough(inout Path path, Crossing crossing) {
 
 void enterSubsurface(inout Path path, ShadingPoint site) {
     vec3 direction = frameAround(-site.s.normal) * sampleCosine(draw(path, FOR_BSDF));
-    path.flags = path.flags & ~PATH_CAUSTIC | PATH_IN_SUBSURFACE | PATH_TURNED;
+    path.flags = path.flags & ~PATH_CAUSTIC | PATH_IN_SUBSURFACE | PATH_SCATTERED;
     path.subsurface = SubsurfaceWalk(singleAlbedoFor(site.s.material.color), site.s.materialIndex);
     path.pdf = 0.0;
     sendAlong(path, Ray(site.s.position - site.s.clearance * site.s.normal, direction));
@@ -41,7 +41,8 @@ bool takeNullOrSubsurface(inout Path path, ShadingPoint site, bool mayScatter) {
     float u = draw(path, FOR_NULL_OR_SUBSURFACE).x;
     if (HAS(FEATURE_CLEAR_SHEETS) && u < chances.x) {
         path.throughput *= site.bsdf.pbr.clear / chances.x;
-        path.flags |= (path.bounces == 0u ? PATH_DIFFUSED : 0u) | (frame.seesThroughGlass == 0u ? PATH_TURNED : 0u);
+        path.flags |=
+            (path.bounces == 0u ? PATH_EXTRA_ORDER : 0u) | (frame.seesThroughGlass == 0u ? PATH_SCATTERED : 0u);
         passThrough(path, site.crossing);
     } else if (HAS(FEATURE_SUBSURFACE) && u < chances.x + chances.y) {
         path.throughput *= site.bsdf.pbr.subsurface / chances.y;
@@ -91,16 +92,16 @@ void sampleNextRay(inout Path path, ShadingPoint site) {
     float survival = survivalChance(path, bsdf);
     if (choices.x >= survival) return;
 
-    bool isBlind =
+    bool samplesUniformly =
         HAS(FEATURE_UNIFORM_SAMPLING) && !IS_PHOTON && samplingOf(path) == SAMPLING_UNIFORM && !isSharp(bsdf);
     float versine = bsdf.transmits ? 2.0 : 1.0;
     vec3 guided;
     vec3 wi = drawGuided(site.guide, bsdf, u, guided) ? guided * site.s.shading
-              : isBlind                               ? sampleCone(u.xy, versine)
+              : samplesUniformly                      ? sampleCone(u.xy, versine)
                                                       : sampleBsdf(bsdf, u);
     vec3 direction = normalize(site.s.shading * wi);
     Scatter scatter = bsdf.isDelta ? Scatter(deltaWeight(bsdf, wi), 1.0) : evalBsdf(bsdf, wi);
-    float pdf = isBlind ? conePdf(versine) : guidedPdf(site.guide, bsdf, scatter.pdf, direction);
+    float pdf = samplesUniformly ? conePdf(versine) : guidedPdf(site.guide, bsdf, scatter.pdf, direction);
     if (wi == NO_DIRECTION || pdf == 0.0 || scatter.value == vec3(0.0)) return;
 
     path.throughput *= scatter.value / (pdf * survival) * (IS_PHOTON ? adjointFactor(path, site, wi, direction) : 1.0);
@@ -110,7 +111,7 @@ void sampleNextRay(inout Path path, ShadingPoint site) {
         path.photonPart = float(wi.z > 0.0) * broadPart(bsdf, wi, scatter.value) / max(scatter.value, 1e-30);
     bool isThroughGlass =
         HAS(FEATURE_SEE_THROUGH) && frame.seesThroughGlass != 0u && wi.z < 0.0 && site.s.material.transmission > 0.0;
-    path.flags = path.flags & ~PATH_CAUSTIC | (casts ? PATH_CAUSTIC : 0u) | (isThroughGlass ? 0u : PATH_TURNED);
+    path.flags = path.flags & ~PATH_CAUSTIC | (casts ? PATH_CAUSTIC : 0u) | (isThroughGlass ? 0u : PATH_SCATTERED);
     path.interior = interiorAlong(site, wi);
     sendFrom(path, site.s, direction);
     ++path.bounces;

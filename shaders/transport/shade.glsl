@@ -68,12 +68,12 @@ void sampleDirectLight(inout Path path, ShadingPoint site, LightSample light) {
     if (light.pdf == 0.0 || maxOf(radiance) <= 0.0 || unitFloat(hash(path.salt, 0u)) >= chance) return;
 
     float count = float(frame.lightSamples);
-    float rival = guidedPdf(site.guide, site.bsdf, scatter.pdf, light.direction);
-    radiance *= (light.isDelta ? 1.0 : misWeight(count * light.pdf, rival)) / (light.pdf * chance);
+    float scatterPdf = guidedPdf(site.guide, site.bsdf, scatter.pdf, light.direction);
+    radiance *= (light.isDelta ? 1.0 : misWeight(count * light.pdf, scatterPdf)) / (light.pdf * chance);
     uint order = orderOf(path) + 1u;
     path.shadow = shadowToward(rayOrigin(site.s, light.direction), light, contribution(path, radiance, order) / count,
                                interiorAlong(site, wi), order);
-    noteAiming(path, site.guide, site.bsdf);
+    noteShadowRay(path, site.guide, site.bsdf);
 }
 
 // Returns the photons at a surface point, with their flux converted to flux per unit area perpendicular to their
@@ -108,10 +108,10 @@ void scatterPhoton(inout Path path, ShadingPoint site) {
 // to the shade stage after each shadow ray, and continues only with the last one.
 void scatter(inout Path path, ShadingPoint site, LightSample light, bool mayScatter) {
     uint index = lightIndexOf(path);
-    bool aims = mayScatter && samplesLights(path, site.s.material);
+    bool samplesLight = mayScatter && samplesLights(path, site.s.material);
     path.salt = hash(drawNoise(path) + index);
-    if (aims) sampleDirectLight(path, site, light);
-    bool comesBack = HAS(FEATURE_MANY_SHADOW_RAYS) && aims && index + 1u < frame.lightSamples;
+    if (samplesLight) sampleDirectLight(path, site, light);
+    bool comesBack = HAS(FEATURE_MANY_SHADOW_RAYS) && samplesLight && index + 1u < frame.lightSamples;
     path.lightsDrawn = comesBack ? index + 1u : 0u;
     if (comesBack) {
         path.next = STAGE_SHADE;
@@ -125,7 +125,7 @@ void shade(inout Path path) {
     path.next = STAGE_FINISH;
     if (HAS(FEATURE_CATCHER_REFLECTION) && is(path, PATH_MIRRORED)) {
         path.throughput *= mirroredShare(path);
-        path.flags = path.flags & ~PATH_MIRRORED | PATH_TURNED;
+        path.flags = path.flags & ~PATH_MIRRORED | PATH_SCATTERED;
         if (path.throughput == vec3(0.0)) return;
     }
     if (path.hit.instance == NONE) {
@@ -150,7 +150,7 @@ void shade(inout Path path) {
     if (isNew) attenuate(path);
     vec3 found =
         isNew && !IS_PHOTON ? gather(path, emissionAt(site.s, path.hit, path.ray.direction, path.previous)) : vec3(0.0);
-    if (HAS(FEATURE_NESTING) && site.crossing.isUnseen) {
+    if (HAS(FEATURE_NESTING) && site.crossing.isNullSurface) {
         passThrough(path, site.crossing);
         return;
     }

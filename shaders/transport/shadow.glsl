@@ -31,7 +31,7 @@ vec3 transmittance(inout Shadow shadow, Hit hit) {
     Surface s = surfaceAt(ray, hit);
     Crossing crossing = crossingAt(shadow.interior, s);
     shadow.interior = crossing.after;
-    if (crossing.isUnseen) return share;
+    if (crossing.isNullSurface) return share;
     if (!HAS(FEATURE_CLEAR_SHEETS) || s.material.type != MATERIAL_PBR) return vec3(0.0);
     return share * bsdfAt(s, -ray.direction).pbr.clear;
 }

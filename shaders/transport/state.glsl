@@ -41,8 +41,8 @@ struct Sample {
     uint pass;    // The index of the pass within this job.
 };
 
-const uint PATH_TURNED = 1u;          // The path has scattered, so it no longer shows the background.
-const uint PATH_DIFFUSED = 2u;        // A medium or clear sheet added 1 to orderOf, but no bounce.
+const uint PATH_SCATTERED = 1u;       // The path has scattered, so it no longer shows the background.
+const uint PATH_EXTRA_ORDER = 2u;     // A medium or clear sheet added 1 to orderOf, but no bounce.
 const uint PATH_CROSSED_MEDIUM = 4u;  // It crossed a scattering medium, so even directly seen light is noisy.
 const uint PATH_CAUSTIC = 8u;         // Its last scattering event was at a surface that casts caustics.
 const uint PATH_IN_SUBSURFACE = 16u;  // It is in a subsurface random walk.
@@ -91,7 +91,7 @@ bool is(Path path, uint flag) {
     return HAS_FLAGS && (path.flags & flag) != 0u;
 }
 bool showsBackground(Path path) {
-    return HAS_FLAGS ? !is(path, PATH_TURNED) : path.bounces == 0u;
+    return HAS_FLAGS ? !is(path, PATH_SCATTERED) : path.bounces == 0u;
 }
 bool isFromCamera(Path path) {
     return !IS_PHOTON && path.bounces == 0u && showsBackground(path);
@@ -99,7 +99,7 @@ bool isFromCamera(Path path) {
 // The number of times that light found by the current ray scatters on its way to the camera, as used for the bounce
 // AOVs and the indirect clamp. All scattering in media counts as one event in total.
 uint orderOf(Path path) {
-    return path.bounces + uint(is(path, PATH_DIFFUSED));
+    return path.bounces + uint(is(path, PATH_EXTRA_ORDER));
 }
 // The distance along the ray at which the current segment begins, which is at the last null surface crossed.
 float beginningOf(Path path) {

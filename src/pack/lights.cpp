@@ -239,12 +239,12 @@ private:
     // are added instead, so that the light tree can favour the bright parts. Returns the piece's entry for the lookup
     // table.
     uint addPiece(const Face& face, Piece piece) {
-        EmissionTable::Sample glow{.mean = 1};
+        EmissionTable::Sample emitted{.mean = 1};
         if (face.texture != nullptr)
-            glow = emissionTables_.try_emplace(face.texture->image, *face.texture->image)
-                       .first->second.over(piece.of(face.inImage), *face.texture);
-        if (glow.isUneven && glow.share > leastDividedShare && piece.level + 1 < static_cast<int>(gpu::PIECE_BITS) &&
-            divided_++ < mostDividedTriangles) {
+            emitted = emissionTables_.try_emplace(face.texture->image, *face.texture->image)
+                          .first->second.over(piece.of(face.inImage), *face.texture);
+        if (emitted.isUneven && emitted.share > leastDividedShare &&
+            piece.level + 1 < static_cast<int>(gpu::PIECE_BITS) && divided_++ < mostDividedTriangles) {
             const auto first = static_cast<uint>(packed_.lookup.size());
             packed_.lookup.resize(first + 4);
             for (int i = 0; i < 4; ++i) {
@@ -257,7 +257,7 @@ private:
         light.piece = piece.packed();
         Triple corners = piece.of(face.corners);
         if ((light.flags & gpu::LIGHT_MIRRORED) != 0) std::swap(corners[1], corners[2]);
-        return addTriangle(light, corners, glow.mean);
+        return addTriangle(light, corners, emitted.mean);
     }
 
     Face faceOf(const gpu::Light& light, const Placement& placement, uint triangle, uint material) const {

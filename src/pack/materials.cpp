@@ -16,7 +16,7 @@ bool scattersInside(const Material& m) {
 }
 
 // Whether the surface only bounds a participating medium, and neither reflects nor refracts.
-bool isUnseen(const Material& m) {
+bool isNullSurface(const Material& m) {
     return m.type == MaterialType::Medium ||
            (m.type == MaterialType::Glass && m.ior == 1 && m.color == vec3(1) && scattersInside(m));
 }
@@ -25,7 +25,8 @@ bool isUnseen(const Material& m) {
 // estimation works well enough.
 bool castsCaustics(const Material& m) {
     if (m.type != MaterialType::Pbr)
-        return m.type == MaterialType::Mirror || (m.type == MaterialType::Glass && m.roughness <= 0.2F && !isUnseen(m));
+        return m.type == MaterialType::Mirror ||
+               (m.type == MaterialType::Glass && m.roughness <= 0.2F && !isNullSurface(m));
     const bool isGlass = m.thickness > 0 && m.transmission > 0.5F && m.roughness <= 0.2F;
     const bool isMirror = m.metallic > 0.9F && m.roughness <= 0.1F && !m.textures.contains(Slot::Metallic);
     return !m.unlit && m.subsurface == 0 && (isGlass || isMirror);
@@ -42,7 +43,7 @@ uint flagsOf(const Material& m) {
            bitIf(m.alphaMode == AlphaMode::Blend, gpu::MATERIAL_BLEND) | bitIf(transmits, gpu::MATERIAL_TRANSMITS) |
            bitIf(m.fresnel == Fresnel::Schlick, gpu::MATERIAL_SCHLICK) |
            bitIf(isGlass || m.type == MaterialType::Medium || (transmits && m.thickness > 0), gpu::MATERIAL_SOLID) |
-           bitIf(isUnseen(m), gpu::MATERIAL_UNSEEN) | bitIf(castsCaustics(m), gpu::MATERIAL_CASTS) |
+           bitIf(isNullSurface(m), gpu::MATERIAL_NULL_SURFACE) | bitIf(castsCaustics(m), gpu::MATERIAL_CASTS) |
            bitIf(glossyCasterRoughness(m).has_value(), gpu::MATERIAL_GLOSSY_CASTER) |
            bitIf(m.hidesFromCamera, gpu::MATERIAL_HIDES_FROM_CAMERA) | bitIf(isPbr && m.unlit, gpu::MATERIAL_UNLIT) |
            bitIf(m.specularGlossiness, gpu::MATERIAL_SPECULAR_GLOSSINESS);
@@ -187,7 +188,7 @@ Features featuresOf(const gpu::Material& m) {
         .add(gpu::FEATURE_CULLING, (m.flags & (gpu::MATERIAL_CULLED | gpu::MATERIAL_HIDES_FROM_CAMERA)) != 0)
         .add(gpu::FEATURE_ABSORPTION, m.extinction != vec3(0))
         .add(gpu::FEATURE_SCATTERING, m.extinction * m.scatterAlbedo != vec3(0))
-        .add(gpu::FEATURE_SEE_THROUGH, (m.flags & gpu::MATERIAL_UNSEEN) != 0)
+        .add(gpu::FEATURE_SEE_THROUGH, (m.flags & gpu::MATERIAL_NULL_SURFACE) != 0)
         .add(gpu::FEATURE_PHONG, m.type == gpu::MATERIAL_PHONG)
         .add(gpu::FEATURE_MIRROR, m.type == gpu::MATERIAL_MIRROR)
         .add(gpu::FEATURE_GLASS, m.type == gpu::MATERIAL_GLASS)

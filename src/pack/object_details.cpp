@@ -14,8 +14,8 @@ gpu::Label packLabel(const PlacedLabel& placed, std::span<const gpu::Material> m
             .size = label.size(),
             .depth = label.depth.value_or(label.width),
             .radius = wraps ? middle.z : 0,
-            .map = materials[placed.ink].firstMap,
-            .material = placed.stock.value_or(gpu::NONE)};
+            .map = materials[placed.imageMaterial].firstMap,
+            .material = placed.ownMaterial.value_or(gpu::NONE)};
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ Solids::Solids(const Layout& layout, std::span<const gpu::Material> materials, c
         forEachMaterial(placement, meshes, [&](uint index) {
             const uint flags = materials[index].flags;
             if ((flags & gpu::MATERIAL_SOLID) == 0) return;
-            nest_ |= (flags & gpu::MATERIAL_UNSEEN) != 0;
+            nest_ |= (flags & gpu::MATERIAL_NULL_SURFACE) != 0;
             hasMedia_ |= materials[index].type == gpu::MATERIAL_MEDIUM;
             const bool goesOn = placement.kind == Placement::Kind::Triangle && !bodies_.empty() &&
                                 bodies_.back().first + bodies_.back().count == i && bodies_.back().material == index &&

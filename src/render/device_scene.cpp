@@ -117,7 +117,7 @@ void DeviceScene::findNeeds() {
         needs_.include({featuresOf(packedMaterials_[material]), packedMaterials_[material].slots});
     };
     for (const Placement& placement : layout_.placements) forEachMaterial(placement, meshes_, need);
-    for (const PlacedLabel& label : layout_.labels) need(label.stock.value_or(label.ink));
+    for (const PlacedLabel& label : layout_.labels) need(label.ownMaterial.value_or(label.imageMaterial));
 }
 
 int DeviceScene::albedoLayersNeeded() const {

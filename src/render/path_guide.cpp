@@ -7,7 +7,7 @@ namespace {
 // each time the count doubles.
 constexpr uint surveyEnd = 24;
 constexpr uint firstRebuild = 128;
-constexpr uint verdictFrom = 256;
+constexpr uint firstDecision = 256;
 constexpr uint fewestTrainingPatches =
     2048;  // and at least a whole pass, so that no part of a large picture is left out
 
@@ -67,16 +67,16 @@ void PathGuide::advance(uint patches) {
     if (patches_ == surveyEnd) return sums_.clear();
     const auto visits = glm::dvec2(rebuild());
     const double paths = static_cast<double>(patches_ - surveyEnd) * gpu::PATCH_PIXELS;
-    isActive_ = patches_ < verdictFrom || visits.y > leastProminence * paths;
+    isActive_ = patches_ < firstDecision || visits.y > leastProminence * paths;
 }
 
 // Returns the totals of kernels/guide.comp, which tell whether guiding pays.
 uvec2 PathGuide::rebuild() {
-    gl::Buffer verdict;
-    verdict.store(uvec2(0));
-    gl::dispatch(*builder_, gl::Bindings().reads("guideSums", sums_).writes("table", table_).writes("Verdict", verdict),
+    gl::Buffer totals;
+    totals.store(uvec2(0));
+    gl::dispatch(*builder_, gl::Bindings().reads("guideSums", sums_).writes("table", table_).writes("Totals", totals),
                  {gpu::GUIDE_CELLS / gpu::GUIDE_CELLS_PER_LANE / 8, 1, 1});
-    return verdict.load<uvec2>();
+    return totals.load<uvec2>();
 }
 
 }  // namespace lucida

@@ -145,7 +145,7 @@ private:
         for (const Label& label : object.labels) {
             const Texture image{.image = label.image, .wrapU = Wrap::Clamp, .wrapV = Wrap::Clamp};
             layout_.labels.push_back({label, add(Material{.textures = {{Slot::Color, image}}})});
-            if (!label.material.empty()) layout_.labels.back().stock = namedMaterial(label.material, false);
+            if (!label.material.empty()) layout_.labels.back().ownMaterial = namedMaterial(label.material, false);
         }
     }
 

@@ -45,8 +45,8 @@ struct ObjectDetails {
 // A label (a decal) with its materials resolved to indices into Layout::materials.
 struct PlacedLabel {
     Label label;
-    uint ink = 0;               // a material that only carries the label's image, as its colour texture
-    std::optional<uint> stock;  // the material that replaces the object's under the label, if any
+    uint imageMaterial = 0;           // a material that only carries the label's image, as its colour texture
+    std::optional<uint> ownMaterial;  // the material that replaces the object's under the label, if any
 };
 
 // A scene flattened for rendering: material names are resolved to indices, transforms are applied, and hidden and
