@@ -99,7 +99,7 @@ void Document::openWith(const std::string& file, const std::vector<std::string>&
 void Document::begin(Scene opened, std::shared_ptr<Assets> assets, const std::string& file,
                      fs::file_time_type written) {
     scene = saved_ = settled_ = std::move(opened);
-    history_ = History(scene);
+    history_ = UndoHistory(scene);
     assets_ = std::move(assets);
     assignments_.clear();
     written_ = adopted_ = written;
@@ -203,7 +203,7 @@ void Document::wear(const std::string& look) {
 
 void Document::startFrom(const Camera& camera) {
     scene.camera = saved_.camera = camera;
-    history_ = History(scene);
+    history_ = UndoHistory(scene);
 }
 
 void Document::changeModel(size_t index, const Object& wanted) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/stopwatch.h"
-#include "edit/history.h"
+#include "edit/undo_history.h"
 #include "viewer/loader.h"
 #include "viewer/recovery.h"
 
@@ -89,7 +89,7 @@ private:
 
     Scene saved_;
     Scene settled_;  // as settleEdits last left the scene
-    History history_{scene};
+    UndoHistory history_{scene};
     std::string sceneFile_;
     std::vector<std::string> assignments_;  // that it was opened with, until they are saved into it
     std::string origin_;                    // the file that it was opened from or saved to, of any kind

@@ -1,8 +1,8 @@
 #include <functional>
 
 #include "edit/content.h"
-#include "edit/history.h"
 #include "edit/materials.h"
+#include "edit/undo_history.h"
 #include "io/scene/scene_writer.h"
 #include "render/presenter.h"
 #include "support/gpu.h"
@@ -101,7 +101,7 @@ TEST_F(Accumulation, AfterEditsUndosAndRedosItEqualsTheSavedScene) {
         sceneOf(R"("objects": [{"file": "m.obj"}])",
                 pathFromUtf8(folder.write("models/m.obj", "v 0 0 0\nv 2 0 0\nv 0 2 0\nf 1 2 3")).parent_path())
             .objects[0];
-    History history(scene);
+    UndoHistory history(scene);
     Random random(2);
     for (int i = 0; i < 120; ++i) {
         const uint action = random.below(7);

@@ -7,9 +7,9 @@
 namespace lucida {
 
 // Undo and redo as a list of whole scenes, which share their meshes and images.
-class History {
+class UndoHistory {
 public:
-    explicit History(const Scene& start) : steps_{start} {}
+    explicit UndoHistory(const Scene& start) : steps_{start} {}
 
     // Makes the scene a step if it differs from the present one. A drag is one step if this waits for its end.
     void record(const Scene& scene);

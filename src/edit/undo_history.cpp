@@ -1,8 +1,8 @@
-#include "edit/history.h"
+#include "edit/undo_history.h"
 
 namespace lucida {
 
-void History::record(const Scene& scene) {
+void UndoHistory::record(const Scene& scene) {
     constexpr size_t mostSteps = 200;
     if (scene == steps_[present_]) return;
     if (present_ + 1 < steps_.size() && followView(scene)) return;
@@ -13,7 +13,7 @@ void History::record(const Scene& scene) {
 }
 
 // If the scene is the present step seen from elsewhere, the steps to redo move there too, and so are kept.
-bool History::followView(const Scene& scene) {
+bool UndoHistory::followView(const Scene& scene) {
     const Camera before = steps_[present_].camera;
     Scene unmoved = scene;
     unmoved.camera = before;
@@ -22,11 +22,11 @@ bool History::followView(const Scene& scene) {
     return true;
 }
 
-const Scene& History::undo() {
+const Scene& UndoHistory::undo() {
     return steps_[present_ > 0 ? --present_ : present_];
 }
 
-const Scene& History::redo() {
+const Scene& UndoHistory::redo() {
     return steps_[present_ + 1 < steps_.size() ? ++present_ : present_];
 }
 
