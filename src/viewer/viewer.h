@@ -26,6 +26,7 @@ public:
     bool isBusy() const {
         return files_.isBusy() || still_.isRunning() || viewport().isShooting() || viewport().hasQuestionsPending();
     }
+    bool hasInputWaiting() const { return window_->hasInputWaiting(); }
 
     const Document& document() const { return document_; }
     const Workbench& bench() const { return bench_; }

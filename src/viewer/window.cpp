@@ -9,12 +9,50 @@
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 namespace lucida {
 namespace {
 
 constexpr int settlingFrames = 3;  // that ImGui needs after input
+constexpr double quickestFrame = 1.0 / 60;
+
+// From 1.87 on ImGui has a queue of its own, which its backend fills.
+constexpr bool imGuiQueuesInput = IMGUI_VERSION_NUM >= 18700;
+
+void tellImGui([[maybe_unused]] const InputEvent& event) {
+#if IMGUI_VERSION_NUM < 18700
+    ImGuiIO& io = ImGui::GetIO();
+    switch (event.kind) {
+        case InputEvent::Kind::Move: io.MousePos = {event.amount.x, event.amount.y}; break;
+        case InputEvent::Kind::Scroll: ImGui_ImplGlfw_ScrollCallback(nullptr, event.amount.x, event.amount.y); break;
+        case InputEvent::Kind::Character: io.AddInputCharacter(event.code); break;
+        case InputEvent::Kind::Button:
+            if (event.code < ImGuiMouseButton_COUNT) io.MouseDown[event.code] = event.isDown;
+            break;
+        case InputEvent::Kind::Key:
+            ImGui_ImplGlfw_KeyCallback(nullptr, event.code, 0, event.isDown ? GLFW_PRESS : GLFW_RELEASE, 0);
+    }
+#endif
+}
+
+// An older backend asks GLFW where the pointer is now, which would overtake the events that are still waiting.
+void beginBackendFrame() {
+    ImGuiIO& io = ImGui::GetIO();
+    const ImVec2 pointer = io.MousePos;
+    const auto buttons = std::to_array(io.MouseDown);
+    ImGui_ImplGlfw_NewFrame();
+    if (imGuiQueuesInput) return;
+    io.MousePos = pointer;
+    std::ranges::copy(buttons, io.MouseDown);
+}
+
+bool holdsButton(GLFWwindow* window) {
+    return std::ranges::any_of(std::array{GLFW_MOUSE_BUTTON_LEFT, GLFW_MOUSE_BUTTON_RIGHT, GLFW_MOUSE_BUTTON_MIDDLE},
+                               [&](int button) { return glfwGetMouseButton(window, button) == GLFW_PRESS; });
+}
 
 std::string glfwProblem() {
     const char* description = nullptr;
@@ -37,7 +75,7 @@ Window::Window(ivec2 size) {
     listen();
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
-    ImGui_ImplGlfw_InitForOpenGL(window_, true);
+    ImGui_ImplGlfw_InitForOpenGL(window_, imGuiQueuesInput);
     ImGui_ImplOpenGL3_Init("#version 430 core");
     followScale();
 }
@@ -83,21 +121,30 @@ void Window::create(ivec2 size) {
 
 // Before ImGui installs its own callbacks, which then call these.
 void Window::listen() {
+    using Kind = InputEvent::Kind;
     glfwSetWindowUserPointer(window_, this);
     glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
-        of(window).framesSinceInput_ = 0;
-        of(window).onKey(key, scancode, action, modifiers);
+        if (action != GLFW_REPEAT) of(window).queue_.add({Kind::Key, key, action == GLFW_PRESS, modifiers, scancode});
     });
-    glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int /*button*/, int action, int modifiers) {
-        of(window).framesSinceInput_ = 0;
-        if (action != GLFW_PRESS) return;
-        of(window).input_.controlClicked = (modifiers & GLFW_MOD_CONTROL) != 0;
-        of(window).input_.shiftClicked = (modifiers & GLFW_MOD_SHIFT) != 0;
+    glfwSetCharCallback(window_, [](GLFWwindow* window, uint character) {
+        of(window).queue_.add({Kind::Character, static_cast<int>(character)});
     });
-    const auto noteInput = [](GLFWwindow* window, auto... /*details*/) { of(window).framesSinceInput_ = 0; };
-    glfwSetCursorPosCallback(window_, noteInput);
-    glfwSetScrollCallback(window_, noteInput);
-    glfwSetFramebufferSizeCallback(window_, noteInput);
+    glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int modifiers) {
+        of(window).queue_.add({Kind::Button, button, action == GLFW_PRESS, modifiers});
+    });
+    glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) {
+        of(window).queue_.add({.kind = Kind::Move, .amount = {x, y}});
+    });
+    glfwSetScrollCallback(window_, [](GLFWwindow* window, double x, double y) {
+        of(window).queue_.add({.kind = Kind::Scroll, .amount = {x, y}});
+    });
+    // Once the pointer has left, nothing is under it. A drag goes on reporting moves, also outside the window.
+    glfwSetCursorEnterCallback(window_, [](GLFWwindow* window, int hasEntered) {
+        if (hasEntered == GLFW_FALSE && !holdsButton(window))
+            of(window).queue_.add({.kind = Kind::Move, .amount = vec2(-FLT_MAX)});
+    });
+    glfwSetFramebufferSizeCallback(
+        window_, [](GLFWwindow* window, int /*width*/, int /*height*/) { of(window).framesSinceInput_ = 0; });
     glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
         of(window).input_.dropped.assign(paths, paths + count);
     });
@@ -111,16 +158,30 @@ Window& Window::of(GLFWwindow* window) {
     return *static_cast<Window*>(glfwGetWindowUserPointer(window));
 }
 
-void Window::onKey(int key, int scancode, int action, int modifiers) {
-    const bool control = (modifiers & GLFW_MOD_CONTROL) != 0;
-    if (action == GLFW_RELEASE && flying_.contains(key)) flying_[key] = false;
-    if (action != GLFW_PRESS) return;
+void Window::takeEvents() {
+    // Events that had to wait happened in less time than their frames take, and two clicks must stay a double click.
+    if (isBehind_) ImGui::GetIO().DeltaTime = std::min(ImGui::GetIO().DeltaTime, static_cast<float>(quickestFrame));
+    for (const InputEvent& event : queue_.takeFrame()) {
+        framesSinceInput_ = 0;
+        if (!imGuiQueuesInput) tellImGui(event);
+        if (event.kind == InputEvent::Kind::Key) onKey(event);
+        if (event.kind != InputEvent::Kind::Button || !event.isDown) continue;
+        input_.controlClicked = (event.modifiers & GLFW_MOD_CONTROL) != 0;
+        input_.shiftClicked = (event.modifiers & GLFW_MOD_SHIFT) != 0;
+    }
+    isBehind_ = !queue_.isEmpty();
+}
+
+void Window::onKey(const InputEvent& event) {
+    int key = event.code;
+    const bool control = (event.modifiers & GLFW_MOD_CONTROL) != 0;
+    if (!event.isDown && flying_.contains(key)) flying_[key] = false;
+    if (!event.isDown) return;
     if (!control) flying_[key] = true;
-    if (key != GLFW_KEY_UNKNOWN) tapped_.push_back(key);
     // GLFW's codes are places on a US keyboard.
-    const char* name = glfwGetKeyName(key, scancode);
+    const char* name = glfwGetKeyName(key, event.scancode);
     if (name != nullptr && name[0] >= 'a' && name[0] <= 'z') key = GLFW_KEY_A + (name[0] - 'a');
-    input_.keys.push_back({key, control, (modifiers & GLFW_MOD_SHIFT) != 0});
+    input_.keys.push_back({key, control, (event.modifiers & GLFW_MOD_SHIFT) != 0});
 }
 
 // A tap that is shorter than a frame counts for that frame.
@@ -131,23 +192,6 @@ vec3 Window::takeFlight() {
     const vec3 flight(axis(GLFW_KEY_A, GLFW_KEY_D), axis(GLFW_KEY_Q, GLFW_KEY_E), axis(GLFW_KEY_S, GLFW_KEY_W));
     std::erase_if(flying_, [](const auto& entry) { return !entry.second; });
     return flight;
-}
-
-// Before 1.87, ImGui looks at the keys once a frame, and would miss an Enter or a Backspace within a slow one.
-void Window::holdTaps() {
-#if IMGUI_VERSION_NUM < 18700
-    ImGuiIO& io = ImGui::GetIO();
-    for (const int key : held_) io.KeysDown[key] = glfwGetKey(window_, key) == GLFW_PRESS;
-    for (const int key : tapped_) {
-        io.KeysDown[key] = true;
-        io.KeysDownDuration[key] = -1;  // which makes it a new press
-    }
-    io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
-    io.KeyShift = io.KeysDown[GLFW_KEY_LEFT_SHIFT] || io.KeysDown[GLFW_KEY_RIGHT_SHIFT];
-    io.KeyAlt = io.KeysDown[GLFW_KEY_LEFT_ALT] || io.KeysDown[GLFW_KEY_RIGHT_ALT];
-    io.KeySuper = io.KeysDown[GLFW_KEY_LEFT_SUPER] || io.KeysDown[GLFW_KEY_RIGHT_SUPER];
-#endif
-    held_ = std::exchange(tapped_, {});
 }
 
 Window::~Window() {
@@ -162,8 +206,8 @@ void Window::awaitNews(const std::function<bool(double)>& awaitPicture) {
     constexpr double glance = 0.003;  // seconds between two looks at the input
     do {
         glfwPollEvents();
-        const bool isActive = framesSinceInput_ < settlingFrames || !flying_.empty();
-        if (glfwGetTime() - lastFrameAt_ >= (isActive ? 1.0 / 60 : 1.0 / 12)) break;
+        const bool isActive = framesSinceInput_ < settlingFrames || !flying_.empty() || hasInputWaiting();
+        if (glfwGetTime() - lastFrameAt_ >= (isActive ? quickestFrame : 1.0 / 12)) break;
     } while (!awaitPicture(glance));
     lastFrameAt_ = glfwGetTime();
     ++framesSinceInput_;
@@ -172,12 +216,12 @@ void Window::awaitNews(const std::function<bool(double)>& awaitPicture) {
 bool Window::beginFrame(Load load, const std::function<bool(double)>& awaitPicture) {
     if (std::exchange(waitsForScreen_, load != Load::Still) != (load != Load::Still))
         glfwSwapInterval(waitsForScreen_ ? 1 : 0);
-    idleFrames_ = load == Load::Idle ? idleFrames_ + 1 : 0;
+    idleFrames_ = load == Load::Idle && !hasInputWaiting() ? idleFrames_ + 1 : 0;
     if (idleFrames_ > settlingFrames) {
         constexpr double nap = 0.3;  // seconds; the caller has files to watch
         const double start = glfwGetTime();
         glfwWaitEventsTimeout(nap);
-        if (glfwGetTime() - start >= nap && input_.keys.empty()) return false;
+        if (glfwGetTime() - start >= nap && !hasInputWaiting()) return false;
         idleFrames_ = 0;
     }
     awaitNews(awaitPicture);
@@ -188,8 +232,8 @@ bool Window::beginFrame(Load load, const std::function<bool(double)>& awaitPictu
     input_.flight = takeFlight();
     followScale();
     ImGui_ImplOpenGL3_NewFrame();
-    ImGui_ImplGlfw_NewFrame();
-    holdTaps();
+    beginBackendFrame();
+    takeEvents();
     ImGui::NewFrame();
     return true;
 }

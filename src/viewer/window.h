@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/vectors.h"
+#include "viewer/input_queue.h"
 
 struct GLFWwindow;
 
@@ -49,6 +49,7 @@ public:
     void endFrame();
 
     const Input& input() const { return input_; }
+    bool hasInputWaiting() const { return !queue_.isEmpty(); }
     ivec2 pixels() const;
     ivec2 size() const;  // as the constructor takes it
     void setTitle(const std::string& title);
@@ -59,16 +60,16 @@ private:
     void awaitNews(const std::function<bool(double)>& awaitPicture);
     void followScale();
     static Window& of(GLFWwindow* window);
-    void onKey(int key, int scancode, int action, int modifiers);
+    void takeEvents();
+    void onKey(const InputEvent& event);
     vec3 takeFlight();
-    void holdTaps();
 
     GLFWwindow* window_ = nullptr;
     std::string title_;
+    InputQueue queue_;
     Input input_;
     std::map<int, bool> flying_;  // keys that went down without Ctrl, and whether they still are
-    std::vector<int> tapped_;     // since the last frame
-    std::vector<int> held_;       // during the last frame
+    bool isBehind_ = false;       // whether the last frame left events in the queue
     int idleFrames_ = 0;
     int framesSinceInput_ = 0;
     double lastFrameAt_ = -1;

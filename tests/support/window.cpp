@@ -27,7 +27,10 @@ void Window::xdotool(const std::string& commands) {
     EXPECT_EQ(outcome.status, 0) << commands << ": " << outcome.output;
     // The events are sure to have arrived only after one frame's round trip to the server. Then a click takes a frame
     // to go down, one to come up, one to change the panel and one for ImGui to lay that out.
-    for (int i = 0; i < 6; ++i) viewer->frame();
+    for (int i = 0; i < 6; ++i) {
+        viewer->frame();
+        if (viewer->isOpen() && viewer->hasInputWaiting()) i = 0;
+    }
     if (waitsForSession) catchUp();
 }
 
