@@ -65,8 +65,8 @@ void Document::load(const std::string& file, std::shared_ptr<Assets> assets, std
     replaces_ = false;
     arrival_ = std::move(arrival);
     loadingAssets_ = std::move(assets);
-    loading_ =
-        startLoading(shortName(file), [assets = loadingAssets_, read = std::move(read)] { return read(*assets); });
+    loading_ = startLoading(
+        shortName(file), [assets = loadingAssets_, read = std::move(read)] { return read(*assets); }, scene);
 }
 
 void Document::open(const std::string& file) {

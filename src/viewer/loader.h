@@ -13,7 +13,8 @@ struct Loaded {
     std::shared_ptr<const MeshLibrary> trees;
 };
 
-// Calls `read` on another thread, and builds the BVHs of the scene's meshes there too. `name` is for the status line.
-Task<Loaded> startLoading(const std::string& name, std::function<Scene()> read);
+// Calls `read` on another thread, and builds the BVHs there too, for the models that are not in the scene which is
+// `shown` already. `name` is for the status line.
+Task<Loaded> startLoading(const std::string& name, std::function<Scene()> read, const Scene& shown = {});
 
 }  // namespace lucida

@@ -382,6 +382,16 @@ TEST(Loading, SaysWhatItIsBusyWithAndHowFarItHasCome) {
     EXPECT_FALSE(loading.take().trees);
 }
 
+TEST(Loading, AnImageDoesNotMakeItSortTheModelsAgain) {
+    Scene scene;
+    scene.objects.push_back(objectOf(sphereMesh(4)));
+    EXPECT_TRUE(startLoading("ball.obj", [&] { return scene; }).take().trees);
+    EXPECT_FALSE(startLoading(
+                     "logo.png", [&] { return scene; }, scene)
+                     .take()
+                     .trees);
+}
+
 TEST_F(Window, ANumberThatIsTypedPastItsRangeStillSavesAndOpens) {
     open(folder.write("s.json", R"({"version": 1, "sky": {"color": 1}})"));
     click(on("Sky"));
