@@ -4,6 +4,15 @@
 #include "gl/device.h"
 
 namespace lucida::gl {
+namespace {
+
+void filterAndClamp(GLenum target) {
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})
+        glTexParameteri(target, axis, GL_CLAMP_TO_EDGE);
+}
+
+}  // namespace
 
 Texture::Texture(GLenum target, GLenum format, glm::ivec3 size) : target_(target), format_(format), size_(size) {
     bindForTransfer();
@@ -13,9 +22,7 @@ Texture::Texture(GLenum target, GLenum format, glm::ivec3 size) : target_(target
         glTexStorage3D(target, 1, format, size.x, size.y, size.z);
     }
     checkErrors(fmt::format("making an image of {} x {} pixels", size.x, size.y));
-    glTexParameteri(target_, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})
-        glTexParameteri(target_, axis, GL_CLAMP_TO_EDGE);
+    filterAndClamp(target_);
 }
 
 void Texture::write(glm::ivec3 corner, ivec2 size, GLenum layout, GLenum type, const void* pixels) {
@@ -30,7 +37,7 @@ Texture::Texture(const Texture& array, int slice)
     : writes_(array.writes_), target_(GL_TEXTURE_2D), format_(array.format_), size_(array.size_) {
     glTextureView(id(), target_, array.id(), format_, 0, 1, slice, 1);
     glBindTexture(target_, id());
-    glTexParameteri(target_, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    filterAndClamp(target_);
 }
 
 void Texture::bindForTransfer() const {
@@ -81,6 +88,7 @@ void Texture::stretchOver(Region target) const {
 DrawTarget::DrawTarget(const Texture& texture) {
     texture.writes().awaitBefore(GL_FRAMEBUFFER_BARRIER_BIT);
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &previous_);
+    glGetIntegerv(GL_VIEWPORT, &previousViewport_.x);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_.id());
     glFramebufferTexture(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture.id(), 0);
     glViewport(0, 0, texture.size().x, texture.size().y);
@@ -88,6 +96,7 @@ DrawTarget::DrawTarget(const Texture& texture) {
 
 DrawTarget::~DrawTarget() {
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, previous_);
+    glViewport(previousViewport_.x, previousViewport_.y, previousViewport_.z, previousViewport_.w);
 }
 
 }  // namespace lucida::gl

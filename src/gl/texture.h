@@ -75,6 +75,7 @@ public:
 private:
     FramebufferHandle framebuffer_;
     GLint previous_ = 0;
+    glm::ivec4 previousViewport_{0};
 };
 
 }  // namespace lucida::gl
