@@ -1,15 +1,12 @@
 #include "render/darkroom.h"
 
 #include "core/gpu.h"
-#include "core/stopwatch.h"
-#include "gl/device.h"
 
 namespace lucida {
 namespace {
 
 constexpr int filterLevels = 5;
 constexpr float cleanSurfaceSamples = 32;  // with fewer, edges and what lies behind glass are still noisy
-constexpr int pixelsAtOnce = 1 << 17;      // a software driver takes a few hundredths of a second for them
 
 }  // namespace
 
@@ -20,10 +17,10 @@ Denoiser Darkroom::available(Denoiser wanted) {
 }
 
 void Darkroom::begin(const Layers& layers, const Scene& scene, Denoiser denoiser, bool isTile) {
+    steps_.clear();
     layers_ = &layers;
     solid_ = scene.film.solid();
     spared_ = nullptr;
-    steps_.clear();
     denoiser = available(denoiser);
     int options =
         (layers.has(Layer::Matte) ? gpu::COMPOSE_MATTE : 0) | (scene.film.hasCoverage() ? gpu::COMPOSE_ALPHA : 0);
@@ -42,21 +39,21 @@ void Darkroom::begin(const Layers& layers, const Scene& scene, Denoiser denoiser
         if (layers.has(Layer::Matte)) queueFilter(true, Shadows);
         queue("kernels/compose.comp", options | gpu::COMPOSE_DENOISED, Scratch, {Denoised, Shadows});
     }
-    if (steps_.empty()) return;
-    steps_.emplace_back([this] {
+    if (!steps_.isEmpty()) queueShowing();
+}
+
+void Darkroom::beginWith(const Layers& layers, const std::function<void(Steps&, const gl::Texture&)>& queueSteps) {
+    steps_.clear();
+    layers_ = &layers;
+    queueSteps(steps_, image(Scratch));
+    queueShowing();
+}
+
+void Darkroom::queueShowing() {
+    steps_.add([this] {
         std::swap(image(Scratch), image(Picture));
         return true;
     });
-}
-
-bool Darkroom::advance(double seconds) {
-    const Stopwatch stopwatch;
-    while (isBusy()) {
-        if (steps_.front()()) steps_.pop_front();
-        if (stopwatch.seconds() >= seconds) break;
-    }
-    gl::checkErrors("finishing the picture");
-    return !isBusy();
 }
 
 const gl::Texture& Darkroom::picture(const Layers& layers) const {
@@ -69,24 +66,15 @@ gl::Texture& Darkroom::image(Stage stage) {
     return images_.try_emplace(stage, GL_RGBA32F, size.x, size.y).first->second;
 }
 
-void Darkroom::queue(std::string_view kernel, int option, Stage result, std::vector<Stage> inputs) {
-    steps_.emplace_back([=, this, inputs = std::move(inputs), row = 0]() mutable {
-        constexpr std::array<std::string_view, 2> inputNames{"firstInput", "secondInput"};
-        if (!programs_.contains(kernel)) programs_.try_emplace(kernel, layerDefinitions() + gl::include(kernel));
-        gl::Bindings bindings = layers_->forReading();
-        bindings.writes("result", image(result))
-            .constant("stepOption", option)
-            .constant("firstRow", row)
-            .constant("solid", solid_);
-        for (size_t i = 0; i < inputs.size(); ++i) {
-            if (images_.contains(inputs[i])) bindings.reads(inputNames[i], images_.at(inputs[i]));
-        }
-        if (spared_ != nullptr) bindings.reads("sparedLight", *spared_);
-        const ivec2 size = layers_->size();
-        const int rows = std::min((pixelsAtOnce / size.x / 8 + 1) * 8, size.y - row);
-        gl::dispatch(programs_.at(kernel), bindings, gl::groupsOver({size.x, rows}));
-        return (row += rows) == size.y;
-    });
+void Darkroom::queue(std::string_view kernel, int option, Stage result, const std::vector<Stage>& inputs) {
+    constexpr std::array<std::string_view, 2> inputNames{"firstInput", "secondInput"};
+    gl::Bindings bindings = layers_->forReading();
+    bindings.writes("result", image(result)).constant("stepOption", option).constant("solid", solid_);
+    for (size_t i = 0; i < inputs.size(); ++i) {
+        if (images_.contains(inputs[i])) bindings.reads(inputNames[i], image(inputs[i]));
+    }
+    if (spared_ != nullptr) bindings.reads("sparedLight", *spared_);
+    steps_.addKernel(kernel, layers_->size(), std::move(bindings));
 }
 
 void Darkroom::queueFilter(bool ofShadows, Stage result) {
@@ -100,7 +88,7 @@ void Darkroom::queueFilter(bool ofShadows, Stage result) {
 }
 
 void Darkroom::queueOidn(oidn::Options options, Stage result) {
-    steps_.emplace_back([this, options]() mutable {
+    steps_.add([this, options]() mutable {
         const Layers& layers = *layers_;
         Raster<vec4> albedo = layers[Layer::Albedo].read<vec4>();
         options.hasCleanSurfaces &= albedo.pixels[0].a >= cleanSurfaceSamples;
@@ -109,9 +97,9 @@ void Darkroom::queueOidn(oidn::Options options, Stage result) {
                            layers[Layer::Normal].read<vec4>(), options);
         return true;
     });
-    steps_.emplace_back([this, result] {
+    steps_.add([this, &target = image(result)] {
         if (oidn_.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) return false;
-        image(result).write(oidn_.get());
+        target.write(oidn_.get());
         return true;
     });
 }

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <deque>
-#include <functional>
 #include <future>
 
 #include "render/layers.h"
 #include "render/oidn.h"
+#include "render/steps.h"
 #include "scene/scene.h"
 
 namespace lucida {
@@ -20,9 +19,11 @@ public:
     // Starts on a picture, and drops any unfinished one. The layers must stay as they are until it is done. A denoiser
     // needs the layers that withDenoising asks for.
     void begin(const Layers& layers, const Scene& scene, Denoiser denoiser, bool isTile = false);
+    // The same for a picture that the caller's steps make, in the image that they are given.
+    void beginWith(const Layers& layers, const std::function<void(Steps&, const gl::Texture&)>& queueSteps);
     // Works for about `seconds`. Returns whether it is done.
-    bool advance(double seconds);
-    bool isBusy() const { return !steps_.empty(); }
+    bool advance(double seconds) { return steps_.advance(seconds); }
+    bool isBusy() const { return !steps_.isEmpty(); }
     void cancel() { steps_.clear(); }
 
     // The last picture that was finished: premultiplied radiance, with alpha if the film has coverage.
@@ -30,10 +31,10 @@ public:
 
 private:
     enum Stage { Filtered, Scratch, Shadows, Denoised, Picture };
-    using Step = std::function<bool()>;  // returns false to be called again
 
     gl::Texture& image(Stage stage);
-    void queue(std::string_view kernel, int option, Stage result, std::vector<Stage> inputs = {});
+    void queueShowing();
+    void queue(std::string_view kernel, int option, Stage result, const std::vector<Stage>& inputs = {});
     void queueFilter(bool ofShadows, Stage result);
     void queueOidn(oidn::Options options, Stage result);
 
@@ -41,9 +42,8 @@ private:
     const gl::Texture* spared_ = nullptr;  // the part of the light that is not denoised
     vec3 solid_{0};
     std::optional<gl::Texture> black_;
-    std::deque<Step> steps_;
+    Steps steps_;
     std::map<Stage, gl::Texture> images_;
-    std::map<std::string_view, gl::Program> programs_;
     std::future<Raster<vec4>> oidn_;
 };
 
