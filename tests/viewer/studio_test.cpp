@@ -238,7 +238,7 @@ TEST_F(StudioWindow, FramingLeavesNoGhostOnATransparentBackground) {
     open(folder.write("bottle.obj", bottle()),
          {"film.background=transparent", "camera.position=[1,1,3]", "camera.target=[1,1,0]"});
     converge(4);
-    moveTo(on(Point(-0.3, 0.5, 0.4)));
+    moveTo({1, on(Point(-0.3, 0.5, 0.4)).y});
     EXPECT_GT(viewer->viewport().lastFrame().pointed.value_or(vec3(0)).x, 0);
     xdotool("key f");
     converge(1);
