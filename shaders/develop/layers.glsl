@@ -35,11 +35,17 @@ float litShare(vec4 matte) {
 }
 
 // Adds the background, dimmed by the catchers' shadows, to the light, and returns the sum with premultiplied alpha.
-// `solid` is the colour of a solid background, which is put behind that alpha.
-vec4 composed(ivec2 pixel, vec3 light, float lit, bool hasAlpha, vec3 solid) {
-    vec4 matte = at(matteLayers, LAYER_MATTE, pixel);
-    float alpha = hasAlpha ? saturate(matte.x + matte.y * (1.0 - lit)) : 1.0;
+// `coverage` is that of objects and of catchers. `solid` is the colour of a solid background, which is put behind the
+// alpha.
+vec4 composed(vec3 light, float lit, vec3 backdrop, vec2 coverage, bool hasAlpha, vec3 solid) {
+    float alpha = hasAlpha ? saturate(coverage.x + coverage.y * (1.0 - lit)) : 1.0;
     // A denoiser spreads a trace of light past an object's outline.
-    if (alpha < 1.0 && matte.x == 0.0) light = vec3(0.0);
-    return vec4(light + lit * at(matteLayers, LAYER_BACKDROP, pixel).rgb + (1.0 - alpha) * solid, alpha);
+    if (alpha < 1.0 && coverage.x == 0.0) light = vec3(0.0);
+    return vec4(light + lit * backdrop + (1.0 - alpha) * solid, alpha);
+}
+
+// The same with the renderer's own backdrop and coverage.
+vec4 composed(ivec2 pixel, vec3 light, float lit, bool hasAlpha, vec3 solid) {
+    return composed(light, lit, at(matteLayers, LAYER_BACKDROP, pixel).rgb, at(matteLayers, LAYER_MATTE, pixel).xy,
+                    hasAlpha, solid);
 }

@@ -11,9 +11,17 @@ bool findInPatch(uint patchOfJob, uint index, out uvec2 pixel) {
     return index < PATCH_PIXELS && frame.patches > 0u;
 }
 
-// Finds pixel `index` of the whole job. Returns false if a patch at the picture's edge lacks that pixel.
+// While things move, a slow device traces only some of the pixels. Each pixel has a rank, which is its threshold in
+// Bayer's dither matrix, so any range of ranks is spread evenly over the picture. The range wraps round.
+bool getsPath(uvec2 pixel) {
+    uint rank = bitfieldReverse(zOrder(uvec2(pixel.x ^ pixel.y, pixel.y)));
+    return IS_PHOTON || rank - frame.firstRank <= ~frame.skippedRanks;
+}
+
+// Finds pixel `index` of the whole job. Returns false if a patch at the picture's edge lacks that pixel, or if it gets
+// no path.
 bool findJobPixel(uint index, out uvec2 pixel) {
-    return findInPatch(index / PATCH_PIXELS, index % PATCH_PIXELS, pixel);
+    return findInPatch(index / PATCH_PIXELS, index % PATCH_PIXELS, pixel) && getsPath(pixel);
 }
 
 // Takes the next pixel from the queue that the whole job shares. Returns false if none is left.

@@ -18,7 +18,10 @@ void openQueue() {
     barrier();
 }
 bool takePixel(out uvec2 pixel) {
-    return findInPatch(gl_WorkGroupID.x, atomicAdd(pixelsTaken, 1u), pixel);
+    while (findInPatch(gl_WorkGroupID.x, atomicAdd(pixelsTaken, 1u), pixel)) {
+        if (getsPath(pixel)) return true;
+    }
+    return false;
 }
 #else
 void openQueue() {}

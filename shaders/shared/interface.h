@@ -161,6 +161,9 @@ struct FrameBlock {
     vec4 gridX;                // the grid's axes, each with a shift in cells
     vec4 gridY;
     vec4 gridZ;
+    uint firstRank;     // with `skippedRanks`, which pixels get a path: see schedule/job.glsl
+    uint skippedRanks;  // 0 if all do
+    uvec2 unused;
 };
 
 // What a job reports to the host.

@@ -138,6 +138,15 @@ void addSequence(CLI::App& command, SequenceOptions& sequence) {
               [&sequence](const std::string& text) { sequence.range = parseFrameRange(text); });
 }
 
+void addLive(CLI::App& command, RenderOptions& options) {
+    CLI::Option* live = command.add_flag("--live", options.isLive, "Frames as the viewer shows them while things move")
+                            ->excludes("--checkpoint");
+    command.add_option("--live-share", options.liveShare, "The share of the pixels that get a path in each frame")
+        ->type_name("S")
+        ->check(CLI::Range(MovingFrame::leastShare, 1.0F))
+        ->needs(live);
+}
+
 void refuseOverwriting(const RenderOptions& options) {
     const auto place = [](const std::string& name) {
         return std::filesystem::absolute(pathFromUtf8(name)).lexically_normal();
@@ -186,6 +195,7 @@ Action addRender(CLI::App& command) {
     addShortForm(command, options->scene, "--seed", "N", "render.seed", "Chooses the noise")
         ->check(CLI::TypeValidator<std::uint32_t>(""));
     addSequence(command, *sequence);
+    addLive(command, *options);
     command.footer("A sequence's frames replace the #### in OUT. An OUT without it becomes one labelled sheet.");
     command.callback([=, &command] {
         const bool isFilm = std::ranges::any_of(options->outputs, isMovieFile, pathFromUtf8);

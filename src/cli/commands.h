@@ -23,6 +23,8 @@ struct RenderOptions {
     std::optional<double> seconds;
     int firstSample = 0;
     bool hasLayers = false;
+    bool isLive = false;
+    float liveShare = 1;
     std::string checkpoint;
     double checkpointSeconds = 60;
     std::optional<int> tilePixels;

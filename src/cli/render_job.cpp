@@ -24,7 +24,8 @@ StillOptions stillOptionsOf(const RenderOptions& options) {
             .statistics = pathFromUtf8(options.statsFile),
             .checkpoint = pathFromUtf8(options.checkpoint),
             .checkpointSeconds = options.checkpointSeconds,
-            .mostPixels = options.tilePixels};
+            .mostPixels = options.tilePixels,
+            .live = options.isLive ? std::optional(MovingFrame{.share = options.liveShare}) : std::nullopt};
 }
 
 std::unique_ptr<Session> openSession(std::optional<int> device) {

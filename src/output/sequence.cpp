@@ -68,11 +68,12 @@ std::string Sequence::description() const {
 std::string Sequence::plan(const StillOptions& still) const {
     const Scene first = scene(1);
     const Display& display = first.film.display;
-    return fmt::format("{}, of {} samples from sample {}{}{}, at exposure {} through {}, with denoiser {}",
+    return fmt::format("{}, of {} samples from sample {}{}{}{}, at exposure {} through {}, with denoiser {}",
                        description(), still.samples.value_or(first.still.samples), still.firstSample,
                        still.seconds ? fmt::format(" within {} s", *still.seconds) : "",
-                       still.hasLayers ? " in layers" : "", display.exposure, nameOf(display.tonemap),
-                       nameOf(first.still.denoiser));
+                       still.hasLayers ? " in layers" : "",
+                       still.live ? fmt::format(", live on {} of the pixels", still.live->share) : "", display.exposure,
+                       nameOf(display.tonemap), nameOf(first.still.denoiser));
 }
 
 int Sequence::naturalCount() const {

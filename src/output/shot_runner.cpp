@@ -34,8 +34,10 @@ void ShotRunner::beginPicture() {
         options.checkpoint = checkpointOfFrame(options.checkpoint, frame);
         options.shutter = shot_.sequence.shutter(frame);
     }
-    still_.emplace(pipeline_.renderer(), pipeline_.darkroom, shot_.sequence.scene(frame), std::move(options),
-                   warnings_);
+    if (options.live) options.live->number = frame - 1;
+    if (ended_.made == 0) pipeline_.history.clear();
+    still_.emplace(pipeline_.renderer(), pipeline_.darkroom, shot_.sequence.scene(frame), std::move(options), warnings_,
+                   &pipeline_.history);
 }
 
 void ShotRunner::endPicture() {

@@ -29,9 +29,11 @@ Region regionAround(Region tile, oidn::Tiling tiling, ivec2 film) {
 
 }  // namespace
 
-Still::Still(Renderer& renderer, Darkroom& darkroom, Scene scene, StillOptions options, Warnings& warnings)
+Still::Still(Renderer& renderer, Darkroom& darkroom, Scene scene, StillOptions options, Warnings& warnings,
+             History* history)
     : renderer_(renderer),
       darkroom_(darkroom),
+      history_(history),
       scene_(std::move(scene)),
       options_(std::move(options)),
       warnings_(warnings) {
@@ -49,10 +51,15 @@ Still::Still(Renderer& renderer, Darkroom& darkroom, Scene scene, StillOptions o
         request_ = withSurfaceLayers(request_);
     }
     if (scene_.still.denoiser != Denoiser::None) request_ = withDenoising(request_);
+    request_.moving = options_.live;
+    if (options_.live) request_ = withHistory(request_);
     const bool isPlain = !request_.tracksNoise && !options_.hasLayers && !needsMatte(scene_);
     const int mostPixels = options_.mostPixels.value_or(isPlain ? 8192 * 4320 : 4096 * 2304);
     const int side = renderer_.device().textureSide;
     tiles_ = tilesOf(scene_.film.size(), mostPixels, side, builtinTiling.overlap);
+    if (options_.live && tiles_.size() > 1)
+        throw Error("a live picture is made in one piece, and this one is too large for that");
+    if (options_.live) history_->beginFrame(scene_, options_.live->share);
     if (tiles_.size() > 1 && scene_.still.denoiser != Denoiser::None)
         tiling_ = scene_.still.denoiser == Denoiser::Oidn ? oidn::tiling() : builtinTiling;
     const int margin = tiling_.overlap + tiling_.alignment - 1;
@@ -133,13 +140,18 @@ bool Still::advance(double seconds) {
     if (stage_ == Stage::Sampling) {
         sample(seconds);
     } else if (stage_ == Stage::CatchingUp && renderer_.catchUp(seconds)) {
-        darkroom_.begin(renderer_.layers(), scene_, scene_.still.denoiser, tiles_.size() > 1);
-        stage_ = Stage::Developing;
+        beginDeveloping();
     } else if (stage_ == Stage::Developing && darkroom_.advance(seconds)) {
         keepTile();
         nextTile();
     }
     return stage_ == Stage::Written;
+}
+
+void Still::beginDeveloping() {
+    stage_ = Stage::Developing;
+    if (options_.live) return history_->develop(renderer_, darkroom_, scene_.still.denoiser != Denoiser::None);
+    darkroom_.begin(renderer_.layers(), scene_, scene_.still.denoiser, tiles_.size() > 1);
 }
 
 void Still::openFiles() {
@@ -152,7 +164,9 @@ void Still::openFiles() {
     const int reserved = isOpenEnded ? std::max(options_.samples.value_or(limits::samples), samples) : samples;
     files_.emplace(
         options_.outputs, scene_.film, [&](const Path& folder) { return sceneText(described, folder, Names::Lossy); },
-        RenderNote{identity_, {options_.firstSample + ivec2(0, reserved)}, scene_.still.denoiser != Denoiser::None});
+        RenderNote{identity_,
+                   {options_.firstSample + ivec2(0, reserved)},
+                   scene_.still.denoiser != Denoiser::None || options_.live});
 }
 
 void Still::keepTile() {

@@ -3,8 +3,7 @@
 #include "core/stopwatch.h"
 #include "output/picture_files.h"
 #include "output/shutter.h"
-#include "render/darkroom.h"
-#include "render/renderer.h"
+#include "render/history.h"
 
 namespace lucida {
 
@@ -20,13 +19,16 @@ struct StillOptions {
     double checkpointSeconds = 60;
     std::optional<int> mostPixels;  // at once; by default what takes about 2 GB
     Shutter shutter;
+    std::optional<MovingFrame> live;  // makes it the picture that the viewer shows while things move
 };
 
 // Renders a scene to files, a little at a time. A large picture goes in tiles, each finished before the next.
 class Still {
 public:
-    // The renderer and the darkroom are borrowed, so that what they have built serves the next picture too.
-    Still(Renderer& renderer, Darkroom& darkroom, Scene scene, StillOptions options, Warnings& warnings);
+    // The renderer and the darkroom are borrowed, so that what they have built serves the next picture too. A live
+    // picture needs a history as well.
+    Still(Renderer& renderer, Darkroom& darkroom, Scene scene, StillOptions options, Warnings& warnings,
+          History* history = nullptr);
 
     // Works for about `seconds`. Returns whether the files are written.
     bool advance(double seconds);
@@ -52,12 +54,14 @@ private:
     bool hasEnough() const;
     void sample(double seconds);
     void followShutter();
+    void beginDeveloping();
     void openFiles();
     void keepTile();
     void nextTile();
 
     Renderer& renderer_;
     Darkroom& darkroom_;
+    History* history_;
     Scene scene_;
     StillOptions options_;
     Warnings& warnings_;

@@ -22,6 +22,7 @@ public:
     // Redoes the stages whose inputs differ from the last call's. After an error, discard the object.
     void update(const Scene& scene, Warnings& warnings);
     void adoptTrees(const MeshLibrary& trees) { meshes_.adoptTrees(trees); }
+    const MeshLibrary& trees() const { return meshes_; }
     // The table of directional albedos is computed by a kernel, which takes time to compile.
     bool isPrepared() const { return albedoLayersNeeded() <= albedoLayers_; }
     void prepare();

@@ -52,9 +52,9 @@ gpu::FrameBlock Integrator::frameOfJob(uint firstPatch, uint patches, uint passe
     return frame;
 }
 
-void Integrator::issue(gpu::FrameBlock frame, LayerGroup written, const Jobs::Work& work, Meter::Reader reader) {
+void Integrator::issue(gpu::FrameBlock frame, const gl::Texture& layers, const Jobs::Work& work, Meter::Reader reader) {
     gl::Bindings bindings = scene_.bindings();
-    bindings.writes("accumulation", layers_[Layer::Light]).writes("layers", layers_.array(written));
+    bindings.writes("accumulation", layers_[Layer::Light]).writes("layers", layers);
     patches_.addTo(bindings);
     guide_.addTo(frame, bindings);
     photons_.addTo(bindings);
@@ -63,7 +63,7 @@ void Integrator::issue(gpu::FrameBlock frame, LayerGroup written, const Jobs::Wo
 
 void Integrator::run(Scheduler::Plan plan, const gpu::FrameBlock& frame, Meter::Reader reader) {
     issue(
-        frame, LayerGroup::PathParts,
+        frame, layers_.array(LayerGroup::PathParts),
         [&](const gl::Bindings& bindings) { scheduler_.run(plan, frame.patches, bindings); }, std::move(reader));
 }
 
@@ -141,7 +141,7 @@ void Integrator::finishInSteps(const gpu::FrameBlock& job) {
                 const auto resume = [&](const gl::Bindings& bindings) {
                     scheduler_.resume(guide_.isActive(), step.patches, isStarting, bindings);
                 };
-                issue(step, LayerGroup::PathParts, resume, pathReader(0));
+                issue(step, layers_.array(LayerGroup::PathParts), resume, pathReader(0));
             }
         }
     }

@@ -35,7 +35,7 @@ public:
         return tracePhotonsOf(schedule, firstSample_ + pass, seconds);
     }
     // Issues a job for another kernel that traces rays, with the same camera. `frame` has that job's own members set.
-    void issue(gpu::FrameBlock frame, LayerGroup written, const Jobs::Work& work, Meter::Reader reader);
+    void issue(gpu::FrameBlock frame, const gl::Texture& layers, const Jobs::Work& work, Meter::Reader reader);
     // Samples a second under this schedule. The picture stays as it is.
     double measure(Schedule schedule, double seconds);
 

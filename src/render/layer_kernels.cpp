@@ -63,21 +63,23 @@ void LayerKernels::traceRows(const Producer& producer, int first, int count) {
     frame.samplesTaken = producer.samples;
     frame.firstSample = integrator_.firstSample() + producer.samples;
     frame.firstPatch = first;
+    dispatch(producer, frame, count, layers_.array(producer.group));
+}
+
+void LayerKernels::dispatch(const Producer& producer, const gpu::FrameBlock& frame, int rows,
+                            const gl::Texture& target) {
     const uvec2 shape = groupShape(kernels_.device());
-    const uvec3 groups((uvec2(frame.size.x, count) + shape - 1U) / shape, 1);
+    const uvec3 groups((uvec2(frame.size.x, rows) + shape - 1U) / shape, 1);
     const gl::Program& kernel = kernels_.get({producer.shader});
     integrator_.issue(
-        frame, producer.group, [&](const gl::Bindings& bindings) { gl::dispatch(kernel, bindings, groups); },
+        frame, target, [&](const gl::Bindings& bindings) { gl::dispatch(kernel, bindings, groups); },
         [this](const Meter::Reading& reading) { jobs_.progress.discarded += reading.counters.discarded; });
 }
 
-std::optional<Pick> LayerKernels::pick(ivec2 pixel) {
-    traceRows(producerOf(LayerGroup::FirstHit), pixel.y, 1);
-    const vec4 found = layers_[Layer::Identity].readPixel(pixel);
-    if (found.x == 0) return std::nullopt;
-    const vec4 facing = layers_[Layer::Facing].readPixel(pixel);
-    return Pick{static_cast<size_t>(found.x) - 1, static_cast<uint>(facing.w), found.y, static_cast<uint>(found.z) - 1,
-                facing};
+std::optional<Pick> LayerKernels::pick(vec2 position, ivec2 filmSize) {
+    return pickWith(integrator_.frame(), position, filmSize, [&](const gpu::FrameBlock& frame, const Layers& pixel) {
+        dispatch(producerOf(LayerGroup::FirstHit), frame, 1, pixel.array(LayerGroup::FirstHit));
+    });
 }
 
 }  // namespace lucida

@@ -1,17 +1,9 @@
 #pragma once
 
 #include "render/integrator.h"
+#include "render/pick.h"
 
 namespace lucida {
-
-// What a point of the picture shows.
-struct Pick {
-    size_t owner = 0;        // as in Placement
-    uint modelMaterial = 0;  // its place among the model's materials
-    float depth = 0;         // along the view axis
-    uint part = Model::noPart;
-    vec3 normal{0};
-};
 
 // Renders the groups of layers that have kernels of their own. They go row by row, and keep their own count of samples,
 // so a group that is asked for late can catch up with the light without restarting it.
@@ -33,7 +25,7 @@ public:
     // Works for about `seconds`. Returns whether each group has `samples`, or all that it is to take.
     bool advance(Schedule schedule, int samples, double seconds);
     // Returns nothing for the sky.
-    std::optional<Pick> pick(ivec2 pixel);
+    std::optional<Pick> pick(vec2 position, ivec2 filmSize);
 
 private:
     struct Producer {
@@ -46,14 +38,16 @@ private:
     };
 
     Producer& producerOf(LayerGroup group) { return *std::ranges::find(producers_, group, &Producer::group); }
+    void dispatch(const Producer& producer, const gpu::FrameBlock& frame, int rows, const gl::Texture& target);
     void traceRows(const Producer& producer, int first, int count);
 
     Integrator& integrator_;
     Kernels& kernels_;
     Layers& layers_;
     Jobs& jobs_;
-    std::array<Producer, 3> producers_{{{"kernels/identity.comp", LayerGroup::FirstHit},
+    std::array<Producer, 4> producers_{{{"kernels/identity.comp", LayerGroup::FirstHit},
                                         {"kernels/surfaces.comp", LayerGroup::Surface},
+                                        {"kernels/cues.comp", LayerGroup::Cue},
                                         {"kernels/matte.comp", LayerGroup::Matte}}};
 };
 

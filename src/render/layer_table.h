@@ -18,6 +18,7 @@ enum class LayerGroup {
     Surface,    // kernels/surfaces.comp
     Matte,      // kernels/matte.comp
     FirstHit,   // kernels/identity.comp; these come from one ray, and are not means
+    Cue,        // kernels/cues.comp; only the history reads these
 };
 
 struct LayerRow {
@@ -41,6 +42,11 @@ inline constexpr std::array layerTable{
     LayerRow{"matte", LayerGroup::Matte},
     LayerRow{"identity", LayerGroup::FirstHit, {"id", "Z"}},
     LayerRow{"facing", LayerGroup::FirstHit},
+    LayerRow{"tint", LayerGroup::Cue, {}, true},
+    LayerRow{"shape", LayerGroup::Cue},
+    LayerRow{"sharp", LayerGroup::Cue},
+    LayerRow{"sampled", LayerGroup::Cue},
+    LayerRow{"place", LayerGroup::Cue},
 };
 
 // The light that scattered three times or more. It has no row, since it is what the other parts leave of the light.

@@ -10,7 +10,20 @@ namespace lucida {
 namespace {
 
 auto restartingPart(const Request& request) {
-    return std::tie(request.region, request.firstSample, request.tracksNoise, request.splitsBounces);
+    return std::tie(request.region, request.firstSample, request.tracksNoise, request.splitsBounces, request.moving);
+}
+
+// The frames go round the first samples of the sequence, since the photons of later ones are noisier.
+int firstSampleOf(const Request& request) {
+    constexpr int round = 32;
+    return request.firstSample + (request.moving ? request.moving->number % round : 0);
+}
+
+// Each frame takes the ranks that follow those of the frame before, so that all pixels have their turn.
+void choosePixels(gpu::FrameBlock& frame, MovingFrame moving) {
+    const auto ranks = static_cast<std::uint64_t>(std::ldexp(moving.share, 32));
+    frame.firstRank = static_cast<uint>(ranks * moving.number);
+    frame.skippedRanks = static_cast<uint>((std::uint64_t{1} << 32) - ranks);
 }
 
 int pathLayersOf(const Request& request) {
@@ -55,6 +68,7 @@ bool Renderer::update(const Scene& scene, Warnings& warnings, const Request& req
     }
     layerKernels_.want(LayerGroup::FirstHit, request.identifies ? 1 : 0, request.picks);
     layerKernels_.want(LayerGroup::Surface, request.surfaceSamples);
+    layerKernels_.want(LayerGroup::Cue, request.cueSamples);
     layerKernels_.want(LayerGroup::Matte, needsMatte(scene) ? limits::samples : 0);
     return restarts;
 }
@@ -72,7 +86,9 @@ void Renderer::restart(const Scene& scene, Warnings& warnings) {
     layers_.need(Layer::Light);
     layers_.keep(LayerGroup::PathParts, pathLayersOf(request_));
     if (request_.tracksNoise) layers_.need(Layer::Older);
-    integrator_.restart(scene.render, request_.firstSample);
+    RenderSettings settings = scene.render;
+    settings.guiding &= !request_.moving;  // one frame is over before the guide has learnt anything
+    integrator_.restart(settings, firstSampleOf(request_));
     layerKernels_.restart();
     jobs_.restart();
     isBroken_ = false;
@@ -83,6 +99,7 @@ void Renderer::pose(const Scene& scene, Warnings& warnings) {
     frame.origin = request_.region ? request_.region->origin : ivec2(0);
     frame.size = request_.region ? request_.region->size : scene.film.size();
     frame.pathLayers = pathLayersOf(request_);
+    if (request_.moving) choosePixels(frame, *request_.moving);
     isBroken_ = true;
     deviceScene_.update(scene, warnings);
     integrator_.pose(frame, scene.render);
@@ -165,10 +182,10 @@ void Renderer::takeSnapshot(float samples) {
                  gl::groupsOver(layers_.size()));
 }
 
-std::optional<Pick> Renderer::pick(vec2 position) {
+std::optional<Pick> Renderer::pick(vec2 position, std::optional<ivec2> size) {
     if (!scene_) return std::nullopt;
     prepare();
-    return layerKernels_.pick(glm::clamp(ivec2(position * vec2(layers_.size())), ivec2(0), layers_.size() - 1));
+    return layerKernels_.pick(position, size.value_or(scene_->film.size()));
 }
 
 }  // namespace lucida

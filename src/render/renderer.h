@@ -5,6 +5,16 @@
 
 namespace lucida {
 
+// One frame of a moving picture. Frames with different numbers take different samples, so that a History gains by each.
+struct MovingFrame {
+    static constexpr float leastShare = 1.0F / 16;  // the history fills no wider gaps than this leaves
+
+    int number = 0;
+    float share = 1;  // of the pixels that get a path
+
+    bool operator==(const MovingFrame&) const = default;
+};
+
 // What is asked of a renderer besides the scene.
 struct Request {
     // Changing any of these restarts accumulation.
@@ -12,9 +22,11 @@ struct Request {
     int firstSample = 0;           // where to start in the sample sequence, so that machines can share one picture
     bool tracksNoise = false;      // keep the snapshots and the emission layer, which denoisers need
     bool splitsBounces = false;    // keep all the layers that paths write
+    std::optional<MovingFrame> moving;
     // Changing these keeps the samples: the new layers are rendered until they have as many.
     int surfaceSamples = 0;   // the most samples that the albedo and the normals take
     bool identifies = false;  // render the first hits
+    int cueSamples = 0;       // the most samples that the cues of a History take
     bool picks = false;       // let `prepare` compile the kernel that `pick` needs
 };
 
@@ -64,8 +76,9 @@ public:
     void settle() { jobs_.settle(); }
     // Samples a second under this schedule. The picture stays as it is.
     double measure(Schedule schedule, double seconds);
-    // `position` runs from (0, 0) at the top left to (1, 1). Returns nothing for the sky.
-    std::optional<Pick> pick(vec2 position);
+    // `position` runs from (0, 0) at the top left to (1, 1). Returns nothing for the sky. The ray goes through
+    // the middle of a pixel of the film, or of a picture of the given size, which may be finer than a draft.
+    std::optional<Pick> pick(vec2 position, std::optional<ivec2> size = std::nullopt);
 
     const Progress& progress() const { return jobs_.progress; }
     double passFraction() const { return integrator_.passFraction(); }

@@ -12,6 +12,7 @@ Renderer& Pipeline::renderer() {
 
 void Pipeline::discardRenderer() {
     darkroom.cancel();  // its steps read the renderer's layers
+    history.clear();
     renderer_.reset();
 }
 

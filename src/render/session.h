@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "core/task.h"
-#include "render/darkroom.h"
+#include "render/history.h"
 #include "render/presenter.h"
 #include "render/renderer.h"
 
@@ -18,6 +18,7 @@ public:
     Renderer& renderer();
     void discardRenderer();
 
+    History history;
     Darkroom darkroom;
     Presenter presenter;
 

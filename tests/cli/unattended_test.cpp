@@ -150,6 +150,26 @@ TEST_F(Command, ATurntableGoesOnceAround) {
     EXPECT_EQ(quarterOf(image("3.exr"), 1, 0), vec3(0));
 }
 
+TEST_F(Command, LiveFramesDrawOnThoseBeforeThem) {
+    const std::string turntable = "render builtin:color-bleeding --size 64x48 --turntable --frames 720 --frame-range ";
+    succeed(turntable + "10 --spp 128 -o 'truth#.pfm'");
+    succeed(turntable + "10 --spp 1 -o 'raw#.pfm'");
+    succeed(turntable + "10 --spp 1 --live -o 'alone#.pfm'");
+    succeed(turntable + "1:10 --spp 1 --live -o 'live#.pfm'");
+    succeed(turntable + "1:10 --spp 1 --live --live-share 0.25 -o 'sparse#.pfm'");
+    const Image truth = image("truth10.pfm");
+    const auto errorIn = [&](const std::string& name) {
+        const Image picture = image(name + "10.pfm");
+        float sum = 0;
+        for (size_t i = 0; i < truth.pixels.size(); ++i)
+            sum += glm::distance(glm::sqrt(picture.pixels[i]), glm::sqrt(truth.pixels[i]));
+        return sum;
+    };
+    EXPECT_LT(errorIn("live"), 0.85 * errorIn("alone"));
+    EXPECT_GT(errorIn("sparse"), errorIn("live"));
+    EXPECT_LT(errorIn("sparse"), 0.6 * errorIn("raw"));
+}
+
 TEST_F(Command, AnAnimationMovesItsModelUnderAStillCameraAndBuildsNothingAgain) {
     folder.write("m.bin", bytesOf(0.F, 0.F, 0.F, 1.F, 0.F, 0.F, 0.F, 1.F, 0.F, /* times */ 0.F, 1.F,
                                   /* places */ 0.F, 0.F, 0.F, 4.F, 0.F, 0.F, /* sizes */ 1.F, 1.F, 1.F, 3.F, 3.F, 3.F));

@@ -1,0 +1,179 @@
+#include "render/history.h"
+
+#include "scene/camera.h"
+#include "support/gpu.h"
+
+namespace lucida::test {
+namespace {
+
+// A chequered floor with a red ball, a chrome one and a glass one on it, under a sky and a lamp.
+Scene balls() {
+    Scene scene = sceneOf(R"(
+        "camera": {"position": [0, 2.5, 6], "target": [0, 0.7, 0], "fov": 35}, "film": {"width": 96, "height": 64},
+        "sky": {"color": 0.5},
+        "materials": {"red": {"color": [0.8, 0.1, 0.1]}, "light": {"color": 0.7}, "dark": {"color": 0.1},
+                      "chrome": {"type": "mirror"}, "glass": {"type": "glass"}, "lamp": {"color": 0, "emission": 8}},
+        "objects": [{"shape": "sphere", "center": [0, 0.7, 0], "radius": 0.7, "material": "red"},
+                    {"shape": "sphere", "center": [-1.6, 0.7, 0], "radius": 0.7, "material": "chrome"},
+                    {"shape": "sphere", "center": [1.6, 0.7, 0], "radius": 0.7, "material": "glass"},
+                    {"shape": "sphere", "center": [3, 6, 2], "radius": 1.5, "material": "lamp"},
+                    {"shape": "plane", "point": [0, 0, 0], "normal": [0, 1, 0], "material": "light"}])");
+    for (int i = 0; i < 32; ++i) {
+        const int row = i / 4;
+        const int column = 2 * (i % 4) + row % 2;
+        scene.objects.push_back({.shape = Shape::Quad,
+                                 .material = "dark",
+                                 .point = Point(column - 4, 0.01, row - 4),
+                                 .u = {0, 0, 1},
+                                 .v = {1, 0, 0}});
+    }
+    return scene;
+}
+
+Scene turnedBy(Scene scene, float degrees) {
+    scene.camera = turned(scene.camera, degrees);
+    return scene;
+}
+
+Image displayed(Image image) {
+    for (vec3& pixel : image.pixels) pixel = glm::pow(pixel / (1.0F + pixel), vec3(1 / 2.2F));
+    return image;
+}
+
+// The sum over all pixels of (a - b) (c - d).
+double overlap(const Image& a, const Image& b, const Image& c, const Image& d) {
+    double sum = 0;
+    for (size_t i = 0; i < a.pixels.size(); ++i) sum += glm::dot(a.pixels[i] - b.pixels[i], c.pixels[i] - d.pixels[i]);
+    return sum;
+}
+
+double rmsBetween(const Image& image, const Image& truth) {
+    return std::sqrt(overlap(image, truth, image, truth) / static_cast<double>(3 * image.pixels.size()));
+}
+
+class MovingPicture : public GpuTest {
+protected:
+    void begin(const Scene& scene, std::optional<MovingFrame> moving) {
+        Warnings warnings;
+        renderer.forget();
+        renderer.update(scene, warnings, withHistory({.moving = moving}));
+        history.beginFrame(scene, moving ? moving->share : 1);
+    }
+
+    Image after(int samples) {
+        accumulate(renderer, samples);
+        history.develop(renderer, darkroom, false);
+        darkroom.advance(infinity);
+        return displayed(darkroom.picture(renderer.layers()).read<vec3>());
+    }
+
+    // Returns the last of the frames, which are numbered from `first` on and turn by `degrees` each to end at the
+    // scene.
+    Image play(const Scene& scene, int first, int count, float degrees = 0, float share = 1) {
+        Image last;
+        for (int i = 0; i < count; ++i) {
+            begin(turnedBy(scene, degrees * static_cast<float>(i + 1 - count)), MovingFrame{first + i, share});
+            last = after(1);
+        }
+        return last;
+    }
+
+    Image converged(const Scene& scene) {
+        begin(scene, std::nullopt);
+        history.clear();
+        accumulate(renderer, 256);
+        return displayed(renderer.image());
+    }
+
+    // How much of the old picture is in the fourth frame of the new one, compared with a run that never saw the old.
+    double traceOf(const Scene& before, const Scene& now) {
+        const Image old = converged(before);
+        const Image truth = converged(now);
+        const Image fresh = play(now, 12, 4);
+        history.clear();
+        play(before, 0, 12);
+        return overlap(play(now, 12, 4), fresh, old, truth) / overlap(old, truth, old, truth);
+    }
+
+    Renderer renderer;
+    History history;
+    Darkroom darkroom;
+    const Scene base = balls();
+};
+
+TEST_F(MovingPicture, AnOrbitGainsByTheFramesBeforeIt) {
+    const Image truth = converged(base);
+    const double alone = rmsBetween(play(base, 11, 1), truth);
+    EXPECT_LT(alone, 0.5 * rmsBetween(displayed(renderer.image()), truth));
+    history.clear();
+    EXPECT_LT(rmsBetween(play(base, 0, 12, 1), truth), 0.8 * alone);
+}
+
+TEST_F(MovingPicture, AJumpOfTheCameraLeavesNoTraceByTheFourthFrame) {
+    EXPECT_LT(traceOf(base, turnedBy(base, 40)), 0.02);
+}
+
+TEST_F(MovingPicture, NorDoesAChangedColour) {
+    Scene painted = base;
+    painted.materials.at("red").color = vec3(0.1F, 0.2F, 0.8F);
+    EXPECT_LT(traceOf(base, painted), 0.02);
+}
+
+TEST_F(MovingPicture, NorAMovedObjectWithItsShadowAndItsReflection) {
+    Scene moved = base;
+    moved.objects[0].translate = Point(0, 0, 1.5);
+    EXPECT_LT(traceOf(base, moved), 0.02);
+}
+
+TEST_F(MovingPicture, NorAMovedLamp) {
+    Scene moved = base;
+    moved.objects[3].translate = Point(-6, 0, 0);
+    EXPECT_LT(traceOf(base, moved), 0.02);
+}
+
+TEST_F(MovingPicture, WithFewPathsNoPixelIsLeftOutAndEdgesStaySharp) {
+    const Image truth = converged(base);
+    const Image first = play(base, 0, 1, 0, MovingFrame::leastShare);
+    const auto hasPath = [](vec4 pixel) { return pixel.a > 0; };
+    EXPECT_EQ(std::ranges::count_if(renderer.accumulation().read<vec4>().pixels, hasPath), 96 * 64 / 16);
+    for (size_t i = 0; i < truth.pixels.size(); ++i) ASSERT_GT(first.pixels[i].r, 0.2F * truth.pixels[i].r) << i;
+
+    // A converged picture with as many pixels as there were paths is worse, since it has no edges.
+    const Image coarse = shrunk(truth, 24, 16);
+    Image blocks = truth;
+    for (int i = 0; i < 96 * 64; ++i) blocks.pixels[i] = coarse.at(i % 96 / 4, i / 96 / 4);
+    EXPECT_LT(rmsBetween(play(base, 1, 3, 1, MovingFrame::leastShare), truth), 0.6 * rmsBetween(blocks, truth));
+}
+
+TEST_F(MovingPicture, AtRestItFadesWithoutAJumpIntoTheRenderersOwnPicture) {
+    const Image truth = converged(base);
+    Image last = play(base, 0, 8, 1);
+    const double moving = rmsBetween(last, truth);
+    begin(base, std::nullopt);
+    for (int samples = 1; samples <= History::fadedAt; ++samples) {
+        const Image next = after(samples);
+        EXPECT_LT(rmsBetween(next, last), 0.6 * moving) << samples;
+        EXPECT_LT(rmsBetween(next, truth), 1.1 * moving) << samples;
+        last = next;
+    }
+    EXPECT_LT(rmsBetween(last, displayed(renderer.image())), 1e-4);
+    EXPECT_EQ(renderer.image().pixels, render(base, History::fadedAt).pixels);
+}
+
+TEST_F(MovingPicture, TheShadowOnACatcherIsCleanedToo) {
+    Scene caught = base;
+    caught.objects.resize(5);
+    caught.objects[4].shadowCatcher = true;
+    const auto plain = [&] {
+        darkroom.begin(renderer.layers(), caught, Denoiser::None);
+        darkroom.advance(infinity);
+        return displayed(darkroom.picture(renderer.layers()).read<vec3>());
+    };
+    converged(caught);
+    const Image truth = plain();
+    const double error = rmsBetween(play(caught, 0, 8, 1), truth);
+    EXPECT_LT(error, 0.25 * rmsBetween(plain(), truth));
+}
+
+}  // namespace
+}  // namespace lucida::test
