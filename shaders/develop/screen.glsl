@@ -10,6 +10,14 @@ uniform vec4 solid;  // a background that is no part of the photograph, and whet
 in vec2 position;
 layout(location = 0) out vec4 color;
 
+// A picture that is smaller than the window is enlarged smoothly. At its own size each pixel is taken exactly, as files
+// need.
+vec4 pictureHere() {
+    vec2 size = vec2(textureSize(firstInput, 0));
+    vec2 place = position * size;
+    return fwidth(place.x) < 0.99 ? textureLod(firstInput, position, 0.0) : at(firstInput, ivec2(place));
+}
+
 // With straight alpha, as in a PNG.
 vec4 screenColor(vec4 picture) {
     float alpha = hasAlpha ? picture.a : 1.0;

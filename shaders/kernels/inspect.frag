@@ -25,7 +25,7 @@ vec3 viewAt(ivec2 pixel) {
             return heat(1.0 + log2(length(errorAt(pixel)) / (length(at(lightLayer, pixel).rgb) + 1e-9) + 1e-9) / 8.0);
         case 5: return heat(log2(identity.w + 1.0) / 7.0);
     }
-    vec4 picture = at(firstInput, pixel);
+    vec4 picture = pictureHere();
     if (composes)
         picture = composed(pixel, picture.rgb, litShare(at(matteLayers, LAYER_MATTE, pixel)), hasAlpha, solid.rgb);
     picture = screenColor(picture);
@@ -38,10 +38,19 @@ bool isSelected(ivec2 pixel) {
     return identity.x == selected.x && identity.z >= selected.y && identity.z < selected.z;
 }
 
-bool isOnOutline(ivec2 pixel) {
-    bvec4 around = bvec4(isSelected(pixel - ivec2(1, 0)), isSelected(pixel + ivec2(1, 0)),
-                         isSelected(pixel - ivec2(0, 1)), isSelected(pixel + ivec2(0, 1)));
-    return selected.x > 0.0 && any(around) && !all(around);
+// The selection's mask is interpolated between the picture's pixels, and the outline follows the line where it is one
+// half. So the outline is at most two pixels of the window wide, however coarse the picture is.
+float outlineHere() {
+    vec2 place = position * vec2(textureSize(firstInput, 0)) - 0.5 + 1.0 / 1024.0;
+    ivec2 corner = ivec2(floor(place));
+    vec2 along = fract(place);
+    vec4 mask = vec4(isSelected(corner), isSelected(corner + ivec2(1, 0)), isSelected(corner + ivec2(0, 1)),
+                     isSelected(corner + 1));
+    vec2 columns = mix(mask.xy, mask.zw, along.y);
+    vec2 rows = mix(mask.xz, mask.yw, along.x);
+    float slope = length(vec2(columns.y - columns.x, rows.y - rows.x) * fwidth(place));
+    float distance = abs(mix(columns.x, columns.y, along.x) - 0.5) / (slope + 1e-6);
+    return selected.x > 0.0 ? saturate(1.5 - distance) : 0.0;
 }
 
 void main() {
@@ -49,5 +58,5 @@ void main() {
     vec3 shown = viewAt(pixel);
     float depth = at(firstHitLayers, LAYER_IDENTITY, pixel).y;
     if (depth > sharp.x && depth < sharp.y) shown = mix(shown, ACCENT, 0.45);
-    color = vec4(isOnOutline(pixel) ? ACCENT : shown, 1.0);
+    color = vec4(mix(shown, ACCENT, outlineHere()), 1.0);
 }
