@@ -10,7 +10,7 @@ namespace {
 
 struct Phase {
     int frames = 0;
-    int moved = 0;  // frames that showed a new camera
+    int pictures = 0;  // that the renderer has finished and the window has shown
     double seconds = 0;
     double longest = 0;
 };
@@ -18,11 +18,11 @@ struct Phase {
 Phase watch(Viewer& viewer, const std::function<bool(const Phase&)>& goesOn) {
     Phase phase;
     while (goesOn(phase)) {
-        const Camera before = viewer.document().scene.camera;
+        const int before = viewer.viewport().framesShown();
         const Stopwatch stopwatch;
         viewer.frame();
         ++phase.frames;
-        phase.moved += viewer.document().scene.camera != before ? 1 : 0;
+        phase.pictures += viewer.viewport().framesShown() - before;
         phase.seconds += stopwatch.seconds();
         phase.longest = std::max(phase.longest, stopwatch.seconds());
     }
@@ -44,7 +44,7 @@ void measure(const std::string& scene) {
 
     const Phase rest = watch(viewer, [](const Phase& phase) { return phase.seconds < 8; });
     fmt::print(R"({{"orbit_fps": {}, "orbit_longest": {}, "rest_fps": {}, "rest_longest": {}}})",
-               orbit.moved / orbit.seconds, orbit.longest, rest.frames / rest.seconds,
+               orbit.pictures / orbit.seconds, orbit.longest, rest.frames / rest.seconds,
                std::max(first.longest, rest.longest));
 }
 

@@ -2,18 +2,19 @@
 
 #include <bit>
 
+#include "gl/fence.h"
 #include "viewer/convergence.h"
 
 namespace lucida {
 namespace {
 
-constexpr double draftSeconds = 0.02;    // what a whole pass may take while the scene changes
 constexpr double frameSeconds = 0.05;    // of work, after which there is a new frame
 constexpr double filledSeconds = 0.014;  // of work that fits in a frame at 60 Hz
 constexpr double settlingSeconds = 0.15;
-constexpr double coarsestDraft = 12;
 
 }  // namespace
+
+LiveView::LiveView(Pipeline& pipeline) : pipeline_(pipeline), budget_(gl::currentDevice().isSoftware ? 4e-6 : 4e-8) {}
 
 void LiveView::guarded(const std::function<void()>& work) {
     const auto giveUp = [&](const char* reason) {
@@ -48,11 +49,17 @@ FrameReport LiveView::frame(const FrameRequest& request, const gl::Texture* targ
         if (shots_) return advanceShots(request);
         follow(request);
         if (hasFailed_) return;
-        if (!pipeline_.darkroom.isBusy()) sample();
-        develop();
+        hasAnnouncedCompiling_ = !hasAnnouncedCompiling_ && !renderer().isPrepared();
+        if (hasAnnouncedCompiling_) {
+            report.treesForStandIn = std::make_shared<MeshLibrary>(renderer().deviceScene().trees());
+            return;
+        }
+        renderer().prepare();
+        if (isMoving_) return renderMoving();
+        develop(!pipeline_.darkroom.isBusy() && sample());
     });
     guarded([&] {
-        if (target == nullptr || !hasPicture() || (shots_ && (!runner_ || runner_->still() == nullptr))) return;
+        if (target == nullptr || !hasPicture()) return;
         const gl::DrawTarget drawing(*target);
         draw(request);
         report.hasPicture = true;
@@ -75,79 +82,127 @@ void LiveView::reset() {
     endShots();
     shown_ = {};
     hasFailed_ = false;
+    hasAnnouncedCompiling_ = false;
 }
 
-// Gives the renderer the request's scene, at the size that suits the moment. A scene that has failed is not tried
-// again.
+bool LiveView::hasPicture() {
+    if (hasFailed_ || !renderer().layers().has(Layer::Light)) return false;
+    return shots_ ? runner_ && runner_->still() != nullptr : isDeveloped_;
+}
+
+// Chooses the detail that suits the moment. A scene that has failed is not tried again.
 void LiveView::follow(const FrameRequest& request) {
     const bool hasChanged = tracedPart(request.scene) != tracedPart(shown_);
+    // These decide which layers there are, so the darkroom must not go on reading the old ones.
+    const auto layersOf = [](const ViewSettings& settings) {
+        const Inspection& inspection = settings.inspection;
+        return std::tuple(settings.showsRawSamples, settings.denoises, inspection.view, inspection.needsIdentity());
+    };
+    if (layersOf(request.settings) != layersOf(settings_)) {
+        pipeline_.darkroom.cancel();
+        filteredAt_ = {};
+    }
     shown_ = request.scene;
     settings_ = request.settings;
     isFinished_ = false;
     hasFailed_ &= !hasChanged;
     if (hasFailed_) return;
 
-    ivec2 size = shown_.film.size();
-    if (hasChanged) {
-        sinceChange_ = {};
-        const double passSeconds = secondsPerPixel_ * size.x * size.y;
-        const auto divisor =
-            static_cast<int>(std::clamp(std::ceil(std::sqrt(passSeconds / draftSeconds)), 1.0, coarsestDraft));
-        isDraft_ = divisor > 1;
-        size = (size + divisor - 1) / divisor;
-    } else if (isDraft_ && sinceChange_.seconds() < settlingSeconds) {
-        size = renderer().layers().size();
-    } else {
-        isDraft_ = false;
+    if (hasChanged) sinceChange_ = {};
+    isMoving_ = hasChanged || (isMoving_ && (!isDeveloped_ || sinceChange_.seconds() < settlingSeconds));
+    if (isMoving_) {
+        detail_ = budget_.choose(shown_.film.size(), usesHistory());
+        ++movingFrames_;
+    } else if (isDeveloped_) {
+        // A device that needs a small draft takes seconds for the full size, so it shows a size in between first.
+        detail_ = {.divisor = std::max(detail_.divisor / 2, 1)};
+        ++movingFrames_;
     }
-    Scene scene = shown_;
-    scene.film.width = size.x;
-    scene.film.height = size.y;
-    Request wanted{.tracksNoise = true, .identifies = settings_.inspection.needsIdentity(), .picks = true};
-    if (settings_.inspection.needsSurfaces() || (settings_.denoises && !isDraft_)) wanted = withDenoising(wanted);
-    const bool hasRestarted = renderer().update(scene, warnings_, wanted);
-    if (hasRestarted) errors_.clear();
-    if (!hasRestarted && settings_.denoises) return;
-    pipeline_.darkroom.cancel();
-    denoisedAt_ = {};
+    updateRenderer();
 }
 
-void LiveView::sample() {
-    renderer().prepare();
+void LiveView::updateRenderer() {
+    Scene scene = shown_;
+    const ivec2 size = detail_.sizeFor(shown_.film.size());
+    scene.film.width = size.x;
+    scene.film.height = size.y;
+    Request wanted{
+        .tracksNoise = true, .splitsBounces = true, .identifies = settings_.inspection.needsIdentity(), .picks = true};
+    if (isDraft()) wanted.moving = MovingFrame{movingFrames_, detail_.share};
+    if (usesHistory()) wanted = withHistory(wanted);
+    if (settings_.inspection.needsSurfaces() || (settings_.denoises && !isDraft())) wanted = withDenoising(wanted);
+    if (!renderer().update(scene, warnings_, wanted)) return;
+
+    pipeline_.darkroom.cancel();
+    if (!usesHistory()) pipeline_.history.clear();
+    pipeline_.history.beginFrame(scene, detail_.share);
+    errors_.clear();
+    filteredAt_ = {};
+    isDeveloped_ = false;
+}
+
+// The frame is finished however long it takes, since a part of it could not be shown.
+void LiveView::renderMoving() {
+    const Stopwatch whole;
+    while (!renderer().catchUp(frameSeconds)) continue;
+    const Stopwatch paths;
+    while (!renderer().sample(frameSeconds)) continue;
+    renderer().settle();
+    const double pathSeconds = paths.seconds();
+    beginDeveloping(usesHistory());
+    isDeveloped_ = pipeline_.darkroom.advance(infinity);
+    gl::Fence().wait();
+    budget_.note(renderer().layers().size(), detail_.share, pathSeconds, whole.seconds() - pathSeconds);
+}
+
+// Returns whether it has stopped at the end of a pass.
+bool LiveView::sample() {
     const Stopwatch stopwatch;
     const RenderProgress& progress = renderer().progress();
-    for (bool goesOn = true; goesOn && renderer().sample(frameSeconds - stopwatch.seconds());) {
+    while (renderer().sample(frameSeconds - stopwatch.seconds())) {
         // Reading the picture back is too slow for the first moments after a change.
         if (progress.samples > 1 && std::has_single_bit<uint>(progress.samples) &&
             sinceChange_.seconds() > 2 * settlingSeconds)
             errors_.emplace_back(progress.samples, estimateError(renderer().layers()));
-        goesOn = settings_.fillsFrame && renderer().isPrepared() &&
-                 stopwatch.seconds() + progress.seconds / progress.samples < filledSeconds;
+        const bool hasTime = stopwatch.seconds() + progress.seconds / progress.samples < filledSeconds;
+        if (!settings_.fillsFrame || !renderer().isPrepared() || !hasTime) return true;
     }
-    const double passes = progress.samples + renderer().passFraction();
-    const ivec2 size = renderer().layers().size();
-    if (passes > 0 && !renderer().isFinished()) secondsPerPixel_ = progress.seconds / (passes * size.x * size.y);
+    return false;
 }
 
-// Once there is a denoised picture it stays on screen, and is renewed so that denoising takes about a quarter of the
-// time.
-void LiveView::develop() {
+bool LiveView::showsHistory() {
+    return usesHistory() && renderer().progress().samples < History::fadedAt && !renderer().isFinished();
+}
+
+void LiveView::beginDeveloping(bool isFiltered) {
+    if (isFiltered && showsHistory()) {
+        pipeline_.history.develop(renderer(), pipeline_.darkroom, settings_.denoises);
+    } else {
+        pipeline_.darkroom.begin(renderer().layers(), shown_, isFiltered ? Denoiser::Builtin : Denoiser::None);
+    }
+    filteredAt_ = isFiltered ? renderer().progress() : RenderProgress();
+    filteringSeconds_ = 0;
+}
+
+// A filtered picture stays on screen, and is renewed so that filtering takes about a quarter of the time.
+void LiveView::develop(bool hasEndedPass) {
     Darkroom& darkroom = pipeline_.darkroom;
     const RenderProgress& progress = renderer().progress();
-    const bool isDue = progress.samples >= 2 * denoisedAt_.samples || renderer().isFinished() ||
-                       progress.seconds - denoisedAt_.seconds > 3 * denoisingSeconds_;
-    const bool wantsDenoising = settings_.denoises && !isDraft_ && progress.samples > denoisedAt_.samples && isDue;
-    const bool hasCaughtUp = (!wantsDenoising && !renderer().isFinished()) || renderer().catchUp(frameSeconds / 2);
-    if (!darkroom.isBusy() && wantsDenoising && hasCaughtUp) {
-        darkroom.begin(renderer().layers(), shown_, Denoiser::Builtin);
-        denoisedAt_ = progress;
-        denoisingSeconds_ = 0;
+    if (progress.samples == 0) return;
+    const bool isFiltered = showsHistory() || (settings_.denoises && !isDraft());
+    const bool isDue = progress.samples >= 2 * filteredAt_.samples || renderer().isFinished() ||
+                       progress.seconds - filteredAt_.seconds > 3 * filteringSeconds_;
+    const bool wantsFiltering =
+        isFiltered && progress.samples > filteredAt_.samples && isDue && (hasEndedPass || !showsHistory());
+    const bool hasCaughtUp = (!wantsFiltering && !renderer().isFinished()) || renderer().catchUp(frameSeconds / 2);
+    const bool begins = !darkroom.isBusy() && (!isFiltered || (wantsFiltering && hasCaughtUp));
+    if (begins) beginDeveloping(isFiltered);
+    if (begins || darkroom.isBusy()) {
+        const Stopwatch stopwatch;
+        isDeveloped_ |= darkroom.advance(isFiltered ? frameSeconds : infinity);
+        filteringSeconds_ += stopwatch.seconds();
     }
-    if (denoisedAt_.samples == 0) darkroom.begin(renderer().layers(), shown_, Denoiser::None);
-    const Stopwatch stopwatch;
-    darkroom.advance(denoisedAt_.samples == 0 ? infinity : frameSeconds);
-    denoisingSeconds_ += stopwatch.seconds();
-    isFinished_ = !isDraft_ && renderer().isFinished() && hasCaughtUp && !darkroom.isBusy();
+    isFinished_ = !isDraft() && renderer().isFinished() && hasCaughtUp && !darkroom.isBusy();
 }
 
 void LiveView::advanceShots(const FrameRequest& request) {
@@ -168,7 +223,7 @@ void LiveView::endShots() {
     runner_.reset();
     pipeline_.darkroom.cancel();
     renderer().forget();
-    isDraft_ = false;
+    shown_ = {};
 }
 
 void LiveView::draw(const FrameRequest& request) {
@@ -194,19 +249,19 @@ std::optional<Pick> LiveView::pick(const FrameRequest& request, vec2 position) {
     guarded([&] {
         if (shots_) return;
         follow(request);
-        if (!hasFailed_) found = renderer().pick(position);
+        if (!hasFailed_) found = renderer().pick(position, shown_.film.size());
     });
     return found;
 }
 
 void LiveView::photograph(const FrameRequest& request, const Path& path) {
-    while (!shots_ && !hasFailed_ && (samples() == 0 || pipeline_.darkroom.isBusy()))
+    while (!shots_ && !hasFailed_ && (samples() == 0 || !isDeveloped_ || pipeline_.darkroom.isBusy()))
         warnings_ = frame(request, nullptr).warnings;  // which are kept for the next report
     if (shots_ || !hasPicture()) throw Error("there is no picture to save");
     Scene scene = shown_;
-    scene.still.denoiser = denoisedAt_.samples > 0 ? Denoiser::Builtin : Denoiser::None;
+    scene.still.denoiser = filteredAt_.samples > 0 ? Denoiser::Builtin : Denoiser::None;
     savePicture(path, pipeline_.darkroom.picture(renderer().layers()), scene,
-                denoisedAt_.samples > 0 ? denoisedAt_.samples : samples());
+                filteredAt_.samples > 0 ? filteredAt_.samples : samples());
 }
 
 }  // namespace lucida

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "output/shot_runner.h"
+#include "viewer/motion_budget.h"
 
 namespace lucida {
 
 // How the viewer shows a scene. None of this is saved with it.
 struct ViewSettings {
     Inspection inspection;
+    bool showsRawSamples = false;  // without the history, and without its filter
     bool denoises = false;
     bool fillsFrame = false;  // takes as many samples as fit in a frame, in place of one
     bool showsFilm = false;
@@ -35,22 +37,25 @@ struct ShootReport {
 
 struct FrameReport {
     RenderProgress progress;
-    int samples = 0;  // 0 for a draft
-    bool hasPicture = false;
+    int samples = 0;          // 0 for a draft
+    bool hasPicture = false;  // a whole one, of the scene that was asked for
     bool hasFailed = false;
     bool isFinished = false;
     std::vector<vec2> errors;     // numbers of samples, each with the estimated error there
     std::optional<vec3> pointed;  // the radiance under the pointer
+    // Set if the next frame will have to wait for the compiler. A stand-in can use these trees meanwhile.
+    std::shared_ptr<const MeshLibrary> treesForStandIn;
     ShootReport shoot;
     Warnings warnings;
 };
 
-// Renders the viewer's frames, on the session's thread. While the scene keeps changing, the picture is a draft with
-// fewer pixels, so that each frame still shows a whole pass. What cannot be rendered becomes a warning, so that the
-// edit can be undone and the work saved.
+// Renders the viewer's frames, on the session's thread. While the scene keeps changing, each frame is a draft: one
+// whole pass with as much detail as the time allows, joined with the frames before it. Once the scene rests, the
+// picture grows to the window's size and accumulates. What cannot be rendered becomes a warning, so that the edit can
+// be undone and the work saved.
 class LiveView {
 public:
-    explicit LiveView(Pipeline& pipeline) : pipeline_(pipeline) {}
+    explicit LiveView(Pipeline& pipeline);
 
     // Works for a frame's time, and draws the result into `target` if there is one.
     FrameReport frame(const FrameRequest& request, const gl::Texture* target);
@@ -64,12 +69,18 @@ private:
     Renderer& renderer() { return pipeline_.renderer(); }
     void guarded(const std::function<void()>& work);
     void follow(const FrameRequest& request);
-    void sample();
-    void develop();
+    void updateRenderer();
+    void renderMoving();
+    bool sample();
+    void beginDeveloping(bool isFiltered);
+    void develop(bool hasEndedPass);
     void advanceShots(const FrameRequest& request);
     void endShots();
-    bool hasPicture() { return !hasFailed_ && renderer().layers().has(Layer::Light); }
-    int samples() { return isDraft_ ? 0 : renderer().progress().samples; }
+    bool hasPicture();
+    bool isDraft() const { return isMoving_ || detail_.divisor > 1; }
+    bool usesHistory() const { return !settings_.showsRawSamples && settings_.inspection.view == View::Picture; }
+    bool showsHistory();
+    int samples() { return isDraft() ? 0 : renderer().progress().samples; }
     void draw(const FrameRequest& request);
 
     Pipeline& pipeline_;
@@ -80,11 +91,15 @@ private:
     Scene shown_;  // at full size
     ViewSettings settings_;
     Stopwatch sinceChange_;
-    bool isDraft_ = false;
-    double secondsPerPixel_ = 2e-6;  // a software driver's, until it has been measured
+    bool isMoving_ = false;
+    int movingFrames_ = 0;
+    MotionBudget budget_;
+    Detail detail_;
+    bool hasAnnouncedCompiling_ = false;
+    bool isDeveloped_ = false;  // whether the darkroom has finished a picture since accumulation restarted
     std::vector<vec2> errors_;
-    RenderProgress denoisedAt_;
-    double denoisingSeconds_ = 0;
+    RenderProgress filteredAt_;  // it has no samples while the picture is not filtered
+    double filteringSeconds_ = 0;
 
     std::shared_ptr<const std::vector<Shot>> shots_;
     std::optional<ShotRunner> runner_;

@@ -92,6 +92,8 @@ void drawRenderTab(Workbench& bench) {
     widgets.fields(only(fieldsOf(bench.scene().film), {"width", "height", "filter"}));
     widgets.field({"show_its_frame", &bench.view.showsFilm, "Shows what a still of this shape would hold."});
     showHeading("This window");
+    widgets.field({"raw_samples", &bench.view.showsRawSamples,
+                   "Shows the samples as they come, with no help from the frames before."});
     widgets.field({"denoise", &bench.view.denoises, "Filters what is shown, less and less as it converges."});
     widgets.field(
         {"fill_the_frame", &bench.view.fillsFrame, "Takes as many samples as fit in a frame, in place of one."});

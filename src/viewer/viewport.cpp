@@ -1,28 +1,8 @@
 #include "viewer/viewport.h"
 
-#include <GLFW/glfw3.h>
-
 namespace lucida {
-namespace {
 
-// The hints are still those of the window, as sharing needs.
-GLFWwindow* createSharedContext() {
-    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
-    GLFWwindow* hidden = glfwCreateWindow(1, 1, "", nullptr, glfwGetCurrentContext());
-    if (hidden == nullptr) throw Error("the driver gives no second OpenGL context");
-    return hidden;
-}
-
-std::shared_ptr<void> makeCurrent(GLFWwindow* window) {
-    glfwMakeContextCurrent(window);
-    return {window, [](GLFWwindow* /*current*/) { glfwMakeContextCurrent(nullptr); }};
-}
-
-}  // namespace
-
-Viewport::Viewport()
-    : hiddenWindow_(createSharedContext(), glfwDestroyWindow),
-      session_(std::make_unique<Session>([this] { return makeCurrent(hiddenWindow_.get()); })) {
+Viewport::Viewport() {
     view_ = session_->own(session_->run([](Pipeline& pipeline) { return std::make_unique<LiveView>(pipeline); }));
 }
 
@@ -34,6 +14,7 @@ Viewport::~Viewport() {
 
 void Viewport::poll() {
     if (frame_.isReady()) takeFrame();
+    standIn_.poll();
     while (!answers_.empty() && answers_.front().isReady()) {
         Task<Answer> answer = std::move(answers_.front());
         answers_.pop_front();
@@ -57,6 +38,15 @@ void Viewport::takeFrame() {
     if (report_.hasPicture) std::swap(picture_, frame.picture);
     if (report_.hasFailed) picture_.reset();
     sparePicture_ = std::move(frame.picture);
+    if (report_.treesForStandIn) {
+        if (!treesForStandIn_) sinceCompiling_ = {};
+        treesForStandIn_ = std::move(report_.treesForStandIn);
+        return;
+    }
+    treesForStandIn_.reset();
+    if (!report_.hasPicture && !report_.hasFailed && !frame.request.shots) return;
+    standIn_.dismiss();
+    ++framesShown_;
     shown_ = std::move(frame.request);
     showsSameSamples_ = tracedPart(shown_->scene) == tracedPart(wanted_.scene);
 
@@ -77,24 +67,28 @@ void Viewport::request(Scene scene, ivec2 size, const ViewSettings& settings, st
     wanted_.settings = settings;
     wanted_.pointer = pointer;
     if (!isFinished()) startFrame(true);
+    if (needsStandIn()) standIn_.request(wanted_, treesForStandIn_);
 }
 
-// Each context waits until the other is done with a picture before it uses that.
 void Viewport::startFrame(bool hasPicture) {
     if (frame_.isPending()) return;
-    frame_ = session_->start([this, hasPicture, frame = Frame{wanted_, std::move(sparePicture_)},
-                              lastDrawing = gl::Fence()](Pipeline& /*pipeline*/) mutable {
-        const ivec2 size = frame.request.scene.film.size();
-        if (!frame.picture || frame.picture->size() != size)
-            frame.picture = std::make_shared<gl::Texture>(GL_RGBA8, size.x, size.y);
-        lastDrawing.wait();
-        frame.report = view_->frame(frame.request, hasPicture ? frame.picture.get() : nullptr);
-        gl::Fence().wait();
+    frame_ = session_->start([this, hasPicture, frame = Frame{wanted_},
+                              canvas = Canvas(std::move(sparePicture_))](Pipeline& /*pipeline*/) mutable {
+        frame.picture = canvas.fill(frame.request.scene.film.size(), [&](const gl::Texture& target) {
+            frame.report = view_->frame(frame.request, hasPicture ? &target : nullptr);
+        });
         return std::move(frame);
     });
 }
 
+// With its kernels in the cache, the renderer is ready too soon for a stand-in to be worth the flicker.
+bool Viewport::needsStandIn() const {
+    constexpr double patience = 0.1;  // seconds
+    return treesForStandIn_ && sinceCompiling_.seconds() > patience && !isShooting() && !showsSameSamples_;
+}
+
 bool Viewport::awaitFrame(double seconds) const {
+    if (standIn_.isDrawing()) return standIn_.awaitFrame(seconds);
     if (frame_.isPending()) return frame_.isReady(seconds);
     std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
     return false;
@@ -102,7 +96,8 @@ bool Viewport::awaitFrame(double seconds) const {
 
 void Viewport::draw() {
     glClear(GL_COLOR_BUFFER_BIT);
-    if (picture_) picture_->stretchOver({{0, 0}, wanted_.scene.film.size()});
+    const gl::Texture* picture = showsStandIn() ? standIn_.picture() : picture_.get();
+    if (picture != nullptr) picture->stretchOver({{0, 0}, wanted_.scene.film.size()});
 }
 
 void Viewport::reset() {
@@ -113,6 +108,9 @@ void Viewport::reset() {
         pipeline.discardRenderer();
         return Answer();
     }));
+    standIn_.dismiss();
+    treesForStandIn_.reset();
+    showsSameSamples_ = false;
     shown_.reset();
     report_ = {};
     picture_.reset();
@@ -127,10 +125,11 @@ void Viewport::adoptTrees(std::shared_ptr<const MeshLibrary> trees) {
 
 void Viewport::pick(vec2 position, std::function<void(std::optional<Pick>)> take) {
     if (isShooting()) return;
-    answers_.push_back(
-        session_->start([this, request = wanted_, position, take = std::move(take)](Pipeline& /*pipeline*/) {
-            return Answer([take, found = view_->pick(request, position)] { take(found); });
-        }));
+    const auto answer = [take = std::move(take)](std::optional<Pick> found) { return Answer([=] { take(found); }); };
+    if (treesForStandIn_) return answers_.push_back(standIn_.pick(wanted_.scene, treesForStandIn_, position, answer));
+    answers_.push_back(session_->start([this, request = wanted_, position, answer](Pipeline& /*pipeline*/) {
+        return answer(view_->pick(request, position));
+    }));
 }
 
 void Viewport::photograph(const Path& path, std::function<void()> whenSaved) {

@@ -1,9 +1,6 @@
 #pragma once
 
-#include "gl/fence.h"
-#include "viewer/live_view.h"
-
-struct GLFWwindow;
+#include "viewer/stand_in_view.h"
 
 namespace lucida {
 
@@ -33,8 +30,8 @@ public:
     void reset();
     void adoptTrees(std::shared_ptr<const MeshLibrary> trees);
 
-    // These two wait their turn in the session, so neither is lost while a kernel compiles. Positions run from (0, 0)
-    // at the top left to (1, 1).
+    // Neither of these is lost while a kernel compiles: they wait their turn, or the stand-in answers. Positions run
+    // from (0, 0) at the top left to (1, 1).
     void pick(vec2 position, std::function<void(std::optional<Pick>)> take);
     void photograph(const Path& path, std::function<void()> whenSaved);
     bool hasQuestionsPending() const { return !answers_.empty(); }
@@ -53,6 +50,8 @@ public:
     bool isFinished() const { return report_.isFinished && isUpToDate(); }
     bool hasFailed() const { return report_.hasFailed; }
     int samples() const { return showsSameSamples_ ? report_.samples : 0; }
+    bool showsStandIn() const { return standIn_.picture() != nullptr; }
+    int framesShown() const { return framesShown_; }
     const FrameReport& lastFrame() const { return report_; }
     Warnings takeWarnings() { return std::exchange(warnings_, {}); }
 
@@ -72,14 +71,18 @@ private:
 
     void startFrame(bool hasPicture);
     void takeFrame();
+    bool needsStandIn() const;
 
-    std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> hiddenWindow_;  // which has the session's context
-    std::unique_ptr<Session> session_;
+    SharedSession session_;
     Session::Owned<LiveView> view_;
+    StandInView standIn_;
+    std::shared_ptr<const MeshLibrary> treesForStandIn_;  // only while the session compiles
+    Stopwatch sinceCompiling_;
 
     FrameRequest wanted_;
     std::optional<FrameRequest> shown_;
     FrameReport report_;
+    int framesShown_ = 0;
     bool showsSameSamples_ = false;  // whether the last frame is of the scene that is wanted now
     // The window draws one picture while the session fills the other.
     std::shared_ptr<gl::Texture> picture_;

@@ -204,9 +204,11 @@ Window::~Window() {
 // Drawing the same again would take the processors of a software driver away from the renderer.
 void Window::awaitNews(const std::function<bool(double)>& awaitPicture) {
     constexpr double glance = 0.003;  // seconds between two looks at the input
+    // What a drag in the picture changes shows only with the next picture.
+    const bool dragsInPicture = ImGui::IsAnyMouseDown() && !ImGui::GetIO().WantCaptureMouse;
     do {
         glfwPollEvents();
-        const bool isActive = framesSinceInput_ < settlingFrames || !flying_.empty() || hasInputWaiting();
+        const bool isActive = !dragsInPicture && (framesSinceInput_ < settlingFrames || hasInputWaiting());
         if (glfwGetTime() - lastFrameAt_ >= (isActive ? quickestFrame : 1.0 / 12)) break;
     } while (!awaitPicture(glance));
     lastFrameAt_ = glfwGetTime();
