@@ -152,14 +152,14 @@ TEST_F(Command, ATurntableGoesOnceAround) {
 
 TEST_F(Command, LiveFramesDrawOnThoseBeforeThem) {
     const std::string turntable = "render builtin:color-bleeding --size 64x48 --turntable --frames 720 --frame-range ";
-    succeed(turntable + "10 --spp 128 -o 'truth#.pfm'");
-    succeed(turntable + "10 --spp 1 -o 'raw#.pfm'");
-    succeed(turntable + "10 --spp 1 --live -o 'alone#.pfm'");
-    succeed(turntable + "1:10 --spp 1 --live -o 'live#.pfm'");
-    succeed(turntable + "1:10 --spp 1 --live --live-share 0.25 -o 'sparse#.pfm'");
-    const Image truth = image("truth10.pfm");
+    succeed(turntable + "10 --spp 128 -o 'truth#.exr'");
+    succeed(turntable + "10 --spp 1 -o 'raw#.exr'");
+    succeed(turntable + "10 --spp 1 --live -o 'alone#.exr'");
+    succeed(turntable + "1:10 --spp 1 --live -o 'live#.exr'");
+    succeed(turntable + "1:10 --spp 1 --live --live-share 0.25 -o 'sparse#.exr'");
+    const Image truth = image("truth10.exr");
     const auto errorIn = [&](const std::string& name) {
-        const Image picture = image(name + "10.pfm");
+        const Image picture = image(name + "10.exr");
         float sum = 0;
         for (size_t i = 0; i < truth.pixels.size(); ++i)
             sum += glm::distance(glm::sqrt(picture.pixels[i]), glm::sqrt(truth.pixels[i]));

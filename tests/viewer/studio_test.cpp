@@ -241,7 +241,7 @@ TEST_F(StudioWindow, FramingLeavesNoGhostOnATransparentBackground) {
     moveTo({1, on(Point(-0.3, 0.5, 0.4)).y});
     EXPECT_GT(viewer->viewport().lastFrame().pointed.value_or(vec3(0)).x, 0);
     xdotool("key f");
-    converge(1);
+    converge(2);
     screenshot("framed");
     EXPECT_TRUE(near(viewer->viewport().lastFrame().pointed.value_or(vec3(1)), vec3(0)));
 }
