@@ -32,8 +32,8 @@ struct Walk {
     Path path;
     float share;    // The probability that the path tracer comes this way, times the sharpness of the lobes.
     float sampled;  // What the share is for the path tracer's own sample: 0 if that has gone another way.
-    float length;
-    bool isNoisy;  // Fog or dispersion lies on the way, so the light is left to the filter.
+    float depth;    // Of the image, which in a mirror lies behind the surface.
+    bool isNoisy;   // Fog or dispersion lies on the way, so the light is left to the filter.
     bool isAtFirstSurface;
     bool isSecond;
 };
@@ -55,7 +55,7 @@ float defocusAt(float depth) {
 void addImage(inout Cues cues, inout Walk walk, vec3 albedo, float seen) {
     vec3 light = walk.path.radiance;
     walk.path.radiance = vec3(0.0);
-    float parallax = saturate(1.0 - cues.firstHit.y / (walk.length + 1e-30));
+    float parallax = saturate(1.0 - cues.firstHit.y / (walk.depth + 1e-30));
     vec3 tint = seen * albedo + (walk.isNoisy ? walk.share * light / max(maxOf(light), 1.0) : vec3(0.0));
     float defocus = defocusAt(cues.firstHit.y);
     float blurredShare = maxOf(light) > 0.0 ? walk.share : seen * ceil(saturate(maxOf(albedo)));
@@ -128,7 +128,7 @@ bool leaveSurface(inout Cues cues, inout Walk walk, ShadingPoint site, float str
     walk.isAtFirstSurface = false;
     if (HAS(FEATURE_PBR) && (site.s.material.flags & MATERIAL_UNLIT) != 0u) return false;
     if (HAS(FEATURE_CLEAR_SHEETS) && transmits && transmitted == others.x) {
-        walk.length -= stride;
+        walk.depth -= stride;
         crossClearSheet(walk, site, others.x);
         return true;
     }
@@ -149,8 +149,8 @@ bool advance(inout Cues cues, inout Walk walk, float cosine) {
     bool isAtLamp = walk.path.next == STAGE_FINISH;
     bool isAtSky = walk.path.hit.instance == NONE;
     float stride = cosine * walk.path.hit.distance;
-    walk.length = min(walk.length + stride, FAR);
-    if (walk.isAtFirstSurface) cues.firstHit = vec2(0.0, walk.length);
+    walk.depth = min(walk.depth + stride, FAR);
+    if (walk.isAtFirstSurface) cues.firstHit = vec2(0.0, walk.depth);
     if (!isAtSky || HAS(FEATURE_NESTING)) attenuate(walk.path);
     if (isAtLamp || isAtSky) {
         if (!isAtLamp) gatherDistant(walk.path, walk.path.ray.direction);
@@ -163,14 +163,14 @@ bool advance(inout Cues cues, inout Walk walk, float cosine) {
     site.crossing = crossingAt(walk.path.interior, site.s);
     // A ray that passes a null surface stays the same ray, so its next hit's distance includes this stride.
     if (HAS(FEATURE_NESTING) && site.crossing.isNullSurface) {
-        walk.length -= stride;
+        walk.depth -= stride;
         passThrough(walk.path, site.crossing);
         return true;
     }
     uint owner = instanceAt(walk.path.hit.instance).flags >> INSTANCE_OWNER_SHIFT;
     if (walk.isAtFirstSurface) cues.firstHit.x = float(owner + 1u);
     if (!repeatsFirstWalk(walk) && walk.share > 0.5)
-        cues.shape = (1.0 - defocusAt(cues.firstHit.y)) * vec4(site.s.shading[2], walk.length);
+        cues.shape = (1.0 - defocusAt(cues.firstHit.y)) * vec4(site.s.shading[2], walk.depth);
     if (showsBackground(walk.path) && site.s.catchesShadows) {
         walk.isAtFirstSurface = false;
         mirrorInCatcher(walk.path, site.s);
