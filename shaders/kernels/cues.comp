@@ -146,7 +146,7 @@ bool advance(inout Cues cues, inout Walk walk, float cosine) {
         walk.path.flags = walk.path.flags & ~PATH_MIRRORED | PATH_SCATTERED;
         if (walk.path.throughput == vec3(0.0)) return false;
     }
-    bool isAtLamp = walk.path.next == STAGE_FINISH;
+    bool isAtLamp = isAtAreaLight(walk.path);
     bool isAtSky = walk.path.hit.instance == NONE;
     float stride = cosine * walk.path.hit.distance;
     walk.depth = min(walk.depth + stride, FAR);

@@ -7,9 +7,9 @@ Query rayQuery(Path path) {
 }
 
 // Area lights cast no shadows, so they are not in the BVH. A ray adds the emission of each one that it passes through
-// before its hit. Returns whether a camera ray hit a visible one, which hides what is behind it.
-bool gatherAreaLights(inout Path path) {
-    bool isSeen = false;
+// before its hit. A camera ray ends at the nearest visible one, which hides what is behind it.
+void gatherAreaLights(inout Path path) {
+    vec3 seen = vec3(0.0);
     for (uint i = scene.distantCount; i < scene.distantCount + scene.areaLightCount; ++i) {
         Light light = lightAt(i);
         float distance = intersectAreaLight(light, path.ray);
@@ -17,18 +17,22 @@ bool gatherAreaLights(inout Path path) {
         if (!isOnTheWay || (isFromCamera(path) && (light.flags & LIGHT_INVISIBLE) != 0u)) continue;
         vec3 kept = HAS_INTERIORS ? transmittanceInside(path.interior, distance - beginningOf(path)) : vec3(1.0);
         float pdf = areaLightPdf(light, path.ray.direction, distance) * localChance(path.previous, light.trail);
-        gather(path, Arrival(light.emission * kept, pdf));
-        if (isFromCamera(path)) path.hit.distance = distance, isSeen = true;
+        if (isFromCamera(path)) {
+            bool isNearer = distance * (1.0 + SAME_PLACE) < path.hit.distance;
+            seen = (isNearer ? vec3(0.0) : seen) + light.emission * kept;
+            path.hit.distance = distance;
+            path.flags |= PATH_AT_AREA_LIGHT;
+        } else {
+            gather(path, Arrival(light.emission * kept, pdf));
+        }
     }
-    return isSeen;
+    if (isAtAreaLight(path)) gather(path, Arrival(seen, 0.0));
 }
 
 // `inTree` is the result of tracing rayQuery(path) through the BVH.
 void intersect(inout Path path, Hit inTree) {
     path.hit = withPlanes(rayQuery(path), inTree);
     bool isInside = path.interior.x != 0u || is(path, PATH_IN_SUBSURFACE);
-    path.next = HAS(FEATURE_SCATTERING) && isInside ? STAGE_MEDIUM : STAGE_SHADE;
-    if (HAS(FEATURE_AREA_LIGHTS) && !IS_PHOTON && !is(path, PATH_IN_SUBSURFACE | PATH_MIRRORED) &&
-        gatherAreaLights(path))
-        path.next = STAGE_FINISH;
+    if (HAS(FEATURE_AREA_LIGHTS) && !IS_PHOTON && !is(path, PATH_IN_SUBSURFACE | PATH_MIRRORED)) gatherAreaLights(path);
+    path.next = HAS(FEATURE_SCATTERING) && isInside ? STAGE_MEDIUM : stageAtHit(path);
 }

@@ -75,7 +75,7 @@ Cell cellIn(Medium m, vec3 point) {
 // an MIS weight.
 void scatterInMedium(inout Path path, Medium m, vec3 point, bool hasSampledLight) {
     path.throughput *= m.scattering;
-    path.flags = path.flags & ~(PATH_CAUSTIC | PATH_MIRRORED) | PATH_SCATTERED |
+    path.flags = path.flags & ~(PATH_CAUSTIC | PATH_MIRRORED | PATH_AT_AREA_LIGHT) | PATH_SCATTERED |
                  (is(path, PATH_IN_SUBSURFACE) ? 0u : PATH_EXTRA_ORDER);
     path.photonPart = vec3(gathersPhotons(path) && !is(path, PATH_IN_SUBSURFACE));
     if (HAS(FEATURE_CAUSTICS) && path.photonPart.x > 0.0) {
@@ -101,7 +101,7 @@ void scatterInMedium(inout Path path, Medium m, vec3 point, bool hasSampledLight
 }
 
 void crossMedium(inout Path path) {
-    path.next = STAGE_SHADE;
+    path.next = stageAtHit(path);
     Medium m = mediumAround(path);
     if (!scatters(m) || frame.maxBounces == 0u) return;
     vec3 start = path.ray.origin + beginningOf(path) * path.ray.direction;
@@ -111,7 +111,8 @@ void crossMedium(inout Path path) {
 
     vec3 shares = sharesOf(path.throughput);
     float freeFlight = path.reach < FAR ? path.reach : sampleFreeFlight(m, shares, draw(path, FOR_FREE_FLIGHT).x);
-    bool collides = freeFlight < FAR && (freeFlight < span || path.hit.instance == NONE);
+    bool isEndless = path.hit.instance == NONE && !isAtAreaLight(path);
+    bool collides = freeFlight < FAR && (freeFlight < span || isEndless);
     vec3 kept = transmittanceOver(m, collides ? freeFlight : span);
     path.throughput *= kept / (collides ? freeFlightPdf(m, shares, freeFlight) : dot(shares, kept));
     path.flags |= PATH_CROSSED_MEDIUM;

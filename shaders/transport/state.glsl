@@ -47,6 +47,7 @@ const uint PATH_CROSSED_MEDIUM = 4u;  // It crossed a scattering medium, so even
 const uint PATH_CAUSTIC = 8u;         // Its last scattering event was at a surface that casts caustics.
 const uint PATH_IN_SUBSURFACE = 16u;  // It is in a subsurface random walk.
 const uint PATH_MIRRORED = 32u;       // Its ray is a shadow catcher's reflection ray.
+const uint PATH_AT_AREA_LIGHT = 64u;  // Its ray ends at a visible area light, at the distance of its hit.
 
 // The single-scattering albedo and the material of the subsurface random walk that a path is in.
 struct SubsurfaceWalk {
@@ -84,8 +85,8 @@ struct Path {
 // are traced.
 const bool KEEPS_HITS = HAS(FEATURE_MANY_SHADOW_RAYS) || HAS_NULL_SURFACES || HAS(FEATURE_SCATTERING) || IS_PHOTON;
 const bool HAS_EVENTS = HAS_NULL_SURFACES || HAS(FEATURE_SCATTERING);
-const bool HAS_FLAGS =
-    HAS_EVENTS || HAS(FEATURE_SEE_THROUGH) || HAS(FEATURE_CAUSTICS) || HAS(FEATURE_CATCHER_REFLECTION);
+const bool HAS_FLAGS = HAS_EVENTS || HAS(FEATURE_SEE_THROUGH) || HAS(FEATURE_CAUSTICS) ||
+                       HAS(FEATURE_CATCHER_REFLECTION) || HAS(FEATURE_AREA_LIGHTS);
 
 bool is(Path path, uint flag) {
     return HAS_FLAGS && (path.flags & flag) != 0u;
@@ -95,6 +96,13 @@ bool showsBackground(Path path) {
 }
 bool isFromCamera(Path path) {
     return !IS_PHOTON && path.bounces == 0u && showsBackground(path);
+}
+bool isAtAreaLight(Path path) {
+    return HAS(FEATURE_AREA_LIGHTS) && is(path, PATH_AT_AREA_LIGHT);
+}
+// The stage of a path that has reached the end of its ray.
+uint stageAtHit(Path path) {
+    return isAtAreaLight(path) ? STAGE_FINISH : STAGE_SHADE;
 }
 // The number of times that light found by the current ray scatters on its way to the camera, as used for the bounce
 // AOVs and the indirect clamp. All scattering in media counts as one event in total.

@@ -94,6 +94,24 @@ TEST_F(Studio, AnAreaLightHasItsIntensityAndIsSeenOnlyFromTheFront) {
     EXPECT_EQ(meanOf(lit(R"("target": [0, 0, 9], "visible": false)")).x, 0);
 }
 
+TEST_F(Studio, AVisibleAreaLightHidesAnotherWhicheverIsListedFirst) {
+    const std::string front =
+        R"({"type": "area", "size": 8, "position": [0, 0, 1], "direction": [0, 0, 1], "intensity": 64})";
+    const std::string back = R"({"type": "area", "size": 8, "direction": [0, 0, 1], "intensity": 640})";
+    EXPECT_NEAR(meanOf(shot(R"("lights": [)" + front + "," + back + "]")).x, 1, 1e-4F);
+    EXPECT_NEAR(meanOf(shot(R"("lights": [)" + back + "," + front + "]")).x, 1, 1e-4F);
+}
+
+// White fog under a white sky is lit evenly, so it adds as much of the sky's radiance as it takes of the lamp's.
+TEST_F(Studio, FogBeforeAVisibleAreaLightScattersLightIntoTheCamera) {
+    const Image image =
+        shot(R"("sky": {"color": 1}, "materials": {"fog": {"type": "medium", "density": 0.5, "color": 1}},
+        "lights": [{"type": "area", "size": 8, "direction": [0, 0, 1], "intensity": 1e-4}],
+        "objects": [{"material": "fog", "shape": "box", "min": [-1, -1, -1], "max": [1, 1, 1]}])",
+             64);
+    EXPECT_NEAR(meanOf(image).x, 1 - std::exp(-0.5F), 0.01F);
+}
+
 }  // namespace
 
 }  // namespace lucida::test
