@@ -5,13 +5,13 @@
 namespace lucida {
 namespace {
 
-thread_local TaskContext task;
+thread_local TaskContext taskOfThread;
 
 void advanceTo(float shareOfStep) {
-    if (task.status == nullptr || task.length == 0) return;
-    const float reached = task.from + task.length * shareOfStep;
-    if (reached > task.status->fraction.load(std::memory_order_relaxed))
-        task.status->fraction.store(reached, std::memory_order_relaxed);
+    if (taskOfThread.status == nullptr || taskOfThread.length == 0) return;
+    const float reached = taskOfThread.from + taskOfThread.length * shareOfStep;
+    if (reached > taskOfThread.status->fraction.load(std::memory_order_relaxed))
+        taskOfThread.status->fraction.store(reached, std::memory_order_relaxed);
 }
 
 }  // namespace
@@ -27,36 +27,37 @@ std::string TaskStatus::exchangeActivity(std::string activity) {
 }
 
 TaskContext currentTask() {
-    return task;
+    return taskOfThread;
 }
 
 FilesRead* exchangeFilesRead(FilesRead* files) {
-    return std::exchange(task.filesRead, files);
+    return std::exchange(taskOfThread.filesRead, files);
 }
 
-ProgressStep::ProgressStep(const TaskContext& context) : outer_(std::exchange(task, context)) {}
+ProgressStep::ProgressStep(const TaskContext& context) : outer_(std::exchange(taskOfThread, context)) {}
 
-ProgressStep::ProgressStep(size_t index, size_t count) : outer_(task) {
+ProgressStep::ProgressStep(size_t index, size_t count) : outer_(taskOfThread) {
     throwIfCancelled();
-    task.length /= static_cast<float>(count);
-    task.from += task.length * static_cast<float>(index);
+    taskOfThread.length /= static_cast<float>(count);
+    taskOfThread.from += taskOfThread.length * static_cast<float>(index);
 }
 
 ProgressStep::~ProgressStep() {
     advanceTo(1);
-    task = outer_;
+    taskOfThread = outer_;
 }
 
 Activity::Activity(std::string text) {
-    if (task.status != nullptr) outer_ = task.status->exchangeActivity(std::move(text));
+    if (taskOfThread.status != nullptr) outer_ = taskOfThread.status->exchangeActivity(std::move(text));
 }
 
 Activity::~Activity() {
-    if (task.status != nullptr) task.status->exchangeActivity(std::move(outer_));
+    if (taskOfThread.status != nullptr) taskOfThread.status->exchangeActivity(std::move(outer_));
 }
 
 void throwIfCancelled() {
-    if (task.status != nullptr && task.status->isCancelled.load(std::memory_order_relaxed)) throw Cancelled();
+    if (taskOfThread.status != nullptr && taskOfThread.status->isCancelled.load(std::memory_order_relaxed))
+        throw Cancelled();
 }
 
 void reportProgress(size_t done, size_t total) {

@@ -52,18 +52,8 @@ Fields solidFields(Material& m) {
     };
 }
 
-Fields pbrFields(Material& m) {
-    const Fields base{
-        {"base_color", &m.color, "Diffuse albedo, a metal's reflectance, or the tint of transmitted light.", unit},
-        {"metallic", &m.metallic, "0 is a dielectric, 1 a metal.", unit},
-        {"roughness", &m.roughness, "GGX alpha is its square.", unit},
-        Field{"ior", &m.ior, "Index of refraction.", {1, 1000}, {1, 3}}.shownAs("Index of refraction"),
-        {"specular", &m.specular, "Scales a dielectric's reflection.", unit},
-        {"specular_color", &m.specularColor, "Tints a dielectric's reflection, seen head on.", nonNegative},
-        {"transmission", &m.transmission, "How much of the diffuse light passes through instead, as in glass.", unit},
-        {"thickness", &m.thickness, "0 is a thin sheet; anything more is a solid that refracts.", nonNegative, {0, 1}},
-    };
-    const Fields layers{
+Fields pbrLayerFields(Material& m) {
+    return {
         {"dispersion", &m.dispersion, "20 divided by the Abbe number.", {0, 100}, {0, 10}},
         Field{"diffuse_transmission", &m.diffuseTransmission,
               "How much diffuse light leaves at the back, as in a leaf.", unit}
@@ -112,7 +102,20 @@ Fields pbrFields(Material& m) {
             .shownAs("Direct reflectance"),
         {"unlit", &m.unlit, "Shows base_color as it is, and reflects nothing."},
     };
-    return base + solidFields(m) + layers;
+}
+
+Fields pbrFields(Material& m) {
+    const Fields base{
+        {"base_color", &m.color, "Diffuse albedo, a metal's reflectance, or the tint of transmitted light.", unit},
+        {"metallic", &m.metallic, "0 is a dielectric, 1 a metal.", unit},
+        {"roughness", &m.roughness, "GGX alpha is its square.", unit},
+        Field{"ior", &m.ior, "Index of refraction.", {1, 1000}, {1, 3}}.shownAs("Index of refraction"),
+        {"specular", &m.specular, "Scales a dielectric's reflection.", unit},
+        {"specular_color", &m.specularColor, "Tints a dielectric's reflection, seen head on.", nonNegative},
+        {"transmission", &m.transmission, "How much of the diffuse light passes through instead, as in glass.", unit},
+        {"thickness", &m.thickness, "0 is a thin sheet; anything more is a solid that refracts.", nonNegative, {0, 1}},
+    };
+    return base + solidFields(m) + pbrLayerFields(m);
 }
 
 Fields typeFields(Material& m) {

@@ -24,7 +24,7 @@ public:
 
     // The task's result is what `answer` makes of the pick.
     template <class Answer>
-    auto pick(const Scene& scene, Trees trees, vec2 position, Answer answer) {
+    auto pick(const Scene& scene, const Trees& trees, vec2 position, Answer answer) {
         holdsScene_ = true;
         isDismissed_ = false;
         return session_->start(

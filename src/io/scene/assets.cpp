@@ -56,7 +56,7 @@ std::shared_ptr<const Asset> Assets::load(const Name& name, const Read& read) {
     const auto files = std::make_shared<FilesRead>();
     const FilesRead::Recording recording(files.get());
     Warnings warnings;
-    const auto asset = std::make_shared<const Asset>(within(file, [&] { return read(warnings); }));
+    auto asset = std::make_shared<const Asset>(within(file, [&] { return read(warnings); }));
 
     const std::scoped_lock lock(mutex_);
     sources_[name] = {asset, files};

@@ -38,6 +38,7 @@ public:
     std::vector<std::string> viewNames() const;
 
 private:
+    // NOLINTNEXTLINE(bugprone-exception-escape): it sees throws in branches that the default Json never takes.
     struct Item {
         Json keys;
         bool isRead = false;
