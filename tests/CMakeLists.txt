@@ -31,9 +31,15 @@ add_test(NAME SceneFormatPage COMMAND ${LUCIDA_PYTHON} ${PROJECT_SOURCE_DIR}/scr
 add_test(NAME Slurm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/system/slurm $<TARGET_FILE:lucida>)
 set_tests_properties(Slurm PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 400)
 
-# CTest looks xvfb-run up when it runs, so it may be installed after configuring.
-add_test(NAME Window COMMAND xvfb-run -a -s "-screen 0 1280x720x24 -noreset" $<TARGET_FILE:lucida_tests> --gtest_filter=*Window.*)
-set_tests_properties(Window PROPERTIES ENVIRONMENT LUCIDA_TEST_DISPLAY=1 RUN_SERIAL TRUE)
+# The window tests spend much of their time compiling kernels on one core, so they run in two halves, each on a display
+# of its own. CTest looks xvfb-run up when it runs, so it may be installed after configuring.
+function(add_window_tests name first_display filter)
+    add_test(NAME ${name} COMMAND xvfb-run -n ${first_display} -a -s "-screen 0 1280x720x24 -noreset"
+                                  $<TARGET_FILE:lucida_tests> --gtest_filter=${filter})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT LUCIDA_TEST_DISPLAY=1)
+endfunction()
+add_window_tests(Window 100 "*Window.*-StudioWindow.*")
+add_window_tests(StudioWindow 200 "StudioWindow.*")
 
 add_executable(print_shader print_shader.cpp)
 target_link_libraries(print_shader PRIVATE lucida_render)
