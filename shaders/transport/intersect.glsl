@@ -16,13 +16,14 @@ void gatherAreaLights(inout Path path) {
         bool isOnTheWay = distance > beginningOf(path) && distance <= path.hit.distance * (1.0 + SAME_PLACE);
         if (!isOnTheWay || (isFromCamera(path) && (light.flags & LIGHT_INVISIBLE) != 0u)) continue;
         vec3 kept = HAS_INTERIORS ? transmittanceInside(path.interior, distance - beginningOf(path)) : vec3(1.0);
-        float pdf = areaLightPdf(light, path.ray.direction, distance) * localChance(path.previous, light.trail);
         if (isFromCamera(path)) {
+            // A light replaces those behind it, but lights in the same place add up.
             bool isNearer = distance * (1.0 + SAME_PLACE) < path.hit.distance;
             seen = (isNearer ? vec3(0.0) : seen) + light.emission * kept;
             path.hit.distance = distance;
             path.flags |= PATH_AT_AREA_LIGHT;
         } else {
+            float pdf = areaLightPdf(light, path.ray.direction, distance) * localChance(path.previous, light.trail);
             gather(path, Arrival(light.emission * kept, pdf));
         }
     }
