@@ -52,7 +52,7 @@ Fields solidFields(Material& m) {
     };
 }
 
-Fields pbrLayerFields(Material& m) {
+Fields pbrEffectFields(Material& m) {
     return {
         {"dispersion", &m.dispersion, "20 divided by the Abbe number.", {0, 100}, {0, 10}},
         Field{"diffuse_transmission", &m.diffuseTransmission,
@@ -115,7 +115,7 @@ Fields pbrFields(Material& m) {
         {"transmission", &m.transmission, "How much of the diffuse light passes through instead, as in glass.", unit},
         {"thickness", &m.thickness, "0 is a thin sheet; anything more is a solid that refracts.", nonNegative, {0, 1}},
     };
-    return base + solidFields(m) + pbrLayerFields(m);
+    return base + solidFields(m) + pbrEffectFields(m);
 }
 
 Fields typeFields(Material& m) {

@@ -38,7 +38,8 @@ public:
     std::vector<std::string> viewNames() const;
 
 private:
-    // NOLINTNEXTLINE(bugprone-exception-escape): it sees throws in branches that the default Json never takes.
+    // clang-tidy finds a throw in a branch of Json's constructor that an empty value never takes.
+    // NOLINTNEXTLINE(bugprone-exception-escape)
     struct Item {
         Json keys;
         bool isRead = false;
