@@ -28,10 +28,13 @@ struct Frame {
 
 // Each sample counts for all the pixels around it, by its distance from their middles. One sample a pixel then already
 // gives smooth edges. The mean of many samples is smooth by itself, so it counts for its own pixel only.
-float distanceOf(ivec2 other, ivec2 pixel, float samples) {
-    vec2 offset = vec2(other - pixel) + at(cueLayers, LAYER_PLACE, other).zw;
+float distanceOf(vec2 offset, float samples) {
     float narrowness = hasWideFilter ? 2.2 : 6.0;
     return min(narrowness * samples * dot(offset, offset), 40.0);
+}
+
+float distanceOf(ivec2 other, ivec2 pixel, float samples) {
+    return distanceOf(vec2(other - pixel) + at(cueLayers, LAYER_PLACE, other).zw, samples);
 }
 
 Frame gatherAround(ivec2 pixel) {
@@ -46,10 +49,13 @@ Frame gatherAround(ivec2 pixel) {
         vec3 sampled = at(cueLayers, LAYER_SAMPLED, other).rgb;
         float distance = distanceOf(other, pixel, tint.a);
 
-        float weight = tint.a * exp(-CUE_FALLOFF * distance);
-        sum.tint += weight * vec4(tint.rgb, 1.0);
+        // Extra walks are spread evenly over the pixel, so their mean lies at its middle.
+        vec4 fine = at(cueLayers, LAYER_FINE_TINT, other);
+        float weight =
+            fine.a * exp(-CUE_FALLOFF * (fine.a > tint.a ? distanceOf(vec2(other - pixel), fine.a) : distance));
+        sum.tint += weight * vec4(fine.rgb, 1.0);
         sum.shape += weight * at(cueLayers, LAYER_SHAPE, other);
-        sum.sharp += weight * vec4(at(cueLayers, LAYER_SHARP, other).rgb, 1.0);
+        sum.sharp += weight * vec4(at(cueLayers, LAYER_FINE_SHARP, other).rgb, 1.0);
 
         weight = light.a * exp(-pathFalloff * distance);
         vec3 direct =

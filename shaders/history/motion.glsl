@@ -46,3 +46,32 @@ vec2 placeOf(Origin origin, float parallax) {
 vec4 pastAt(int slice, vec2 place) {
     return textureLod(past, vec3(place / vec2(textureSize(past, 0).xy), slice), 0.0);
 }
+
+// The cubic convolution of Keys (1981).
+vec4 cubicWeights(float t) {
+    const float a = 0.55;
+    vec2 near = vec2(t, 1.0 - t);
+    vec2 inner = 1.0 + near * near * ((2.0 - a) * near - 3.0 + a);
+    vec2 outer = -a * near * near.yx * near.yx;
+    return vec4(outer.x, inner, outer.y);
+}
+
+// Bilinear resampling would blur the picture a little more with every frame. The cubic filter does not, but it rings
+// beside bright pixels, so its result is held near the four nearest values.
+vec4 resampled(sampler2DArray image, int slice, vec2 place) {
+    ivec2 corner = ivec2(floor(place - 0.5));
+    vec4 columns = cubicWeights(fract(place.x - 0.5));
+    vec4 rows = cubicWeights(fract(place.y - 0.5));
+    vec4 sum = vec4(0.0);
+    vec4 least = vec4(FAR);
+    vec4 most = vec4(-FAR);
+    for (int i = 0; i < 16; ++i) {
+        ivec2 tap = ivec2(i % 4, i / 4);
+        vec4 value = at(image, slice, corner + tap - 1);
+        sum += columns[tap.x] * rows[tap.y] * value;
+        bool isInner = tap.x % 3 != 0 && tap.y % 3 != 0;
+        least = isInner ? min(least, value) : least;
+        most = isInner ? max(most, value) : most;
+    }
+    return clamp(sum, least - 0.3 * abs(least), most + 0.3 * abs(most));
+}

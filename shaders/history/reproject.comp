@@ -28,35 +28,6 @@ float curvatureFactorAt(ivec2 pixel) {
     return dot(likelihood, CURVATURE_FACTORS) / sumOf(likelihood);
 }
 
-// The cubic convolution of Keys (1981).
-vec4 cubicWeights(float t) {
-    const float a = 0.55;
-    vec2 near = vec2(t, 1.0 - t);
-    vec2 inner = 1.0 + near * near * ((2.0 - a) * near - 3.0 + a);
-    vec2 outer = -a * near * near.yx * near.yx;
-    return vec4(outer.x, inner, outer.y);
-}
-
-// Bilinear resampling would blur the picture a little more with every frame. The cubic filter does not, but it rings
-// beside bright pixels, so its result is held near the four nearest values.
-vec4 resampled(int slice, vec2 place) {
-    ivec2 corner = ivec2(floor(place - 0.5));
-    vec4 columns = cubicWeights(fract(place.x - 0.5));
-    vec4 rows = cubicWeights(fract(place.y - 0.5));
-    vec4 sum = vec4(0.0);
-    vec4 least = vec4(FAR);
-    vec4 most = vec4(-FAR);
-    for (int i = 0; i < 16; ++i) {
-        ivec2 tap = ivec2(i % 4, i / 4);
-        vec4 value = at(past, slice, corner + tap - 1);
-        sum += columns[tap.x] * rows[tap.y] * value;
-        bool isInner = tap.x % 3 != 0 && tap.y % 3 != 0;
-        least = isInner ? min(least, value) : least;
-        most = isInner ? max(most, value) : most;
-    }
-    return clamp(sum, least - 0.3 * abs(least), most + 0.3 * abs(most));
-}
-
 // How far a value lies outside the range that the present samples around the pixel span (Karis 2014).
 vec3 excessOf(vec3 value, sampler2DArray group, int layer, ivec2 pixel) {
     vec3 least = vec3(FAR);
@@ -113,7 +84,7 @@ struct Match {
 
 void joinSurface(inout Match match, ivec2 pixel) {
     vec4 now = imageLoad(present, ivec3(pixel, TINT));
-    vec4 tint = max(resampled(TINT, match.place), 0.0);
+    vec4 tint = max(resampled(past, TINT, match.place), 0.0);
     vec4 shape = pastAt(SHAPE, match.place);
     vec3 excess = excessOf(tint.rgb, cueLayers, LAYER_TINT, pixel);
     // Where nothing has moved, a past that differs from the samples holds details which they have missed.
@@ -130,7 +101,7 @@ void joinSurface(inout Match match, ivec2 pixel) {
     imageStore(present, ivec3(pixel, SHAPE), mix(imageLoad(present, ivec3(pixel, SHAPE)), shape, kept));
 
     for (int slice = BACKDROP; hasMatte && slice <= COVERAGE; ++slice) {
-        vec3 before = resampled(slice, match.place).rgb;
+        vec3 before = resampled(past, slice, match.place).rgb;
         before -= excessOf(before, matteLayers, slice == BACKDROP ? LAYER_BACKDROP : LAYER_MATTE, pixel);
         imageStore(present, ivec3(pixel, slice), mix(imageLoad(present, ivec3(pixel, slice)), vec4(before, 0.0), kept));
     }
@@ -140,7 +111,7 @@ void joinSharpLight(Match match, ivec2 pixel) {
     vec4 now = imageLoad(present, ivec3(pixel, SHARP));
     float parallax = at(cueLayers, LAYER_SHARP, pixel).a;
     vec2 place = placeOf(match.origin, match.curvature * parallax);
-    vec4 sharp = resampled(SHARP, place);
+    vec4 sharp = resampled(past, SHARP, place);
     vec3 excess = excessOf(sharp.rgb, cueLayers, LAYER_SHARP, pixel);
     vec3 rough = 2.0 * (pastAt(DIRECT, match.place) + pastAt(INDIRECT, match.place)).rgb;
     float brightness = meanOf(abs(sharp.rgb) + now.rgb + rough * match.tint) + 1e-18;
@@ -175,7 +146,7 @@ vec3 withoutTrail(vec3 before, int slice, ivec2 pixel) {
 void compare(int signal, Match match, ivec2 pixel) {
     int slice = DIRECT + signal;
     vec4 now = imageLoad(present, ivec3(pixel, slice));
-    vec4 before = max(resampled(slice, match.place), 0.0);
+    vec4 before = max(resampled(past, slice, match.place), 0.0);
     if (slice != INDIRECT) before.rgb = withoutTrail(before.rgb, slice, pixel);
     float doubt = match.hiding + 0.5 * match.ghost + DOUBT_OF_BLURRED_SIGNALS * blurAt(match.place);
     before.a = discounted(before.a, doubt, match.place);

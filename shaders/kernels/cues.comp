@@ -5,6 +5,9 @@
 // The light that it finds on the way, from the sky and from lamps, is nearly free of noise. It also works out how much
 // of that light the path tracer's own sample has got, so that the history can exchange the one for the other. This is a
 // control variate: both have the same mean, so the exchange adds no bias.
+//
+// Most of the error that denoising leaves is at edges, in lettering and in highlights, where few samples cannot tell
+// how much of the pixel each thing covers. A walk costs much less than a path, so such pixels get extra walks.
 #include "bsdf/sharp_lobes.glsl"
 #include "transport/layer_kernel.glsl"
 
@@ -13,6 +16,9 @@ const float LEAST_SHARE = 0.01;  // A fainter image is not worth a ray.
 // Even a black surface or fog shows some light, and the history divides that by the albedo.
 const float LEAST_ALBEDO = 0.01;
 const float DEFOCUSED_ALBEDO = 0.3;
+const float SLIGHT_DETAIL = 0.04;
+const float STRONG_DETAIL = 0.12;
+const float SHARP_DETAIL = 0.25;
 
 struct Cues {
     vec3 albedo;  // Of all the surfaces on the way, each weighted by how much of it is seen.
@@ -21,6 +27,7 @@ struct Cues {
     vec3 sharpLight;
     vec3 sampledLight;
     vec2 firstHit;  // The owner's number from 1, and the depth along the view axis.
+    float cover;    // 1 if the first hit is an object or a light, and 0 if it is the sky or a shadow catcher.
     // These are 0 if the image moves like the first hit, and 1 if it moves like the sky.
     float surfaceParallax;  // Times the mean of the albedo.
     float sharpParallax;    // Times the mean of the sharp light.
@@ -152,6 +159,7 @@ bool advance(inout Cues cues, inout Walk walk, float cosine) {
     walk.depth = min(walk.depth + stride, FAR);
     if (walk.isAtFirstSurface) cues.firstHit = vec2(0.0, walk.depth);
     if (!isAtSky || HAS(FEATURE_NESTING)) attenuate(walk.path);
+    if (isAtLamp && walk.isAtFirstSurface) cues.cover = 1.0;
     if (isAtLamp || isAtSky) {
         if (!isAtLamp) gatherDistant(walk.path, walk.path.ray.direction);
         addImage(cues, walk, vec3(0.0), 0.0);
@@ -176,6 +184,7 @@ bool advance(inout Cues cues, inout Walk walk, float cosine) {
         mirrorInCatcher(walk.path, site.s);
         return is(walk.path, PATH_MIRRORED);
     }
+    if (walk.isAtFirstSurface) cues.cover = 1.0;
     gather(walk.path, emissionAt(site.s, walk.path.hit, walk.path.ray.direction, walk.path.previous));
     if (HAS(FEATURE_NESTING) && site.crossing.neighbour != 0u)
         site.s.material.ior /= materialOf(site.crossing.neighbour).ior;
@@ -183,10 +192,9 @@ bool advance(inout Cues cues, inout Walk walk, float cosine) {
     return leaveSurface(cues, walk, site, stride);
 }
 
-void store(Cues cues, uvec2 pixel, vec2 offset) {
+bool storeOwn(Cues cues, uvec2 pixel, vec2 offset) {
     float count;
-    float checksum = sumOf(cues.shape) + sumOf(cues.sharpLight + cues.sampledLight) + cues.surfaceParallax;
-    if (!addCountedSample(LAYER_TINT, pixel, cues.albedo + cues.leastAlbedo, checksum, count)) return;
+    if (!addCountedSample(LAYER_TINT, pixel, cues.albedo + cues.leastAlbedo, 0.0, count)) return false;
     float sharpParallax = cues.sharpParallax / (meanOf(cues.sharpLight) + 1e-30);
     float surfaceParallax = cues.surfaceParallax / (meanOf(cues.albedo) + 1e-30);
     addToLayer(LAYER_SHAPE, pixel, cues.shape, count);
@@ -196,12 +204,47 @@ void store(Cues cues, uvec2 pixel, vec2 offset) {
     vec4 place = imageLoad(layers, ivec3(pixel, LAYER_PLACE));
     place = meanWith(place, count, vec4(count == 0.0 ? cues.firstHit : place.xy, offset));
     imageStore(layers, ivec3(pixel, LAYER_PLACE), place);
+    // The first component is the mean of the pixel's own walks, and the second that of all its walks.
+    vec4 cover = imageLoad(layers, ivec3(pixel, LAYER_COVER));
+    imageStore(layers, ivec3(pixel, LAYER_COVER), vec4(meanWith(cover, count, vec4(cues.cover)).x, cover.yzw));
+    return true;
 }
 
-void main() {
-    uvec2 pixel;
-    if (!findOwnPixel(pixel)) return;
-    Cues cues = Cues(vec3(0.0), 0.0, vec4(0.0), vec3(0.0), vec3(0.0), vec2(0.0, FAR), 0.0, 0.0, false);
+void storeFine(Cues cues, uvec2 pixel) {
+    vec4 tint = imageLoad(layers, ivec3(pixel, LAYER_FINE_TINT));
+    vec4 cover = imageLoad(layers, ivec3(pixel, LAYER_COVER));
+    vec3 albedo = meanWith(tint, tint.a, vec4(cues.albedo + cues.leastAlbedo, 0.0)).rgb;
+    imageStore(layers, ivec3(pixel, LAYER_FINE_TINT), vec4(albedo, tint.a + 1.0));
+    addToLayer(LAYER_FINE_SHARP, pixel, vec4(cues.sharpLight, 0.0), tint.a);
+    cover.y = meanWith(cover, tint.a, vec4(cues.cover)).y;
+    imageStore(layers, ivec3(pixel, LAYER_COVER), cover);
+}
+
+// How much the cues vary around the pixel, roughly as a share of the display's range. It reads only layers that extra
+// walks do not write, so the answer does not depend on the order of the invocations.
+float detailAround(uvec2 pixel) {
+    vec3 least = vec3(FAR);
+    vec3 most = vec3(0.0);
+    for (int i = 0; i < 9; ++i) {
+        ivec2 other = clamp(ivec2(pixel) + ivec2(i % 3, i / 3) - 1, ivec2(0), ivec2(frame.size) - 1);
+        vec3 cue = vec3(meanOf(imageLoad(layers, ivec3(other, LAYER_TINT)).rgb),
+                        meanOf(imageLoad(layers, ivec3(other, LAYER_SHARP)).rgb),
+                        imageLoad(layers, ivec3(other, LAYER_COVER)).x);
+        least = min(least, cue);
+        most = max(most, cue);
+    }
+    // The brightness of the scene is not known here, so a step in the sharp light counts by its ratio.
+    float ofSharp = (most.y - least.y) / (most.y + least.y + 1e-30);
+    return max(max(sqrt(most.x) - sqrt(max(least.x, 0.0)), SHARP_DETAIL * ofSharp), most.z - least.z);
+}
+
+// Extra walks come in fours and sixteens, since such runs of the sequence are stratified.
+bool getsWalk(uvec2 pixel) {
+    return frame.refinement == 0u || detailAround(pixel) > (frame.refinement <= 4u ? SLIGHT_DETAIL : STRONG_DETAIL);
+}
+
+void addWalk(uvec2 pixel) {
+    Cues cues = Cues(vec3(0.0), 0.0, vec4(0.0), vec3(0.0), vec3(0.0), vec2(0.0, FAR), 0.0, 0.0, 0.0, false);
     Path camera = start(pixel, 0u);
     float cosine = dot(camera.ray.direction, frame.forward);
     for (int number = 0; number < (cues.needsSecondWalk ? 2 : 1); ++number) {
@@ -210,5 +253,21 @@ void main() {
             if (!advance(cues, walk, cosine)) break;
         }
     }
-    store(cues, pixel, samplePixelOffset(draw(camera, FOR_PIXEL)));
+    float checksum =
+        sumOf(cues.shape) + sumOf(cues.albedo + cues.sharpLight + cues.sampledLight) + cues.surfaceParallax;
+    if (!loopsStillRun() || !isFinite(vec3(checksum))) {
+        atomicAdd(counters.discarded, uint(frame.refinement == 0u));
+    } else if (frame.refinement > 0u || storeOwn(cues, pixel, samplePixelOffset(draw(camera, FOR_PIXEL)))) {
+        storeFine(cues, pixel);
+    }
+}
+
+void main() {
+    uvec2 pixel;
+    if (!findOwnPixel(pixel)) return;
+    // After a checkpoint from the middle of a sweep, some pixels have had their turn already.
+    ivec3 texel = ivec3(pixel, LAYER_FINE_SHARP);
+    if (imageLoad(layers, texel).a > float(frame.sweeps)) return;
+    if (getsWalk(pixel)) addWalk(pixel);
+    imageStore(layers, texel, vec4(imageLoad(layers, texel).rgb, frame.sweeps + 1u));
 }

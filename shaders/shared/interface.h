@@ -163,7 +163,8 @@ struct FrameBlock {
     vec4 gridZ;
     uint firstRank;     // with `skippedRanks`, which pixels get a path: see schedule/job.glsl
     uint skippedRanks;  // 0 if all do
-    uvec2 unused;
+    uint refinement;    // for kernels/cues.comp: 0 for a pass's own cues, or else the number of an extra walk
+    uint sweeps;        // how many dispatches over the whole picture that kernel has had before this one
 };
 
 // What a job reports to the host.

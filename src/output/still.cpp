@@ -52,7 +52,7 @@ Still::Still(Renderer& renderer, Darkroom& darkroom, Scene scene, StillOptions o
     }
     if (scene_.still.denoiser != Denoiser::None) request_ = withDenoising(request_);
     request_.moving = options_.live;
-    if (options_.live) request_ = withHistory(request_);
+    if (options_.live) request_ = withHistory(request_, options_.live->share == 1);
     const bool isPlain = !request_.tracksNoise && !options_.hasLayers && !needsMatte(scene_);
     const int mostPixels = options_.mostPixels.value_or(isPlain ? 8192 * 4320 : 4096 * 2304);
     const int side = renderer_.device().textureSide;

@@ -22,9 +22,10 @@ bool differsInContent(Scene past, const Scene& present) {
 
 }  // namespace
 
-Request withHistory(Request request) {
+Request withHistory(Request request, bool refines) {
     request.tracksNoise = request.splitsBounces = true;
     request.cueSamples = History::fadedAt;
+    request.extraWalks = refines ? 4 : 0;
     return request;
 }
 

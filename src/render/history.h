@@ -5,8 +5,8 @@
 
 namespace lucida {
 
-// Adds what a History needs.
-Request withHistory(Request request);
+// Adds what a History needs. A device that has the time also `refines` the cues of pixels with fine detail.
+Request withHistory(Request request, bool refines);
 
 // Makes a clean picture from the few samples of a moving picture's frame and from the frames before it. The renderer's
 // layers are only read, so accumulation is the same with and without it. shaders/history has the method.

@@ -11,15 +11,17 @@ void LayerKernels::want(LayerGroup group, int mostSamples, bool isOnCall) {
     if (producer.isWanted) layers_.keep(group, slicesIn(group));
 }
 
-void LayerKernels::restart() {
-    for (Producer& producer : producers_) producer.samples = producer.nextRow = 0;
+void LayerKernels::restart(int extraWalks) {
+    for (Producer& producer : producers_) producer.sweeps = producer.nextRow = 0;
+    producerOf(LayerGroup::Cue).sweepsPerSample = 1 + extraWalks;
 }
 
+// Of the layers of a group that count, the last one counts its sweeps.
 void LayerKernels::resume(const LayerPixels& saved) {
     for (const auto& [layer, pixels] : saved) {
         const auto producer = std::ranges::find(producers_, rowOf(layer).group, &Producer::group);
         if (producer != producers_.end() && rowOf(layer).countsSamples)
-            producer->samples = static_cast<int>(std::ranges::min(pixels.pixels, {}, &vec4::a).a);
+            producer->sweeps = static_cast<int>(std::ranges::min(pixels.pixels, {}, &vec4::a).a);
     }
 }
 
@@ -41,17 +43,17 @@ bool LayerKernels::advance(Schedule schedule, int samples, double seconds) {
     const ivec2 size = layers_.size();
     bool isFirstJob = true;
     for (Producer& producer : producers_) {
-        while (producer.samples < std::min(samples, producer.mostSamples)) {
+        while (producer.sweeps / producer.sweepsPerSample < std::min(samples, producer.mostSamples)) {
             if (!std::exchange(isFirstJob, false) && total.seconds() >= seconds) return false;
             // Caustics on a shadow catcher come from the photons of the same pass.
             if (producer.group == LayerGroup::Matte &&
-                !integrator_.tracePhotons(schedule, producer.samples, seconds - total.seconds()))
+                !integrator_.tracePhotons(schedule, producer.sweeps, seconds - total.seconds()))
                 continue;
             const double rows = jobs_.pace.affordable(seconds - total.seconds()) * gpu::PATCH_PIXELS / size.x;
             const int count = std::min(static_cast<int>(rows / rowsAtOnce + 1) * rowsAtOnce, size.y - producer.nextRow);
             traceRows(producer, producer.nextRow, count);
             producer.nextRow = (producer.nextRow + count) % size.y;
-            if (producer.nextRow == 0) ++producer.samples;
+            if (producer.nextRow == 0) ++producer.sweeps;
         }
     }
     return true;
@@ -60,8 +62,14 @@ bool LayerKernels::advance(Schedule schedule, int samples, double seconds) {
 void LayerKernels::traceRows(const Producer& producer, int first, int count) {
     layers_.keep(producer.group, slicesIn(producer.group));
     gpu::FrameBlock frame = integrator_.frame();
-    frame.samplesTaken = producer.samples;
-    frame.firstSample = integrator_.firstSample() + producer.samples;
+    frame.sweeps = producer.sweeps;
+    frame.samplesTaken = producer.sweeps / producer.sweepsPerSample;
+    frame.refinement = producer.sweeps % producer.sweepsPerSample;
+    frame.firstSample = integrator_.firstSample() + frame.samplesTaken;
+    if (frame.refinement > 0) {
+        constexpr uint pastThePaths = 1U << 31;  // no path has such a number
+        frame.firstSample = pastThePaths + frame.firstSample * (producer.sweepsPerSample - 1) + frame.refinement - 1;
+    }
     frame.firstPatch = first;
     dispatch(producer, frame, count, layers_.array(producer.group));
 }

@@ -15,7 +15,8 @@ public:
 
     // The group takes samples until it has this many. With `isOnCall` its kernel is compiled even if it takes none.
     void want(LayerGroup group, int mostSamples, bool isOnCall = false);
-    void restart();
+    // Each sample of the cues is followed by this many `extraWalks`, where they are needed: see kernels/cues.comp.
+    void restart(int extraWalks);
     // Goes on from the counts of samples in saved layers.
     void resume(const LayerPixels& saved);
 
@@ -33,7 +34,8 @@ private:
         LayerGroup group;
         int mostSamples = 0;
         bool isWanted = false;
-        int samples = 0;
+        int sweepsPerSample = 1;
+        int sweeps = 0;  // over all rows
         int nextRow = 0;
     };
 

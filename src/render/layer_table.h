@@ -18,7 +18,7 @@ enum class LayerGroup {
     Surface,    // kernels/surfaces.comp
     Matte,      // kernels/matte.comp
     FirstHit,   // kernels/identity.comp; these come from one ray, and are not means
-    Cue,        // kernels/cues.comp; only the history reads these
+    Cue,        // kernels/cues.comp; these tell the pictures of moving things what a pixel shows
 };
 
 struct LayerRow {
@@ -47,6 +47,10 @@ inline constexpr std::array layerTable{
     LayerRow{"sharp", LayerGroup::Cue},
     LayerRow{"sampled", LayerGroup::Cue},
     LayerRow{"place", LayerGroup::Cue},
+    LayerRow{"cover", LayerGroup::Cue},
+    // The same with the extra walks that pixels with fine detail get. The second counts the kernel's sweeps.
+    LayerRow{"fine_tint", LayerGroup::Cue, {}, true},
+    LayerRow{"fine_sharp", LayerGroup::Cue, {}, true},
 };
 
 // The light that scattered three times or more. It has no row, since it is what the other parts leave of the light.
@@ -70,6 +74,7 @@ enum class Layer : size_t {
     Matte = rowNamed("matte"),
     Identity = rowNamed("identity"),
     Facing = rowNamed("facing"),
+    Tint = rowNamed("tint"),
 };
 
 inline constexpr auto allLayers = [] {

@@ -10,7 +10,8 @@ namespace lucida {
 namespace {
 
 auto restartingPart(const Request& request) {
-    return std::tie(request.region, request.firstSample, request.tracksNoise, request.splitsBounces, request.moving);
+    return std::tie(request.region, request.firstSample, request.tracksNoise, request.splitsBounces, request.moving,
+                    request.extraWalks);
 }
 
 // The frames go round the first samples of the sequence, since the photons of later ones are noisier.
@@ -89,7 +90,7 @@ void Renderer::restart(const Scene& scene, Warnings& warnings) {
     RenderSettings settings = scene.render;
     settings.guiding &= !request_.moving;  // one frame is over before the guide has learnt anything
     integrator_.restart(settings, firstSampleOf(request_));
-    layerKernels_.restart();
+    layerKernels_.restart(request_.extraWalks);
     jobs_.restart();
     isBroken_ = false;
 }

@@ -115,7 +115,7 @@ void LiveView::follow(const FrameRequest& request) {
         ++movingFrames_;
     } else if (isDeveloped_) {
         // A device that needs a small draft takes seconds for the full size, so it shows a size in between first.
-        detail_ = {.divisor = std::max(detail_.divisor / 2, 1)};
+        detail_ = {.divisor = std::max(detail_.divisor / 2, 1), .refines = detail_.refines};
         ++movingFrames_;
     }
     updateRenderer();
@@ -129,7 +129,7 @@ void LiveView::updateRenderer() {
     Request wanted{
         .tracksNoise = true, .splitsBounces = true, .identifies = settings_.inspection.needsIdentity(), .picks = true};
     if (isDraft()) wanted.moving = MovingFrame{movingFrames_, detail_.share};
-    if (usesHistory()) wanted = withHistory(wanted);
+    if (usesHistory()) wanted = withHistory(wanted, detail_.refines);
     if (settings_.inspection.needsSurfaces() || (settings_.denoises && !isDraft())) wanted = withDenoising(wanted);
     if (!renderer().update(scene, warnings_, wanted)) return;
 

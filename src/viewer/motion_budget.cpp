@@ -11,6 +11,7 @@ constexpr int coarsestDivisor = 12;
 constexpr float leastShareOfDraft = 0.25F;  // its pixels are large, so wider gaps would show
 // A change of size blurs the history, so the size in use may exceed the budget by this factor.
 constexpr double leniency = 1.25;
+constexpr double costOfRefining = 2.5;  // the most by which the extra walks of the cues multiply a frame's time
 
 double medianOf(std::array<double, 3> values) {
     std::ranges::sort(values);
@@ -40,6 +41,9 @@ Detail MotionBudget::choose(ivec2 window, bool canFillGaps) {
     while (detail.divisor < coarsestDivisor && !fits(detail)) detail = leanest(detail.divisor + 1);
     divisor_ = detail.divisor;
     while (detail.share < 1 && secondsFor(window, {divisor_, 2 * detail.share}) <= frameSeconds) detail.share *= 2;
+    // Once the cues are refined, the measurements include that.
+    detail.refines = refines_ = canFillGaps && detail.share == 1 && divisor_ == 1 &&
+                                secondsFor(window, detail) * (refines_ ? 1 : costOfRefining) <= frameSeconds;
     return detail;
 }
 

@@ -8,8 +8,9 @@ namespace lucida {
 
 // How much of the picture a frame renders while things move.
 struct Detail {
-    int divisor = 1;  // of the window's width and height
-    float share = 1;  // of the remaining pixels, which get a path
+    int divisor = 1;       // of the window's width and height
+    float share = 1;       // of the remaining pixels, which get a path
+    bool refines = false;  // see withHistory
 
     ivec2 sizeFor(ivec2 window) const { return (window + divisor - 1) / divisor; }
     bool operator==(const Detail&) const = default;
@@ -39,6 +40,7 @@ private:
     Timings perPixel_{};
     size_t noted_ = 0;
     int divisor_ = 0;  // the last one chosen
+    bool refines_ = false;
 };
 
 }  // namespace lucida

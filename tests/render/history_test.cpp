@@ -2,53 +2,14 @@
 
 #include "scene/camera.h"
 #include "support/gpu.h"
+#include "support/motion.h"
 
 namespace lucida::test {
 namespace {
 
-// A chequered floor with a red ball, a chrome one and a glass one on it, under a sky and a lamp.
-Scene balls() {
-    Scene scene = sceneOf(R"(
-        "camera": {"position": [0, 2.5, 6], "target": [0, 0.7, 0], "fov": 35}, "film": {"width": 96, "height": 64},
-        "sky": {"color": 0.5},
-        "materials": {"red": {"color": [0.8, 0.1, 0.1]}, "light": {"color": 0.7}, "dark": {"color": 0.1},
-                      "chrome": {"type": "mirror"}, "glass": {"type": "glass"}, "lamp": {"color": 0, "emission": 8}},
-        "objects": [{"shape": "sphere", "center": [0, 0.7, 0], "radius": 0.7, "material": "red"},
-                    {"shape": "sphere", "center": [-1.6, 0.7, 0], "radius": 0.7, "material": "chrome"},
-                    {"shape": "sphere", "center": [1.6, 0.7, 0], "radius": 0.7, "material": "glass"},
-                    {"shape": "sphere", "center": [3, 6, 2], "radius": 1.5, "material": "lamp"},
-                    {"shape": "plane", "point": [0, 0, 0], "normal": [0, 1, 0], "material": "light"}])");
-    for (int i = 0; i < 32; ++i) {
-        const int row = i / 4;
-        const int column = 2 * (i % 4) + row % 2;
-        scene.objects.push_back({.shape = Shape::Quad,
-                                 .material = "dark",
-                                 .point = Point(column - 4, 0.01, row - 4),
-                                 .u = {0, 0, 1},
-                                 .v = {1, 0, 0}});
-    }
-    return scene;
-}
-
 Scene turnedBy(Scene scene, float degrees) {
     scene.camera = turned(scene.camera, degrees);
     return scene;
-}
-
-Image displayed(Image image) {
-    for (vec3& pixel : image.pixels) pixel = glm::pow(pixel / (1.0F + pixel), vec3(1 / 2.2F));
-    return image;
-}
-
-// The sum over all pixels of (a - b) (c - d).
-double overlap(const Image& a, const Image& b, const Image& c, const Image& d) {
-    double sum = 0;
-    for (size_t i = 0; i < a.pixels.size(); ++i) sum += glm::dot(a.pixels[i] - b.pixels[i], c.pixels[i] - d.pixels[i]);
-    return sum;
-}
-
-double rmsBetween(const Image& image, const Image& truth) {
-    return std::sqrt(overlap(image, truth, image, truth) / static_cast<double>(3 * image.pixels.size()));
 }
 
 class MovingPicture : public GpuTest {
@@ -56,7 +17,7 @@ protected:
     void begin(const Scene& scene, std::optional<MovingFrame> moving) {
         Warnings warnings;
         renderer.forget();
-        renderer.update(scene, warnings, withHistory({.moving = moving}));
+        renderer.update(scene, warnings, withHistory({.moving = moving}, refines && (!moving || moving->share == 1)));
         history.beginFrame(scene, moving ? moving->share : 1);
     }
 
@@ -99,7 +60,16 @@ protected:
     History history;
     Darkroom darkroom;
     const Scene base = balls();
+    bool refines = false;
 };
+
+TEST_F(MovingPicture, ExtraWalksMakeEdgesAndReflectionsCleaner) {
+    const Image truth = converged(base);
+    const double plain = rmsBetween(play(base, 0, 6, 1), truth);
+    history.clear();
+    refines = true;
+    EXPECT_LT(rmsBetween(play(base, 0, 6, 1), truth), 0.85 * plain);
+}
 
 TEST_F(MovingPicture, AnOrbitGainsByTheFramesBeforeIt) {
     const Image truth = converged(base);
@@ -147,14 +117,20 @@ TEST_F(MovingPicture, WithFewPathsNoPixelIsLeftOutAndEdgesStaySharp) {
 
 TEST_F(MovingPicture, AtRestItFadesWithoutAJumpIntoTheRenderersOwnPicture) {
     const Image truth = converged(base);
-    Image last = play(base, 0, 8, 1);
-    const double moving = rmsBetween(last, truth);
-    begin(base, std::nullopt);
-    for (int samples = 1; samples <= History::fadedAt; ++samples) {
-        const Image next = after(samples);
-        EXPECT_LT(rmsBetween(next, last), 0.6 * moving) << samples;
-        EXPECT_LT(rmsBetween(next, truth), 1.1 * moving) << samples;
-        last = next;
+    Image last;
+    // Extra walks lower the error, and each frame's own cues then count for more.
+    for (const auto& [withExtraWalks, mostChange] : {std::pair(false, 0.6), {true, 0.8}}) {
+        refines = withExtraWalks;
+        history.clear();
+        last = play(base, 0, 8, 1);
+        const double moving = rmsBetween(last, truth);
+        begin(base, std::nullopt);
+        for (int samples = 1; samples <= History::fadedAt; ++samples) {
+            const Image next = after(samples);
+            EXPECT_LT(rmsBetween(next, last), mostChange * moving) << samples;
+            EXPECT_LT(rmsBetween(next, truth), 1.1 * moving) << samples;
+            last = next;
+        }
     }
     EXPECT_LT(rmsBetween(last, displayed(renderer.image())), 1e-4);
     EXPECT_EQ(renderer.image().pixels, render(base, History::fadedAt).pixels);

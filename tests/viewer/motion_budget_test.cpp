@@ -24,6 +24,14 @@ TEST(MotionBudget, SavesOnPathsBeforeItSavesOnPixels) {
     EXPECT_EQ(runFrames(budget, 4, 8, 6), (Detail{3, 0.25F}));
 }
 
+TEST(MotionBudget, OnlyADeviceWithTimeToSpareRefinesAndGoesOnWhileThatFits) {
+    MotionBudget budget(1e-6);
+    EXPECT_FALSE(runFrames(budget, 4, 0.3, 0.2).refines);
+    EXPECT_TRUE(runFrames(budget, 4, 0.2, 0.1).refines);
+    EXPECT_TRUE(runFrames(budget, 4, 0.2, 0.6).refines);
+    EXPECT_FALSE(runFrames(budget, 4, 0.4, 0.7).refines);
+}
+
 TEST(MotionBudget, RawSamplesHaveNoGaps) {
     MotionBudget budget(1e-6);
     EXPECT_EQ(runFrames(budget, 4, 3, 0.3, false), (Detail{2, 1}));
