@@ -134,7 +134,8 @@ void addSequence(CLI::App& command, SequenceOptions& sequence) {
     command.add_option("--frames", sequence.frames, "How many frames the sequence has")
         ->type_name("N")
         ->check(CLI::Range(1, 1'000'000));
-    addParsed(command, "--frame-range", "FIRST:LAST[:STEP]", "Render only these of its frames, counting from 1",
+    addParsed(command, "--frame-range", "FIRST:LAST[:STEP]",
+              "Render only these frames, counting from 1; K/N is the Kth of N equal runs",
               [&sequence](const std::string& text) { sequence.range = parseFrameRange(text); });
 }
 
@@ -196,6 +197,7 @@ Action addRender(CLI::App& command) {
         ->check(CLI::TypeValidator<std::uint32_t>(""));
     addSequence(command, *sequence);
     addLive(command, *options);
+    command.add_flag("!--no-steady", options->steadies, "Denoise each frame of a film by itself, which is quicker");
     command.footer("A sequence's frames replace the #### in OUT. An OUT without it becomes one labelled sheet.");
     command.callback([=, &command] {
         const bool isFilm = std::ranges::any_of(options->outputs, isMovieFile, pathFromUtf8);

@@ -23,6 +23,7 @@ struct RenderOptions {
     std::optional<double> seconds;
     int firstSample = 0;
     bool hasLayers = false;
+    bool steadies = true;
     bool isLive = false;
     float liveShare = 1;
     std::string checkpoint;

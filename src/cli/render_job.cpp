@@ -25,7 +25,8 @@ StillOptions stillOptionsOf(const RenderOptions& options) {
             .checkpoint = pathFromUtf8(options.checkpoint),
             .checkpointSeconds = options.checkpointSeconds,
             .mostPixels = options.tilePixels,
-            .live = options.isLive ? std::optional(MovingFrame{.share = options.liveShare}) : std::nullopt};
+            .live = options.isLive ? std::optional(MovingFrame{.share = options.liveShare}) : std::nullopt,
+            .steadies = options.steadies};
 }
 
 std::unique_ptr<Session> openSession(std::optional<int> device) {

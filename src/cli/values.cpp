@@ -68,6 +68,12 @@ Sweep parseSweep(const std::string& text) {
 }
 
 FrameRange parseFrameRange(const std::string& text) {
+    if (const std::vector<std::string> fraction = split(text, '/'); fraction.size() == 2) {
+        const FrameRange range{.first = countIn(fraction[0]), .parts = countIn(fraction[1])};
+        if (range.first == 0 || range.first > range.parts)
+            throw Error("expected K/N with K from 1 to N, and found {}", text);
+        return range;
+    }
     const std::vector<std::string> parts = split(text, ':');
     FrameRange range{.first = countIn(parts[0]), .step = parts.size() > 2 ? countIn(parts[2]) : 1};
     if (const std::string& last = parts[parts.size() > 1 ? 1 : 0]; !last.empty()) range.last = countIn(last);

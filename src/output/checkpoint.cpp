@@ -6,12 +6,11 @@
 namespace lucida {
 namespace {
 
-// The first hits are not stored, since one ray for each pixel brings them back. Nor are the cues of the history.
+// The first hits are not stored, since one ray for each pixel brings them back.
 std::map<Layer, std::string> channelPrefixes() {
     std::map<Layer, std::string> prefixes{{Layer::Light, ""}};
     for (const Layer layer : allLayers) {
-        if (rowOf(layer).group != LayerGroup::FirstHit && rowOf(layer).group != LayerGroup::Cue)
-            prefixes.emplace(layer, std::string(rowOf(layer).name) + ".");
+        if (rowOf(layer).group != LayerGroup::FirstHit) prefixes.emplace(layer, std::string(rowOf(layer).name) + ".");
     }
     return prefixes;
 }

@@ -51,6 +51,12 @@ void Sequence::prepareSweep(const SceneDraft& base) {
     }
 }
 
+bool Sequence::isContinuous() const {
+    constexpr int fewestFrames = 16;
+    const bool jumps = options_.sweep && (!options_.sweep->values.empty() || sweepsIntegers_);
+    return !jumps && count_ >= fewestFrames;
+}
+
 std::string Sequence::description() const {
     std::string text = fmt::format("{} frames", count_);
     if (options_.turns) text += " of a turntable";

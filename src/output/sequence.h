@@ -20,6 +20,7 @@ struct FrameRange {
     int first = 1;
     std::optional<int> last;
     int step = 1;
+    std::optional<int> parts;  // if set, the range is instead number `first` of this many runs of consecutive frames
 };
 
 struct SequenceOptions {
@@ -44,6 +45,10 @@ public:
 
     const SequenceOptions& options() const { return options_; }
     int count() const { return count_; }
+    // Whether each frame follows on from the one before, as in a film, and is not just another picture on a sheet.
+    bool isContinuous() const;
+    // Whether the last frame leads into the first. Frames with numbers below 1 then exist too.
+    bool loops() const { return options_.turns && !options_.sweep && !options_.animates; }
     // Frames count from 1. What can move between them is taken a `moment` of a frame later.
     Scene scene(int frame, double moment = 0) const;
     Shutter shutter(int frame) const;

@@ -20,7 +20,11 @@ Path numbered(const Path& pattern, int frame) {
            pathFromUtf8(name.replace(start, end - start, fmt::format("{:0{}}", frame, end - start)));
 }
 
-std::vector<int> framesOf(const FrameRange& range, int count) {
+std::vector<int> framesOf(FrameRange range, int count) {
+    if (range.parts) {
+        const auto endOf = [&](std::int64_t part) { return static_cast<int>(part * count / *range.parts); };
+        range = {endOf(range.first - 1) + 1, endOf(range.first)};
+    }
     if (range.last > count) throw Error("there is no frame {}: the sequence has {}", *range.last, count);
     std::vector<int> frames;
     for (int frame = range.first; frame <= range.last.value_or(count); frame += range.step) frames.push_back(frame);

@@ -23,28 +23,65 @@ ShotRunner::ShotRunner(Pipeline& pipeline, Shot shot, Warnings& warnings)
         });
     }
     ended_.pictures = static_cast<int>(missing_.size());
-    if (!missing_.empty()) beginPicture();
+    pipeline_.darkroom.cancel();
+    pipeline_.history.clear();
+    pipeline_.steadier.clear();
+    if (missing_.empty()) return;
+    if (shot_.sequence.options().range.step > 1 && isSteady(shot_.sequence.scene(missing_[0]))) {
+        warnings_.push_back(
+            fmt::format("each frame draws on the {} before it, which are rendered too; a range such as 2/4, or "
+                        "--no-steady, is quicker",
+                        Steadier::reach));
+    }
+    beginPicture();
+}
+
+// With fewer samples a film is a preview, which should be quick, and with more it hardly shimmers. Each pixel must have
+// as many cues as paths, and each frame the same number, whichever run makes it.
+bool ShotRunner::isSteady(const Scene& scene) const {
+    const StillOptions& options = shot_.options;
+    const int samples = options.samples.value_or(scene.still.samples);
+    return options.steadies && !options.live && shot_.sequence.isContinuous() &&
+           scene.still.denoiser != Denoiser::None && samples >= 4 && samples <= 128 && !options.seconds &&
+           scene.render.noise == 0 && !scene.render.onlyBounce &&
+           Still::canBeSteady(scene, options, pipeline_.renderer().device());
+}
+
+// The earliest frame that this one draws on and that has not been rendered.
+std::optional<int> ShotRunner::lackedBefore(int frame) const {
+    for (int earlier = frame - Steadier::reach; earlier < frame; ++earlier) {
+        if ((earlier >= 1 || shot_.sequence.loops()) && !pipeline_.steadier.has(earlier)) return earlier;
+    }
+    return std::nullopt;
 }
 
 void ShotRunner::beginPicture() {
-    const int frame = missing_[ended_.made];
+    int frame = missing_[ended_.made];
+    Scene scene = shot_.sequence.scene(frame);
+    const bool steadies = isSteady(scene);
+    const std::optional<int> leadIn = steadies ? lackedBefore(frame) : std::nullopt;
+    isLeadIn_ = leadIn.has_value();
     StillOptions options = shot_.options;
-    if (files_) {
+    if (leadIn) {
+        frame = *leadIn;
+        scene = shot_.sequence.scene(frame);
+        options.outputs.clear();
+        options.checkpoint.clear();
+    } else if (files_) {
         options.outputs = files_->begin(frame);
         options.checkpoint = checkpointOfFrame(options.checkpoint, frame);
-        options.shutter = shot_.sequence.shutter(frame);
     }
+    if (files_) options.shutter = shot_.sequence.shutter(frame);
     if (options.live) options.live->number = frame - 1;
-    if (ended_.made == 0) pipeline_.history.clear();
-    still_.emplace(pipeline_.renderer(), pipeline_.darkroom, shot_.sequence.scene(frame), std::move(options), warnings_,
-                   &pipeline_.history);
+    still_.emplace(pipeline_.renderer(), pipeline_.darkroom, std::move(scene), std::move(options), warnings_,
+                   EarlierFrames{&pipeline_.history, steadies ? &pipeline_.steadier : nullptr, frame});
 }
 
 void ShotRunner::endPicture() {
     const bool isWritten = still_->isWritten();
     ended_ = progress();
     still_.reset();
-    if (!isWritten) return;
+    if (!isWritten || isLeadIn_) return;
     const int frame = missing_[ended_.made++];
     if (!files_) return;
     files_->finish(frame, warnings_);
@@ -53,7 +90,7 @@ void ShotRunner::endPicture() {
 
 void ShotRunner::stop(bool savesUnfinished) {
     if (std::exchange(isStopped_, true) || !still_) return;
-    if (savesUnfinished) return still_->stop();
+    if (savesUnfinished && !isLeadIn_) return still_->stop();
     still_->suspend();
     endPicture();
 }
@@ -65,6 +102,8 @@ bool ShotRunner::advance(double seconds) {
         beginPicture();
         return false;
     }
+    pipeline_.darkroom.cancel();
+    pipeline_.steadier.clear();
     if (!files_) return true;
     std::vector<int> finished = files_->frames();
     if (ended_.made < ended_.pictures)
@@ -75,7 +114,7 @@ bool ShotRunner::advance(double seconds) {
 
 ShotRunner::Progress ShotRunner::progress() const {
     Progress now = ended_;
-    now.fraction = (now.made + (still_ ? still_->fraction() : 0)) / std::max(now.pictures, 1);
+    now.fraction = (now.made + (still_ && !isLeadIn_ ? still_->fraction() : 0)) / std::max(now.pictures, 1);
     if (!still_) return now;
     now.total = still_->progress().after(ended_.total);
     now.size = still_->scene().film.size();

@@ -33,6 +33,8 @@ public:
     Path movieFolder() const { return files_ ? files_->movieFolder() : Path(); }
 
 private:
+    bool isSteady(const Scene& scene) const;
+    std::optional<int> lackedBefore(int frame) const;
     void beginPicture();
     void endPicture();
 
@@ -42,7 +44,8 @@ private:
     std::optional<SequenceFiles> files_;  // none for a single picture
     std::vector<int> missing_{1};
     std::optional<Still> still_;
-    Progress ended_;  // of the pictures before the one in hand
+    bool isLeadIn_ = false;  // the picture in hand has no files: a later frame draws on it
+    Progress ended_;         // of the pictures before the one in hand
     bool isStopped_ = false;
 };
 

@@ -9,6 +9,8 @@ namespace lucida {
 namespace {
 
 constexpr oidn::Tiling builtinTiling{.overlap = 96};
+constexpr int mostPlainPixels = 8192 * 4320;
+constexpr int mostLayeredPixels = 4096 * 2304;
 
 // Whole rows of tiles, since files are written by rows. One row of them has at most `mostPixels`.
 std::vector<Region> tilesOf(ivec2 film, int mostPixels, int textureSide, int margin) {
@@ -30,10 +32,10 @@ Region regionAround(Region tile, oidn::Tiling tiling, ivec2 film) {
 }  // namespace
 
 Still::Still(Renderer& renderer, Darkroom& darkroom, Scene scene, StillOptions options, Warnings& warnings,
-             History* history)
+             EarlierFrames earlier)
     : renderer_(renderer),
       darkroom_(darkroom),
-      history_(history),
+      earlier_(earlier),
       scene_(std::move(scene)),
       options_(std::move(options)),
       warnings_(warnings) {
@@ -50,22 +52,28 @@ Still::Still(Renderer& renderer, Darkroom& darkroom, Scene scene, StillOptions o
         request_.splitsBounces = request_.identifies = true;
         request_ = withSurfaceLayers(request_);
     }
-    if (scene_.still.denoiser != Denoiser::None) request_ = withDenoising(request_);
+    if (scene_.still.denoiser != Denoiser::None)
+        request_ = earlier_.steadier != nullptr ? withSteadying(request_) : withDenoising(request_);
     request_.moving = options_.live;
     if (options_.live) request_ = withHistory(request_, options_.live->share == 1);
     const bool isPlain = !request_.tracksNoise && !options_.hasLayers && !needsMatte(scene_);
-    const int mostPixels = options_.mostPixels.value_or(isPlain ? 8192 * 4320 : 4096 * 2304);
+    const int mostPixels = options_.mostPixels.value_or(isPlain ? mostPlainPixels : mostLayeredPixels);
     const int side = renderer_.device().textureSide;
     tiles_ = tilesOf(scene_.film.size(), mostPixels, side, builtinTiling.overlap);
     if (options_.live && tiles_.size() > 1)
         throw Error("a live picture is made in one piece, and this one is too large for that");
-    if (options_.live) history_->beginFrame(scene_, options_.live->share);
+    if (options_.live) earlier_.history->beginFrame(scene_, options_.live->share);
     if (tiles_.size() > 1 && scene_.still.denoiser != Denoiser::None)
         tiling_ = scene_.still.denoiser == Denoiser::Oidn ? oidn::tiling() : builtinTiling;
     const int margin = tiling_.overlap + tiling_.alignment - 1;
     if (std::max(tiles_[0].size.x, tiles_[0].size.y) + 2 * margin > side)
         tiles_ = tilesOf(scene_.film.size(), mostPixels, side, std::max(margin, builtinTiling.overlap));
     beginTile();
+}
+
+bool Still::canBeSteady(const Scene& scene, const StillOptions& options, const gl::Device& device) {
+    return tilesOf(scene.film.size(), options.mostPixels.value_or(mostLayeredPixels), device.textureSide, 0).size() ==
+           1;
 }
 
 bool Still::hasCheckpoint() const {
@@ -86,6 +94,14 @@ void Still::beginTile() {
     renderer_.update(scene_, warnings_, request_);
     if (hasCheckpoint()) {
         resumeCheckpoint(checkpointOfTile(options_.checkpoint, tile_), renderer_, identity_, request_);
+        // Cues cannot catch up with the samples of a checkpoint if those were taken at several moments.
+        const bool lacksCues = earlier_.steadier != nullptr && renderer_.progress().samples > 0 &&
+                               renderer_.layers()[Layer::Tint].readPixel({0, 0}).a == 0;
+        if (lacksCues && options_.shutter.share > 0) {
+            earlier_.steadier = nullptr;
+            request_.cueSamples = 0;
+            renderer_.update(scene_, warnings_, withDenoising(request_));
+        }
         removeDrafts(checkpointOfTile(options_.checkpoint, tile_));
     }
     sinceCheckpoint_ = {};
@@ -142,6 +158,11 @@ bool Still::advance(double seconds) {
     } else if (stage_ == Stage::CatchingUp && renderer_.catchUp(seconds)) {
         beginDeveloping();
     } else if (stage_ == Stage::Developing && darkroom_.advance(seconds)) {
+        if (options_.outputs.empty()) {
+            finished_ = progress();
+            stage_ = Stage::Written;
+            return true;
+        }
         keepTile();
         nextTile();
     }
@@ -150,8 +171,11 @@ bool Still::advance(double seconds) {
 
 void Still::beginDeveloping() {
     stage_ = Stage::Developing;
-    if (options_.live) return history_->develop(renderer_, darkroom_, scene_.still.denoiser != Denoiser::None);
-    darkroom_.begin(renderer_.layers(), scene_, scene_.still.denoiser, tiles_.size() > 1);
+    const Denoiser denoiser = scene_.still.denoiser;
+    if (options_.live) return earlier_.history->develop(renderer_, darkroom_, denoiser != Denoiser::None);
+    if (earlier_.steadier == nullptr) return darkroom_.begin(renderer_.layers(), scene_, denoiser, tiles_.size() > 1);
+    earlier_.steadier->turnTo(earlier_.number, scene_);
+    darkroom_.beginSteady(renderer_.layers(), scene_, denoiser, *earlier_.steadier);
 }
 
 void Still::openFiles() {

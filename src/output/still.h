@@ -20,15 +20,26 @@ struct StillOptions {
     std::optional<int> mostPixels;  // at once; by default what takes about 2 GB
     Shutter shutter;
     std::optional<MovingFrame> live;  // makes it the picture that the viewer shows while things move
+    bool steadies = true;             // lets the frames of a denoised film draw on each other
+};
+
+// What a frame of a sequence draws on besides its own samples.
+struct EarlierFrames {
+    History* history = nullptr;    // for a live picture
+    Steadier* steadier = nullptr;  // makes it a steady frame
+    int number = 0;                // the frame's own
 };
 
 // Renders a scene to files, a little at a time. A large picture goes in tiles, each finished before the next.
 class Still {
 public:
-    // The renderer and the darkroom are borrowed, so that what they have built serves the next picture too. A live
-    // picture needs a history as well.
+    // The renderer and the darkroom are borrowed, so that what they have built serves the next picture too. Without
+    // outputs, a picture is rendered only for the sake of later frames.
     Still(Renderer& renderer, Darkroom& darkroom, Scene scene, StillOptions options, Warnings& warnings,
-          History* history = nullptr);
+          EarlierFrames earlier = {});
+
+    // Whether a picture is small enough for the layers of a steady frame, which is made in one piece.
+    static bool canBeSteady(const Scene& scene, const StillOptions& options, const gl::Device& device);
 
     // Works for about `seconds`. Returns whether the files are written.
     bool advance(double seconds);
@@ -61,7 +72,7 @@ private:
 
     Renderer& renderer_;
     Darkroom& darkroom_;
-    History* history_;
+    EarlierFrames earlier_;
     Scene scene_;
     StillOptions options_;
     Warnings& warnings_;

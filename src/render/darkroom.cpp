@@ -19,27 +19,41 @@ Denoiser Darkroom::available(Denoiser wanted) {
 void Darkroom::begin(const Layers& layers, const Scene& scene, Denoiser denoiser, bool isTile) {
     steps_.clear();
     layers_ = &layers;
-    solid_ = scene.film.solid();
     spared_ = nullptr;
     denoiser = available(denoiser);
-    int options =
-        (layers.has(Layer::Matte) ? gpu::COMPOSE_MATTE : 0) | (scene.film.hasCoverage() ? gpu::COMPOSE_ALPHA : 0);
-    if (denoiser == Denoiser::None) {
-        if (options == 0) images_.clear();
-        if (options != 0) queue("kernels/compose.comp", options, Scratch);
-    } else {
+    if (denoiser != Denoiser::None) {
         // Lamps that are seen directly are kept from the denoiser, which would take their outlines for noise. With
         // depth of field those outlines are noisy, and Open Image Denoise can handle them, so it gets all of the light.
-        if (!black_) black_.emplace(GL_RGBA32F, 1, 1).fill(vec4(0));
-        const bool isSharp = scene.camera.aperture == 0;
-        spared_ = isSharp || denoiser == Denoiser::Builtin ? &layers[Layer::Emission] : &*black_;
-        const auto scale = isTile ? std::optional(std::exp2(scene.film.display.exposure)) : std::nullopt;
-        denoiser == Denoiser::Oidn ? queueOidn({isSharp, scale}, Filtered) : queueFilter(false, Filtered);
-        queue("kernels/denoise_end.comp", denoiser == Denoiser::Builtin ? 1 : 0, Denoised, {Filtered});
-        if (layers.has(Layer::Matte)) queueFilter(true, Shadows);
-        queue("kernels/compose.comp", options | gpu::COMPOSE_DENOISED, Scratch, {Denoised, Shadows});
+        queueDenoising(denoiser, scene.camera.aperture == 0,
+                       isTile ? std::optional(std::exp2(scene.film.display.exposure)) : std::nullopt);
+    } else if (!layers.has(Layer::Matte) && !scene.film.hasCoverage()) {
+        return images_.clear();
     }
-    if (!steps_.isEmpty()) queueShowing();
+    queueComposing(scene, denoiser != Denoiser::None);
+}
+
+void Darkroom::beginSteady(const Layers& layers, const Scene& scene, Denoiser denoiser, Steadier& steadier) {
+    steps_.clear();
+    layers_ = &steadier.queueRefining(steps_, layers);
+    queueDenoising(available(denoiser), true, std::nullopt);
+    steadier.queueBlending(steps_, layers, image(Denoised), layers.has(Layer::Matte) ? &image(Shadows) : nullptr);
+    queueComposing(scene, true);
+}
+
+void Darkroom::queueDenoising(Denoiser denoiser, bool isSharp, std::optional<float> scale) {
+    if (!black_) black_.emplace(GL_RGBA32F, 1, 1).fill(vec4(0));
+    spared_ = isSharp || denoiser == Denoiser::Builtin ? &(*layers_)[Layer::Emission] : &*black_;
+    denoiser == Denoiser::Oidn ? queueOidn({isSharp, scale}, Filtered) : queueFilter(false, Filtered);
+    queue("kernels/denoise_end.comp", denoiser == Denoiser::Builtin ? 1 : 0, Denoised, {Filtered});
+    if (layers_->has(Layer::Matte)) queueFilter(true, Shadows);
+}
+
+void Darkroom::queueComposing(const Scene& scene, bool isDenoised) {
+    solid_ = scene.film.solid();
+    const int options = (layers_->has(Layer::Matte) ? gpu::COMPOSE_MATTE : 0) |
+                        (scene.film.hasCoverage() ? gpu::COMPOSE_ALPHA : 0) | (isDenoised ? gpu::COMPOSE_DENOISED : 0);
+    queue("kernels/compose.comp", options, Scratch, {Denoised, Shadows});
+    queueShowing();
 }
 
 void Darkroom::beginWith(const Layers& layers, const std::function<void(Steps&, const gl::Texture&)>& queueSteps) {

@@ -4,7 +4,7 @@
 
 #include "render/layers.h"
 #include "render/oidn.h"
-#include "render/steps.h"
+#include "render/steadier.h"
 #include "scene/scene.h"
 
 namespace lucida {
@@ -19,6 +19,8 @@ public:
     // Starts on a picture, and drops any unfinished one. The layers must stay as they are until it is done. A denoiser
     // needs the layers that withDenoising asks for.
     void begin(const Layers& layers, const Scene& scene, Denoiser denoiser, bool isTile = false);
+    // The same for a frame of a film. It needs a denoiser, and the layers that withSteadying asks for.
+    void beginSteady(const Layers& layers, const Scene& scene, Denoiser denoiser, Steadier& steadier);
     // The same for a picture that the caller's steps make, in the image that they are given.
     void beginWith(const Layers& layers, const std::function<void(Steps&, const gl::Texture&)>& queueSteps);
     // Works for about `seconds`. Returns whether it is done.
@@ -33,6 +35,8 @@ private:
     enum Stage { Filtered, Scratch, Shadows, Denoised, Picture };
 
     gl::Texture& image(Stage stage);
+    void queueDenoising(Denoiser denoiser, bool isSharp, std::optional<float> scale);
+    void queueComposing(const Scene& scene, bool isDenoised);
     void queueShowing();
     void queue(std::string_view kernel, int option, Stage result, const std::vector<Stage>& inputs = {});
     void queueFilter(bool ofShadows, Stage result);

@@ -19,6 +19,7 @@ public:
     void discardRenderer();
 
     History history;
+    Steadier steadier;
     Darkroom darkroom;
     Presenter presenter;
 
