@@ -22,10 +22,8 @@ struct Query {
     float near;  // Only hits beyond this count. If it is negative, its magnitude applies to front faces only.
 };
 
-// Without null surfaces, any hit blocks a shadow ray, so traversal need not find the closest one.
-bool takesAnyHit(Query query) {
-    return !HAS_NULL_SURFACES && query.kind == RAY_SHADOW;
-}
+// Whether a ray may ignore some of the surfaces that it meets.
+const bool HAS_FILTERS = HAS(FEATURE_ALPHA) || HAS(FEATURE_CULLING) || HAS(FEATURE_NESTING);
 
 float nearOf(Query query, bool isFront) {
     return !HAS_NULL_SURFACES ? 0.0 : isFront ? abs(query.near) : max(query.near, 0.0);
@@ -48,14 +46,19 @@ bool stopsRay(Query query, Hit hit, Primitive primitive, bool isFront) {
            unitFloat(hash(hash(query.salt, 2u * hit.instance + uint(isFront)), primitive.a.w)) < coverageOf(m);
 }
 
-// Replaces `hit` with `offer` if that is a valid hit and the nearest so far. A back face is treated as slightly farther
-// away than it is, so that the front face wins when two faces coincide.
-void offerHit(inout Hit hit, Query query, Hit offer, Primitive primitive, bool isFront) {
+// Whether `offer` lies ahead of the ray and before `hit`. A back face is first moved slightly farther away, so that the
+// front face wins when two faces coincide.
+bool isNearer(inout Hit offer, Hit hit, Query query, bool isFront) {
     bool isAhead = offer.distance > 0.0;
     float origin = maxOf(abs(query.ray.origin)) / (HAS_NULL_SURFACES ? maxOf(abs(query.ray.direction)) : 1.0);
-    if (!isFront && !takesAnyHit(query)) offer.distance += SAME_PLACE * (offer.distance + origin);
-    isAhead = isAhead && offer.distance > nearOf(query, isFront);
-    if (isAhead && offer.distance < hit.distance && stopsRay(query, offer, primitive, isFront)) hit = offer;
+    if (!isFront && (HAS_NULL_SURFACES || query.kind != RAY_SHADOW))
+        offer.distance += SAME_PLACE * (offer.distance + origin);
+    return isAhead && offer.distance > nearOf(query, isFront) && offer.distance < hit.distance;
+}
+
+// Replaces `hit` with `offer` if that is a valid hit and the nearest so far.
+void offerHit(inout Hit hit, Query query, Hit offer, Primitive primitive, bool isFront) {
+    if (isNearer(offer, hit, query, isFront) && stopsRay(query, offer, primitive, isFront)) hit = offer;
 }
 
 // Infinite planes have no bounding box, so they are not in the BVH and are tested here. `hit` is the BVH's result.
@@ -64,7 +67,9 @@ Hit withPlanes(Query query, Hit hit) {
         Primitive plane = loadPrimitive(primitiveTable, scene.firstInstance + i);
         bool isFront;
         float distance = intersectPlane(transformRay(objectFromWorldOf(plane), query.ray), isFront);
-        offerHit(hit, query, Hit(distance, i, scene.firstInstance + i, vec2(0.0)), plane, isFront);
+        Hit offer = Hit(distance, i, scene.firstInstance + i, vec2(0.0));
+        if (isNearer(offer, hit, query, isFront) && (!HAS(FEATURE_FILTERED_PLANES) || stopsRay(query, offer, plane, isFront)))
+            hit = offer;
     }
     return hit;
 }

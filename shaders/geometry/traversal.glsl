@@ -1,6 +1,9 @@
 // Traverses the two-level BVH: a top level of instances, and a tree for each mesh. Traversal advances in steps and can
 // be paused, so that lanes whose rays have finished need not wait for the slowest one. The Query is not part of the
 // state; the caller passes it to every step.
+//
+// The inner loop only tests boxes and triangles. All that is rarer and dearer, such as entering a mesh or looking up a
+// cut-out's texture, waits outside it until several lanes can do that together.
 #include "geometry/query.glsl"
 #include "geometry/stack.glsl"
 
@@ -11,7 +14,9 @@ struct Traversal {
     PreparedRay ray;  // The ray in the space of the tree being traversed.
     Group nodes;
     Group primitives;
-    bool atInstance;   // The next primitive is a sphere or a mesh instance, not a triangle.
+    bool atVisit;      // The next primitive is a sphere, a mesh instance, or a triangle that the ray may ignore.
+    bool isBlocked;    // A shadow ray has met something opaque.
+    uvec2 materials;   // The filteredMaterials and clearMaterials of the tree being traversed.
     int depth;         // The number of entries on the stack.
     uint mesh;         // The mesh instance being traversed, or NONE at the top level.
     Group outerNodes;  // The top-level state to resume from after leaving the mesh.
@@ -21,7 +26,7 @@ struct Traversal {
 
 // Whether one step tests a node together with all of its primitives; see stepAmongShapes.
 const bool TAKES_WHOLE_NODES = FOR_SOFTWARE != 0 && !HAS(FEATURE_MESHES);
-const bool VISITS_INSTANCES = HAS(FEATURE_MESHES) || (HAS(FEATURE_SPHERES) && !TAKES_WHOLE_NODES);
+const bool HAS_VISITS = HAS(FEATURE_MESHES) || ((HAS(FEATURE_SPHERES) || HAS_FILTERS) && !TAKES_WHOLE_NODES);
 
 // Restarts the traversal at the root. The caller must set t.ray.
 void returnToRoot(inout Traversal t, float reach) {
@@ -30,7 +35,8 @@ void returnToRoot(inout Traversal t, float reach) {
     t.hit.distance = reach;
     t.nodes = rootGroup(scene.root);
     t.primitives = NO_GROUP;
-    t.atInstance = false;
+    t.atVisit = t.isBlocked = false;
+    t.materials = scene.looseMaterials;
     t.depth = t.outerDepth = 0;
     t.mesh = NONE;
 }
@@ -50,28 +56,38 @@ bool isIdle(Traversal t) {
     return !hasNodes(t.nodes) && t.primitives.bits == 0u;
 }
 bool isAnswered(Traversal t, Query query) {
-    return takesAnyHit(query) && t.hit.instance != NONE;
+    return query.kind == RAY_SHADOW && (HAS_NULL_SURFACES ? t.isBlocked : t.hit.instance != NONE);
 }
 
-void testTriangle(inout Traversal t, Query query, uint index, Primitive triangle) {
+Hit triangleHit(Traversal t, uint index, Primitive triangle, out bool isFront) {
     vec2 weights;
-    bool isFront;
     float distance = intersectTriangle(t.ray, cornersOf(triangle), weights, isFront);
-    uint instance = isInMesh(t) ? t.mesh : index - scene.firstInstance;
-    offerHit(t.hit, query, Hit(distance, instance, index, weights), triangle, isFront);
+    return Hit(distance, isInMesh(t) ? t.mesh : index - scene.firstInstance, index, weights);
+}
+
+// Tests the next primitive. Returns false if that needs a visit.
+bool testPrimitive(inout Traversal t, Query query, uint index, Primitive primitive) {
+    bool isFront;
+    Hit offer = triangleHit(t, index, primitive, isFront);
+    if (HAS_VISITS && !isTriangle(primitive)) return false;
+    if (!isNearer(offer, t.hit, query, isFront)) return true;
+    uvec2 isFilteredAndClear = t.materials >> (primitive.b.w & 31u) & 1u;
+    bool mayBeCulled = HAS(FEATURE_CULLING) && (query.kind & RAY_CAMERA) != 0u && !isFront;
+    if ((HAS_FILTERS && isFilteredAndClear.x != 0u) || mayBeCulled) return false;
+    t.hit = offer;
+    t.isBlocked = isFilteredAndClear.y == 0u;
+    return true;
 }
 
 // stepAmongNodes is the body of the inner loop. It tests one pending triangle and then, if no primitives remain
-// pending, one node. If the next primitive is not a triangle, it sets atInstance and returns.
+// pending, one node. If the next primitive needs a visit, it sets atVisit and returns.
 #if !FOR_SOFTWARE
 void stepAmongNodes(inout Traversal t, Query query) {
     if (t.primitives.bits != 0u) {
         uint index = nextPrimitive(t);
-        Primitive primitive = loadPrimitive(primitiveTable, index);
-        t.atInstance = VISITS_INSTANCES && !isTriangle(primitive);
-        if (t.atInstance) return;
+        t.atVisit = !testPrimitive(t, query, index, loadPrimitive(primitiveTable, index));
+        if (t.atVisit) return;
         t.primitives.bits &= t.primitives.bits - 1u;
-        testTriangle(t, query, index, primitive);
     }
     if (t.primitives.bits != 0u || !hasNodes(t.nodes)) return;
     uint octant = octantOf(t.ray);
@@ -92,11 +108,10 @@ void stepAmongMeshes(inout Traversal t, Query query) {
     uint child = takeNearestNode(rest, octant);
     Primitive primitive = loadPrimitive(primitiveTable, index);
     BvhNode node = loadBvhNode(nodeTable, hasNode ? child : 0u);
-    t.atInstance = hasPrimitive && !isTriangle(primitive);
-    if (t.atInstance) return;
+    t.atVisit = hasPrimitive && !testPrimitive(t, query, index, primitive);
+    if (t.atVisit) return;
 
     t.primitives.bits = later;
-    if (hasPrimitive) testTriangle(t, query, index, primitive);
     // Always storing, and advancing the depth only if needed, is cheaper than a divergent branch.
     putOnStack(t.depth, rest);
     t.depth += int(hasNode && hasNodes(rest));
@@ -135,26 +150,45 @@ void stepAmongNodes(inout Traversal t, Query query) {
 // Takes one step within the current tree. Returns true if another can follow, and false if changeLevel is needed.
 bool stepInTree(inout Traversal t, Query query) {
     stepAmongNodes(t, query);
-    if (VISITS_INSTANCES && t.atInstance) return false;
+    if (HAS_VISITS && t.atVisit) return false;
     if (!hasNodes(t.nodes) && t.depth > t.outerDepth) t.nodes = stackAt(--t.depth);
     return !isIdle(t) && !isAnswered(t, query);
 }
 
-// Tests a sphere, or enters a mesh's tree. Returns the ray in the space where traversal continues.
-Ray visitInstance(inout Traversal t, Query query) {
+// What changeLevel returns if the prepared ray still holds.
+const Ray SAME_RAY = Ray(vec3(0.0), vec3(0.0));
+
+void turnTo(inout Traversal t, Ray ray) {
+    if (!HAS_FILTERS || ray.direction != vec3(0.0)) t.ray = prepare(ray);
+}
+
+// Tests a sphere or a triangle that the ray may ignore, or enters a mesh's tree. Returns the ray in the space where
+// traversal continues.
+Ray visit(inout Traversal t, Query query) {
     uint index = nextPrimitive(t);
     t.primitives.bits &= t.primitives.bits - 1u;
-    t.atInstance = false;
+    t.atVisit = false;
     Primitive primitive = loadPrimitive(primitiveTable, index);
-    Instance instance = instanceAt(index - scene.firstInstance);
+    bool isOfTriangle = HAS_FILTERS && isTriangle(primitive);
+    uint number = isOfTriangle && isInMesh(t) ? t.mesh : index - scene.firstInstance;
+    Instance instance = instanceAt(number);
     Ray local = transformRay(objectFromWorldOf(primitive), query.ray);
-    if (!HAS(FEATURE_MESHES) || (HAS(FEATURE_SPHERES) && instance.shape == SHAPE_SPHERE)) {
+    if (isOfTriangle || !HAS(FEATURE_MESHES) || (HAS(FEATURE_SPHERES) && instance.shape == SHAPE_SPHERE)) {
         bool isFront;
-        float distance = intersectSphere(local, nearOf(query, true), isFront);
-        offerHit(t.hit, query, Hit(distance, index - scene.firstInstance, index, vec2(0.0)), primitive, isFront);
-        return query.ray;
+        Hit offer = Hit(0.0, number, index, vec2(0.0));
+        if (isOfTriangle) {
+            offer = triangleHit(t, index, primitive, isFront);
+        } else if (HAS(FEATURE_SPHERES)) {
+            offer.distance = intersectSphere(local, nearOf(query, true), isFront);
+        }
+        if (isNearer(offer, t.hit, query, isFront) && stopsRay(query, offer, primitive, isFront)) {
+            t.hit = offer;
+            t.isBlocked = (instance.clearMaterials >> (isOfTriangle ? primitive.b.w & 31u : 0u) & 1u) == 0u;
+        }
+        return isOfTriangle ? SAME_RAY : query.ray;
     }
-    t.mesh = index - scene.firstInstance;
+    t.mesh = number;
+    t.materials = uvec2(instance.filteredMaterials, instance.clearMaterials);
     t.outerNodes = t.nodes;
     t.outerPrimitives = t.primitives;
     t.outerDepth = t.depth;
@@ -163,24 +197,27 @@ Ray visitInstance(inout Traversal t, Query query) {
     return local;
 }
 
-// Handles the less frequent cases at which stepInTree stops: visiting an instance, leaving a mesh, or finishing.
-// Returns the ray to continue with, which the caller must prepare.
+// Handles the less frequent cases at which stepInTree stops: a visit, leaving a mesh, or finishing. Returns the ray to
+// continue with, which the caller must pass to turnTo.
 Ray changeLevel(inout Traversal t, Query query) {
     Ray ray = query.ray;
-    if (VISITS_INSTANCES && t.atInstance) {
-        ray = visitInstance(t, query);
-    } else if (isInMesh(t)) {
+    if (HAS_VISITS && t.atVisit) {
+        ray = visit(t, query);
+    }
+    if (isInMesh(t) && isIdle(t) && t.depth == t.outerDepth) {
         t.mesh = NONE;
+        t.materials = scene.looseMaterials;
         t.nodes = t.outerNodes;
         t.primitives = t.outerPrimitives;
         t.outerDepth = 0;
+        ray = query.ray;
     }
-    t.done = isIdle(t) || isAnswered(t, query);
+    t.done = (isIdle(t) && t.depth == 0) || isAnswered(t, query);
     return ray;
 }
 
 void stepTraversal(inout Traversal t, Query query) {
-    if (!stepInTree(t, query)) t.ray = prepare(changeLevel(t, query));
+    if (!stepInTree(t, query)) turnTo(t, changeLevel(t, query));
 }
 
 int activeLanes() {
@@ -207,7 +244,7 @@ bool advanceInTree(inout Traversal t, Query query) {
 Hit hitInTree(Query query) {
     Traversal t;
     for (beginTraversal(t, query); !t.done;) {
-        if (!advanceInTree(t, query)) t.ray = prepare(changeLevel(t, query));
+        if (!advanceInTree(t, query)) turnTo(t, changeLevel(t, query));
     }
     return t.hit;
 }

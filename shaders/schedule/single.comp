@@ -55,7 +55,7 @@ void advance(inout Rays rays, Path path) {
                 if (path.next == STAGE_INTERSECT) returnToRoot(rays.traversal, rayQuery(path).reach);
                 ray = path.ray;
             }
-            rays.traversal.ray = prepare(ray);
+            turnTo(rays.traversal, ray);
         }
         if (rays.traversal.done || activeLanes() <= fewest) break;
     }

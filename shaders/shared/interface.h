@@ -46,7 +46,8 @@ const uint FEATURE_OBJECT_DETAILS = 41u;  // a scene's own maps, and labels
 const uint FEATURE_LABELS = 42u;
 const uint FEATURE_AREA_LIGHTS = 43u;
 const uint FEATURE_CATCHER_REFLECTION = 44u;
-const uint FEATURE_COUNT = 45u;
+const uint FEATURE_FILTERED_PLANES = 45u;  // an infinite plane that some rays pass unseen
+const uint FEATURE_COUNT = 46u;
 
 // Work is handed out in square patches of pixels.
 const uint PATCH_SIDE = 16u;
@@ -108,7 +109,7 @@ struct SceneBlock {
     uint firstDetails;
     vec3 subjectHigh;
     uint firstLabel;
-    uvec2 unused;
+    uvec2 looseMaterials;  // Instance::filteredMaterials and clearMaterials, of all triangles that are in no mesh
     uint firstLight;
     uint areaLightCount;  // the area lights follow the distant ones
 };

@@ -57,7 +57,10 @@ struct Instance {
     vec4 worldZ;
     uint details;  // The index of its ObjectDetails, or NONE.
     uint part;
-    uvec2 unused;
+    // Each of these has a bit for the mesh's own material indices, modulo 32. Traversal can so tell without a fetch that
+    // most hits need no further look.
+    uint filteredMaterials;  // These may let a ray pass unseen, as cut-outs do.
+    uint clearMaterials;     // These may let some of a shadow ray's light through.
 };
 
 // An object's settings for projected textures, labels and shadow catching; the GPU form of lucida::ObjectDetails.

@@ -2,6 +2,7 @@
 
 #include "pack/materials.h"
 #include "pack/object_details.h"
+#include "pack/ray_filters.h"
 
 namespace lucida {
 
@@ -72,6 +73,8 @@ void DeviceScene::uploadMaterials(Warnings& warnings) {
         emissionTables_.clear();
     }
     PackedMaterials packed = packMaterials(layout_.materials, images_.library());
+    const RayFilters filters = markRayFilters(top_, layout_, packed.materials, meshes_);
+    block_.looseMaterials = filters.looseMaterials;
     objects_.assign(top_.instances);
     block_.firstMaterial = objects_.append(packed.materials);
     block_.firstMap = objects_.append(packed.maps);
@@ -81,7 +84,7 @@ void DeviceScene::uploadMaterials(Warnings& warnings) {
     block_.firstLabel = objects_.append(packedDetails.labels);
     block_.subjectLow = packedDetails.subject.empty() ? vec3(0) : packedDetails.subject.min;
     block_.subjectHigh = packedDetails.subject.empty() ? vec3(0) : packedDetails.subject.max;
-    detailFeatures_ = packedDetails.features;
+    surfaceFeatures_ = Features(packedDetails.features).add(filters.features);
     solids_ = Solids(layout_, packedMaterials_, meshes_);
     block_.nests = solids_.nest() ? 1 : 0;
 }
@@ -109,7 +112,7 @@ void DeviceScene::uploadLights(float skyIrradiance) {
 void DeviceScene::findNeeds() {
     needs_ = {top_.features, 0, top_.depth};
     needs_.features.add(lightFeatures_)
-        .add(detailFeatures_)
+        .add(surfaceFeatures_)
         .add(gpu::FEATURE_NESTING, solids_.nest())
         .add(images_.library().features())
         .add(gpu::FEATURE_SKY_IMAGE, block_.skyHasImage != 0);

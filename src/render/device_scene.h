@@ -55,7 +55,7 @@ private:
     size_t skyStepBytes_ = 0;  // at the start of the light table
     float skyIrradiance_ = 0;
     Features lightFeatures_;
-    Features detailFeatures_;
+    Features surfaceFeatures_;
     gpu::SceneBlock block_{};
     KernelOptions needs_;
     Rebuilds rebuilds_;
