@@ -1,6 +1,7 @@
 #include "gl/headless.h"
 
 #include "core/error.h"
+#include "gl/context_request.h"
 #include "gl/device.h"
 
 #define EGL_NO_X11
@@ -53,21 +54,21 @@ std::vector<Candidate> candidates() {
 }
 
 EGLContext createContext(EGLDisplay display) {
-    const std::array<EGLint, 9> attributes{EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
-                                           EGL_LOSE_CONTEXT_ON_RESET,
-                                           EGL_CONTEXT_MAJOR_VERSION,
-                                           4,
-                                           EGL_CONTEXT_MINOR_VERSION,
-                                           3,
-                                           EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                           EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                           EGL_NONE};
-    // Not every driver can report a reset. An older context cannot render, but it can say what the device is.
-    for (const size_t skipped : {0, 2, 8}) {
-        EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, &attributes[skipped]);
-        if (context != EGL_NO_CONTEXT) return context;
-    }
-    return EGL_NO_CONTEXT;
+    EGLContext best = bestContext([&](ContextRequest request) {
+        const std::array<EGLint, 9> attributes{
+            EGL_CONTEXT_MAJOR_VERSION,
+            4,
+            EGL_CONTEXT_MINOR_VERSION,
+            request.minorVersion,
+            EGL_CONTEXT_OPENGL_PROFILE_MASK,
+            EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+            request.reportsResets ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY : EGL_NONE,
+            EGL_LOSE_CONTEXT_ON_RESET,
+            EGL_NONE};
+        return eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+    });
+    // An older context cannot render, but it can say what the device is.
+    return best != EGL_NO_CONTEXT ? best : eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, nullptr);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "gl/headless.h"
 
+#include "gl/context_request.h"
 #include "gl/device.h"
 
 #include <windows.h>
@@ -58,15 +59,21 @@ GLADapiproc findFunction(const char* name) {
 
 // Needs an older context to be current. The numbers are those of WGL_ARB_create_context and its _robustness.
 HGLRC createCoreContext(HDC surface) {
-    constexpr std::array<int, 9> attributes{0x8256, 0x8252,             // lose the context on a reset
-                                            0x2091, 4,      0x2092, 3,  // the version
-                                            0x9126, 1,                  // the core profile
-                                            0};
     const auto create =
         reinterpret_cast<HGLRC(WINAPI*)(HDC, HGLRC, const int*)>(findFunction("wglCreateContextAttribsARB"));
     if (create == nullptr) return nullptr;
-    HGLRC robust = create(surface, nullptr, attributes.data());
-    return robust != nullptr ? robust : create(surface, nullptr, &attributes[2]);
+    return bestContext([&](ContextRequest request) {
+        const std::array<int, 9> attributes{0x2091,
+                                            4,
+                                            0x2092,
+                                            request.minorVersion,  // the version
+                                            0x9126,
+                                            1,  // the core profile
+                                            request.reportsResets ? 0x8256 : 0,
+                                            0x8252,  // lose the context on a reset
+                                            0};
+        return create(surface, nullptr, attributes.data());
+    });
 }
 
 }  // namespace

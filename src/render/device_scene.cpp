@@ -132,7 +132,7 @@ int DeviceScene::albedoLayersNeeded() const {
 void DeviceScene::prepare() {
     if (isPrepared()) return;
     albedoLayers_ = albedoLayersNeeded();
-    gl::dispatch(gl::Program(KernelOptions().prologue(device_) + gl::include("kernels/albedo.comp")),
+    gl::dispatch(gl::Program(prologueWithoutRays(device_) + gl::include("kernels/albedo.comp")),
                  gl::Bindings().writes("table", albedos_), {gpu::ALBEDO_SIDE / 8, gpu::ALBEDO_SIDE / 8, albedoLayers_});
 }
 

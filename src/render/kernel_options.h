@@ -29,4 +29,10 @@ inline uvec2 groupShape(const gl::Device& device) {
     return {8, groupSize(device) / 8};
 }
 
+// For a kernel that traces no rays. It has no use for ballot, so a driver that refuses that does not refuse the kernel.
+inline std::string prologueWithoutRays(gl::Device device) {
+    device.hasBallot = false;
+    return KernelOptions().prologue(device);
+}
+
 }  // namespace lucida

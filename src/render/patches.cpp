@@ -65,8 +65,7 @@ void Patches::retireBehind(const Raster<vec4>& light, int samples) {
 }
 
 void Patches::estimateErrors(gl::Bindings bindings) {
-    if (!estimator_)
-        estimator_.emplace(KernelOptions().prologue(gl::currentDevice()) + gl::include("kernels/noise.comp"));
+    if (!estimator_) estimator_.emplace(prologueWithoutRays(gl::currentDevice()) + gl::include("kernels/noise.comp"));
     if (!earlier_) earlier_.emplace(GL_RGBA32F, size_.x, size_.y).fill(vec4(0));
     std::vector<vec2> results(count());
     gl::Buffer buffer;

@@ -19,7 +19,7 @@ constexpr double leastProminence = 0.04;  // times the bounces of a path
 
 void PathGuide::prepare() {
     if (isPrepared()) return;
-    builder_.emplace(KernelOptions().prologue(device_) + gl::include("kernels/guide.comp"));
+    builder_.emplace(prologueWithoutRays(device_) + gl::include("kernels/guide.comp"));
     sums_.reserve(sizeof(uint) * gpu::GUIDE_CELLS * (gpu::GUIDE_BINS + 2));
     table_.reserve(sizeof(vec4) * gpu::GUIDE_CELLS * gpu::GUIDE_TEXELS);
     sums_.clear();

@@ -1,6 +1,7 @@
 #include "viewer/window.h"
 
 #include "core/error.h"
+#include "gl/context_request.h"
 #include "gl/device.h"
 #include "viewer/style.h"
 
@@ -96,17 +97,16 @@ void Window::followScale() {
 void Window::create(ivec2 size) {
     size = glm::min(size, 16384);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_LOSE_CONTEXT_ON_RESET);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
-    window_ = glfwCreateWindow(size.x, size.y, "Lucida", nullptr, nullptr);
-    if (window_ == nullptr) {  // not every driver can report a reset
-        glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_NO_ROBUSTNESS);
-        window_ = glfwCreateWindow(size.x, size.y, "Lucida", nullptr, nullptr);
-    }
+    window_ = gl::bestContext([&](gl::ContextRequest request) {
+        glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, request.minorVersion);
+        glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS,
+                       request.reportsResets ? GLFW_LOSE_CONTEXT_ON_RESET : GLFW_NO_ROBUSTNESS);
+        return glfwCreateWindow(size.x, size.y, "Lucida", nullptr, nullptr);
+    });
     if (window_ == nullptr) {  // an older context cannot render, but it can say what the device is
         glfwDefaultWindowHints();
         glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);

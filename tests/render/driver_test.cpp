@@ -1,3 +1,6 @@
+#include <thread>
+
+#include "gl/context_request.h"
 #include "support/gpu.h"
 
 namespace lucida::test {
@@ -18,12 +21,15 @@ TEST_F(Drivers, OneThatRefusesBallotGetsAKernelWithout) {
     const Replacement refusing(
         glShaderSource, [](GLuint shader, GLsizei count, const GLchar* const* text, const GLint* length) {
             const char* nonsense = "?";
-            const bool refuses = std::string_view(*text).find("#if HAS_BALLOT") != std::string::npos &&
-                                 std::string_view(*text).find("HAS_BALLOT 1") != std::string::npos;
+            const bool refuses = std::string_view(*text).find("GL_ARB_shader_ballot :") != std::string::npos;
             refusals += refuses ? 1 : 0;
             own(shader, count, refuses ? &nonsense : text, length);
         });
-    EXPECT_TRUE(near(meanOf(render(scene, 1)), vec3(0.8F)));
+    // These need the kernels of the albedo table and of adaptive sampling, besides that of the guide.
+    scene.materials["m"] = {.type = MaterialType::Pbr, .color = vec3(1)};
+    scene.objects[0].material = "m";
+    scene.render.noise = 1e-6F;
+    EXPECT_TRUE(near(meanOf(render(scene, 17)), vec3(1), 0.02F));
     EXPECT_EQ(refusals, gl::currentDevice().hasBallot ? 1 : 0);
 }
 
@@ -57,6 +63,19 @@ TEST_F(Drivers, ProgramsAreCompiledOnceAndAgainIfTheirCacheIsDamaged) {
         std::filesystem::resize_file(entry, entry.file_size() / 2);
     EXPECT_EQ(render(scene, 1), first);
     EXPECT_EQ(compiled, needed);
+}
+
+TEST(Contexts, ADriverThatGivesExactlyWhatIsAskedForGivesItsBest) {
+    const auto chosenOf = [](int highest, bool canReportResets) {
+        return gl::bestContext([&](gl::ContextRequest request) {
+            const bool isGiven = request.minorVersion <= highest && (canReportResets || !request.reportsResets);
+            return isGiven ? std::optional(std::pair(request.minorVersion, request.reportsResets)) : std::nullopt;
+        });
+    };
+    EXPECT_EQ(chosenOf(6, true), std::pair(6, true));
+    EXPECT_EQ(chosenOf(5, false), std::pair(5, false));
+    EXPECT_EQ(chosenOf(3, true), std::pair(3, true));
+    EXPECT_EQ(chosenOf(2, true), std::nullopt);
 }
 
 TEST(Devices, OnlyTheGpusThatAreAllottedAreTried) {
