@@ -54,6 +54,8 @@ const uint PATCH_SIDE = 16u;
 const uint PATCH_PIXELS = PATCH_SIDE * PATCH_SIDE;
 const uint MOST_PASSES = 16u;  // in one job
 
+const uint MOST_EVENTS = 1024u;  // after which a path in a medium ends
+
 // The table of directional albedos: see bsdf/albedo.glsl.
 const int ALBEDO_SIDE = 32;
 const int ALBEDO_STEPS = 5;

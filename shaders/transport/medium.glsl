@@ -3,8 +3,6 @@
 // its hit.
 #include "transport/shadow.glsl"
 
-const uint MOST_EVENTS = 1024u;
-
 Medium mediumAround(Path path) {
     if (!HAS(FEATURE_SUBSURFACE) || !is(path, PATH_IN_SUBSURFACE)) return mediumOf(path.interior);
     vec3 extinction = materialAt(path.subsurface.material).subsurfaceExtinction;

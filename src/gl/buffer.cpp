@@ -13,9 +13,9 @@ void Buffer::bindForTransfer(GLenum target) const {
     glBindBuffer(target, id());
 }
 
-void Buffer::allocate(size_t bytes) {
+void Buffer::allocate(size_t bytes, GLenum usage) {
     bindForTransfer(GL_COPY_WRITE_BUFFER);
-    glBufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, GL_DYNAMIC_DRAW);
+    glBufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, usage);
     size_ = bytes;
     // A software driver maps its own storage. Rays read that at random, and a fifth of their time goes to page walks.
     if (bytes < (4 << 20) || !currentDevice().isSoftware) return;

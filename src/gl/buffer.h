@@ -10,7 +10,7 @@ namespace lucida::gl {
 
 class Buffer {
 public:
-    void allocate(size_t bytes);  // the contents are undefined
+    void allocate(size_t bytes, GLenum usage = GL_DYNAMIC_DRAW);  // the contents are undefined
     void clear();
     void write(size_t offset, std::span<const std::byte> bytes);
     void copyFrom(const Buffer& source, size_t bytes, size_t from = 0, size_t to = 0);

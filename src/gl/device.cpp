@@ -73,7 +73,13 @@ int glslVersion() {
     return limit(GL_MINOR_VERSION) >= 5 ? 450 : 430;
 }
 
+void checkReset(std::string_view doing) {
+    if (GLAD_GL_ARB_robustness != 0 && glGetGraphicsResetStatusARB() != GL_NO_ERROR)
+        throw DeviceReset("the device was reset while {}", doing);
+}
+
 void checkErrors(std::string_view doing) {
+    checkReset(doing);
     constexpr GLenum contextLost = 0x0507;  // GL_CONTEXT_LOST, which has this name only from OpenGL 4.5
     switch (const GLenum error = glGetError()) {
         case GL_NO_ERROR: return;

@@ -39,7 +39,10 @@ std::string driverName();  // the device and the version of its driver
 // The shaders are GLSL 4.30, but compilers built on glslang know ballotARB only from 4.50.
 int glslVersion();
 
-// Throws if OpenGL has recorded an error. `doing` completes "while ...".
+// Throws if the driver has reset the device. AMD's driver reports a soft recovery in no other way: the work is lost,
+// but the context lives on.
+void checkReset(std::string_view doing);
+// Also throws if OpenGL has recorded an error. `doing` completes "while ...".
 void checkErrors(std::string_view doing);
 
 }  // namespace lucida::gl

@@ -1,23 +1,23 @@
 #pragma once
 
-#include <glad/gl.h>
-
 #include <memory>
+
+#include "gl/device.h"
 
 namespace lucida::gl {
 
-// Marks the commands that one context has issued so far, so that a context which shares its objects can wait for them.
+// Marks the commands that one context has issued so far, so that it or a context which shares its objects can wait for
+// them.
 class Fence {
 public:
     Fence() : sync_(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), [](GLsync sync) { glDeleteSync(sync); }) {
         glFlush();
     }
 
-    // After a reset of the device, this returns at once.
+    // Throws if the device is reset meanwhile, since the commands may then never end.
     void wait() const {
-        constexpr GLuint64 second = 1'000'000'000;
-        while (glClientWaitSync(sync_.get(), 0, second) == GL_TIMEOUT_EXPIRED) {
-        }
+        constexpr GLuint64 nanosecondsAtOnce = 250'000'000;
+        while (glClientWaitSync(sync_.get(), 0, nanosecondsAtOnce) == GL_TIMEOUT_EXPIRED) checkReset("rendering");
     }
 
 private:

@@ -49,4 +49,9 @@ Features featuresOf(const gpu::FrameBlock& frame) {
         .add(gpu::FEATURE_BOUNCE_LAYERS, frame.pathLayers != 0);
 }
 
+uint mostRaysOfAPath(const gpu::FrameBlock& frame, const Features& features) {
+    const uint stepsInMedia = features.has(gpu::FEATURE_SCATTERING) ? gpu::MOST_EVENTS : 0;
+    return (std::min(frame.maxBounces, 16U) + 1) * (frame.lightSamples + 1) + 2 * stepsInMedia;
+}
+
 }  // namespace lucida

@@ -12,4 +12,7 @@ gpu::FrameBlock packFrame(const Scene& scene);
 // The kernel features that are needed to render with these settings.
 Features featuresOf(const gpu::FrameBlock& frame);
 
+// A bound by which the first job after a change is sized. Russian roulette ends nearly all paths before 16 bounces.
+uint mostRaysOfAPath(const gpu::FrameBlock& frame, const Features& features);
+
 }  // namespace lucida

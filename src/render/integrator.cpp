@@ -1,5 +1,6 @@
 #include "render/integrator.h"
 
+#include "core/input_limits.h"
 #include "core/progress.h"
 #include "core/stopwatch.h"
 #include "pack/frame.h"
@@ -52,11 +53,14 @@ gpu::FrameBlock Integrator::frameOfJob(uint firstPatch, uint patches, uint passe
     return frame;
 }
 
-void Integrator::issue(gpu::FrameBlock frame, const gl::Texture& layers, const Jobs::Work& work, Meter::Reader reader) {
+void Integrator::issue(gpu::FrameBlock frame, const gl::Texture& layers, const Jobs::Work& work, Meter::Reader reader,
+                       bool isTrial) {
     gl::Bindings bindings = scene_.bindings();
     bindings.writes("accumulation", layers_[Layer::Light]).writes("layers", layers);
     patches_.addTo(bindings);
     guide_.addTo(frame, bindings);
+    // The sums are cleared when the survey ends, so until then a trial may train, and after that it must not.
+    if (isTrial) frame.training = frame.surveying;
     photons_.addTo(bindings);
     jobs_.issue(frame, std::move(bindings), work, std::move(reader));
 }
@@ -156,37 +160,51 @@ void Integrator::endPasses(int count) {
     patches_.retireConverged(jobs_.progress.samples, film);
 }
 
-// Only the later half of the time counts: by then jobs have their full size, and a GPU its full clock.
 double Integrator::measure(Schedule schedule, double seconds) {
-    warmUp({schedule});
+    double secondsAPass = 0;
+    if (photons_.isActive()) {
+        photons_.turnTo(limits::samples, frame_);  // no pass has this number, so the next one traces its photons anew
+        secondsAPass +=
+            secondsAPatch({schedule, false, true}, photons_.patchesLeft(), seconds / 2) * photons_.patchesLeft();
+    }
+    secondsAPass += secondsAPatch(pathPlan(schedule), patches_.count(), seconds) * patches_.count();
+    return patches_.count() * gpu::PATCH_PIXELS / secondsAPass;
+}
+
+// Only the later half of the time counts: by then jobs have their full size, and a GPU its full clock.
+double Integrator::secondsAPatch(Scheduler::Plan plan, uint patchesOfPass, double seconds) {
+    warmUp(plan);
     jobs_.settle();
-    Pace pace = jobs_.pace;
+    Pace pace = plan.isOfPhotons ? photons_.pace : jobs_.pace;
     const Stopwatch stopwatch;
-    double timedSamples = 0;
+    double timedWork = 0;
     double timedSeconds = 0;
     for (uint first = 0, pass = 0; stopwatch.seconds() < seconds || timedSeconds == 0;) {
         throwIfCancelled();
         const double work = pace.affordable(seconds / 4);
-        const uint patches = std::min(patches_.count() - first, static_cast<uint>(work));
-        const uint passes = kernels_.device().takesSoftwareKernels
+        const uint patches = std::min(patchesOfPass - first, static_cast<uint>(work));
+        const uint passes = kernels_.device().takesSoftwareKernels || photons_.isActive()
                                 ? 1
-                                : std::clamp(static_cast<uint>(work / patches_.count()), 1U, gpu::MOST_PASSES);
+                                : std::clamp(static_cast<uint>(work / patchesOfPass), 1U, gpu::MOST_PASSES);
         gpu::FrameBlock frame = frameOfJob(first, patches, passes);
         frame.discardsLight = 1;
         frame.firstSample = pass;
         const Stopwatch job;
         std::uint64_t rays = 0;
-        run({schedule}, frame, [&](const Meter::Reading& reading) { rays = reading.counters.rays; });
+        issue(
+            frame, layers_.array(LayerGroup::PathParts),
+            [&](const gl::Bindings& bindings) { scheduler_.run(plan, patches, bindings); },
+            [&](const Meter::Reading& reading) { rays = reading.counters.rays; }, true);
         jobs_.settle();
         pace.note(job.seconds(), patches * passes, rays, true);
         if (stopwatch.seconds() > seconds / 2) {
-            timedSamples += patches * passes * gpu::PATCH_PIXELS;
+            timedWork += patches * passes;
             timedSeconds += job.seconds();
         }
-        first = (first + patches) % patches_.count();
+        first = (first + patches) % patchesOfPass;
         pass += passes;
     }
-    return timedSamples / timedSeconds;
+    return timedSeconds / timedWork;
 }
 
 }  // namespace lucida

@@ -35,8 +35,9 @@ public:
         return tracePhotonsOf(schedule, firstSample_ + pass, seconds);
     }
     // Issues a job for another kernel that traces rays, with the same camera. `frame` has that job's own members set.
-    void issue(gpu::FrameBlock frame, const gl::Texture& layers, const Jobs::Work& work, Meter::Reader reader);
-    // Samples a second under this schedule. The picture stays as it is.
+    void issue(gpu::FrameBlock frame, const gl::Texture& layers, const Jobs::Work& work, Meter::Reader reader,
+               bool isTrial = false);
+    // Samples a second under this schedule, with the photons and the guide. The picture stays as it is.
     double measure(Schedule schedule, double seconds);
 
     const gpu::FrameBlock& frame() const { return frame_; }
@@ -48,6 +49,7 @@ private:
     Scheduler::Plan pathPlan(Schedule schedule) const { return {schedule, guide_.isActive()}; }
     gpu::FrameBlock frameOfJob(uint firstPatch, uint patches, uint passes) const;
     void run(Scheduler::Plan plan, const gpu::FrameBlock& frame, Meter::Reader reader = {});
+    double secondsAPatch(Scheduler::Plan plan, uint patchesOfPass, double seconds);
     void warmUp(Scheduler::Plan plan);
     Meter::Reader pathReader(double work);
     uint passesOfNextJob(double work, int mostPasses) const;

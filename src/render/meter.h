@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "core/gpu.h"
-#include "gl/buffer.h"
+#include "gl/readback.h"
 
 namespace lucida {
 
@@ -26,6 +26,8 @@ public:
 private:
     struct Measurement {
         gl::Buffer counters;
+        gl::Readback<gpu::Counters> result;
+        double waited = 0;  // by the host, while it issued the work
         gl::QueryHandle begin;
         gl::QueryHandle end;
         Reader reader;

@@ -63,8 +63,7 @@ bool Renderer::update(const Scene& scene, Warnings& warnings, const Request& req
         if (scene_ != traced) jobs_.pace.expectAnotherScene();
         scene_.reset();
         restart(traced, warnings);
-        const gpu::FrameBlock& frame = integrator_.frame();
-        jobs_.pace.expectAnotherView((std::min(frame.maxBounces, 16U) + 1) * (frame.lightSamples + 1));
+        jobs_.pace.expectAnotherView(mostRaysOfAPath(integrator_.frame(), deviceScene_.needs().features));
         scene_ = std::move(traced);
     }
     layerKernels_.want(LayerGroup::FirstHit, request.identifies ? 1 : 0, request.picks);

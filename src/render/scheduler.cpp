@@ -7,8 +7,6 @@ constexpr uint mostSlots = 1 << 19;  // paths in flight in a wavefront: twice th
 constexpr int roundsAtOnce = 4;
 constexpr std::string_view wavefront = "schedule/wavefront.comp";
 
-using Queues = std::array<gpu::Queue, QUEUE_COUNT>;
-
 uint groupsOfSingle(const gl::Device& device, uint patches) {
     constexpr uint mostResident = 8192;  // further groups would only find the queue empty
     const bool hasOneQueue = !device.takesSoftwareKernels && !device.capsLoops;
@@ -60,7 +58,7 @@ void Scheduler::runWavefront(Plan plan, uint patches, gl::Bindings bindings) {
     if (emptyQueues_.size() == 0) {
         Queues empty{};
         empty.fill({0, 1, 1, 0});
-        for (gl::Buffer* buffer : {&emptyQueues_, &lateQueues_.front(), &lateQueues_.back()}) buffer->store(empty);
+        emptyQueues_.store(empty);
     }
     queues_.copyFrom(emptyQueues_, sizeof(Queues));
 
@@ -75,9 +73,9 @@ void Scheduler::runWavefront(Plan plan, uint patches, gl::Bindings bindings) {
             queues_.copyFrom(emptyQueues_, sizeof(gpu::Queue), 0, stage.queue * sizeof(gpu::Queue));
         }
         std::swap(lateQueues_[0], lateQueues_[1]);
-        lateQueues_[0].copyFrom(queues_, sizeof(Queues));
+        lateQueues_[0].request(queues_);
         const auto isEmpty = [](const gpu::Queue& queue) { return queue.count == 0; };
-        if (!isFirst && std::ranges::all_of(lateQueues_[1].load<Queues>(), isEmpty)) return;
+        if (!isFirst && std::ranges::all_of(lateQueues_[1].take(), isEmpty)) return;
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gl/dispatch.h"
+#include "gl/readback.h"
 #include "render/kernels.h"
 #include "render/schedule.h"
 
@@ -30,6 +31,8 @@ public:
     void resume(bool isGuided, uint patches, bool isStarting, gl::Bindings bindings);
 
 private:
+    using Queues = std::array<gpu::Queue, QUEUE_COUNT>;
+
     void runWavefront(Plan plan, uint patches, gl::Bindings bindings);
     void reservePaths(const gl::Program& kernel, size_t count);
 
@@ -37,7 +40,7 @@ private:
     gl::Buffer paths_;
     gl::Buffer queues_;
     gl::Buffer emptyQueues_;
-    std::array<gl::Buffer, 2> lateQueues_;
+    std::array<gl::Readback<Queues>, 2> lateQueues_;
 };
 
 }  // namespace lucida

@@ -1,6 +1,8 @@
+#include <set>
 #include <thread>
 
 #include "gl/context_request.h"
+#include "pack/frame.h"
 #include "support/gpu.h"
 
 namespace lucida::test {
@@ -63,6 +65,86 @@ TEST_F(Drivers, ProgramsAreCompiledOnceAndAgainIfTheirCacheIsDamaged) {
         std::filesystem::resize_file(entry, entry.file_size() / 2);
     EXPECT_EQ(render(scene, 1), first);
     EXPECT_EQ(compiled, needed);
+}
+
+TEST_F(Drivers, TimestampsThatShowNoTimeAreNotBelieved) {
+    static const auto own = glClientWaitSync;
+    const Replacement instant(glGetQueryObjectui64v, [](GLuint, GLenum, GLuint64* value) { *value = 0; });
+    const Replacement busy(glClientWaitSync, [](GLsync sync, GLbitfield flags, GLuint64 timeout) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(30));
+        return own(sync, flags, timeout);
+    });
+    Meter meter;
+    double seconds = 0;
+    meter.measure([](const gl::Buffer&) {}, [&](const Meter::Reading& reading) { seconds = reading.seconds; });
+    meter.read();
+    EXPECT_GE(seconds, 0.03);
+}
+
+TEST_F(Drivers, TheHostReadsCountersAndQueuesOnlyFromCopiesThatAreMadeForIt) {
+    static const auto own = glGetBufferSubData;
+    static std::set<GLint> usages;
+    scene.render.guiding = false;  // the guide waits for the device anyway
+    gl::currentDevice();           // which has a probe of its own
+    const Replacement watching(glGetBufferSubData, [](GLenum target, GLintptr offset, GLsizeiptr size, void* data) {
+        GLint usage = 0;
+        glGetBufferParameteriv(target, GL_BUFFER_USAGE, &usage);
+        usages.insert(usage);
+        own(target, offset, size, data);
+    });
+    render(scene, 1, {.schedule = Schedule::Wavefront});
+    EXPECT_EQ(usages, std::set<GLint>{GL_STREAM_READ});
+}
+
+TEST_F(Drivers, AResetThatOnlyItsStatusShowsEndsTheRender) {
+    const Replacement recovered(glGetGraphicsResetStatusARB, []() -> GLenum { return GL_GUILTY_CONTEXT_RESET_ARB; });
+    EXPECT_THROW(render(scene, 1), gl::DeviceReset);
+}
+
+TEST_F(Drivers, NothingWaitsForEverForALostBatch) {
+    Meter meter;
+    const Replacement never(glGetQueryObjectuiv, [](GLuint, GLenum, GLuint* isAvailable) { *isAvailable = GL_FALSE; });
+    const Replacement hanging(glGetQueryObjectui64v, [](GLuint, GLenum, GLuint64*) { ADD_FAILURE() << "it hangs"; });
+    meter.measure([](const gl::Buffer&) {}, {});
+    meter.read();
+
+    meter.measure([](const gl::Buffer&) {}, {});
+    const Replacement late(glClientWaitSync, [](GLsync, GLbitfield, GLuint64) -> GLenum { return GL_TIMEOUT_EXPIRED; });
+    const Replacement lost(glGetGraphicsResetStatusARB, []() -> GLenum { return GL_UNKNOWN_CONTEXT_RESET_ARB; });
+    EXPECT_THROW(meter.read(), gl::DeviceReset);
+}
+
+TEST(Pace, TheFirstJobAfterAChangeAllowsForWalksInMedia) {
+    const gpu::FrameBlock frame{.maxBounces = 8, .lightSamples = 1};
+    EXPECT_EQ(mostRaysOfAPath(frame, {}), 18);
+    EXPECT_GT(mostRaysOfAPath(frame, {gpu::FEATURE_SCATTERING}), 2 * 1024);  // each step may have a shadow ray
+}
+
+TEST_F(Drivers, TheTrialOfAScheduleTimesPhotonsAndTheGuidesTraining) {
+    static const auto own = glDispatchCompute;
+    static std::set<std::string> used;
+    scene.materials["mirror"] = {.type = MaterialType::Mirror};
+    scene.objects.push_back({.shape = Shape::Sphere, .material = "mirror", .point = Point(0, 0, 1)});
+    scene.lights.push_back({.position = Point(0, 3, 3)});
+    Renderer renderer(Variant{true}.device(), Schedule::Single);
+    Warnings warnings;
+    renderer.update(scene, warnings);
+    renderer.prepare();
+    const Image expected = render(scene, 2, {true, Schedule::Single});
+    {
+        const Replacement watching(glDispatchCompute, [](GLuint x, GLuint y, GLuint z) {
+            GLint program = 0;
+            glGetIntegerv(GL_CURRENT_PROGRAM, &program);
+            for (const char* image : {"photonCells", "guideSums"}) {
+                if (glGetUniformLocation(program, image) >= 0) used.insert(image);
+            }
+            own(x, y, z);
+        });
+        EXPECT_GT(renderer.measure(Schedule::Single, 0.01), 0);
+    }
+    EXPECT_EQ(used.size(), 2);
+    accumulate(renderer, 2);
+    EXPECT_EQ(renderer.image(), expected);
 }
 
 TEST(Contexts, ADriverThatGivesExactlyWhatIsAskedForGivesItsBest) {
