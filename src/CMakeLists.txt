@@ -26,14 +26,21 @@ add_custom_command(
     DEPENDS ${PROJECT_SOURCE_DIR}/scripts/generate_loaders.py ${records}
     VERBATIM)
 
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
+set(path_store ${generated}/shaders/transport/zero_path.glsl ${generated}/shaders/schedule/path_store.glsl)
+add_custom_command(
+    OUTPUT ${path_store}
+    COMMAND ${LUCIDA_PYTHON} -B ${PROJECT_SOURCE_DIR}/scripts/generate_path_store.py ${PROJECT_SOURCE_DIR}/shaders ${generated}/shaders
+    DEPENDS ${PROJECT_SOURCE_DIR}/scripts/generate_path_store.py ${shaders}
+    VERBATIM)
+
 add_folder(core PUBLIC glm::glm fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(lucida_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/shaders)
 target_include_directories(lucida_core SYSTEM PRIVATE ${LUCIDA_XXHASH})
-file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/*)
 cmake_path(GET LUCIDA_FONT PARENT_PATH font_dir)
 embed(lucida_core embeddedFonts FILES ${LUCIDA_FONT} ROOTS ${font_dir})
-embed(lucida_core embeddedShaders FILES ${shaders} ${loaders} ROOTS ${generated}/shaders ${PROJECT_SOURCE_DIR}/shaders)
+embed(lucida_core embeddedShaders FILES ${shaders} ${loaders} ${path_store} ROOTS ${generated}/shaders ${PROJECT_SOURCE_DIR}/shaders)
 embed(lucida_core embeddedAssets FILES ${assets} ROOTS ${PROJECT_SOURCE_DIR}/assets)
 file(GLOB importers CONFIGURE_DEPENDS importers/*.py)
 embed(lucida_core embeddedImporters FILES ${importers} ROOTS ${CMAKE_CURRENT_SOURCE_DIR}/importers)

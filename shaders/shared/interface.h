@@ -179,6 +179,7 @@ struct Counters {
     uint surveyed;    // surveying paths that found light, with the sums of the logarithms of what they found
     int logDistances;
     int logRadiances;
+    uint finishedGroups;  // of the wavefront's present dispatch
 };
 
 // The queues of schedule/wavefront.comp, in the order of a round. The start has none, and runs once.
@@ -190,6 +191,8 @@ struct Counters {
 #define QUEUE_FINISH 4
 #define QUEUE_START 5
 #define QUEUE_COUNT 6
+
+const uint PATH_ROWS = 22u;  // the uvec4s that a wavefront stores for each path
 
 // The first three members are the arguments of glDispatchComputeIndirect.
 struct Queue {

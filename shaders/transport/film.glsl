@@ -14,7 +14,7 @@ layout(std430) restrict readonly buffer PatchBuffer {
     uvec2 patchCorners[];
 };
 
-const Counters NO_COUNTS = Counters(0u, 0u, 0u, 0u, 0u, 0, 0);
+const Counters NO_COUNTS = Counters(0u, 0u, 0u, 0u, 0u, 0, 0, 0u);
 
 // How many samples the pixel has.
 float countAt(uvec2 pixel) {

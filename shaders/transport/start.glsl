@@ -3,12 +3,19 @@
 #include "light/casters.glsl"
 #include "transport/camera.glsl"
 #include "transport/shadow.glsl"
+#include "transport/zero_path.glsl"
 
 Path emptyPath(Sample of) {
-    const vec3 zero = vec3(0.0);
-    return Path(of, STAGE_FINISH, 0u, 0u, 0u, 0u, 0u, 0.0, FAR, NO_SHADOW.ray, MISS, NO_SHADOW, vec3(1.0), 0.0,
-                Receiver(frame.eye, zero), zero, 0.0, uvec4(0u), zero, SubsurfaceWalk(zero, 0u), 0.0,
-                TrainingSamples(NO_TRAINING, NO_TRAINING, NO_TRAINING, 0.0), mat3(0.0));
+    Path path = ZERO_PATH;
+    path.of = of;
+    path.next = STAGE_FINISH;
+    path.reach = FAR;
+    path.ray = NO_SHADOW.ray;
+    path.hit = MISS;
+    path.shadow = NO_SHADOW;
+    path.throughput = vec3(1.0);
+    path.previous.position = frame.eye;
+    return path;
 }
 
 Path startAtCamera(uvec2 pixel, uint pass) {

@@ -55,30 +55,43 @@ struct SubsurfaceWalk {
     uint material;
 };
 
+// scripts/generate_path_store.py reads this struct, and writes ZERO_PATH and the wavefront's loads and stores from it.
+// These two marks are for that script. A member that is STORED_IF a condition holds keeps its value from emptyPath
+// otherwise, and one that is STORED_APART is left out of storePath, since few stages change it.
+#define STORED_IF(condition)
+#define STORED_APART
+
 struct Path {
-    Sample of;
-    uint next;         // The STAGE_* to run next.
-    uint bounces;      // The number of surface scattering events before the current ray.
-    uint salt;         // Random bits for Query::salt and for other choices that need no stratification.
+    STORED_APART Sample of;
+    uint next;     // The STAGE_* to run next.
+    uint bounces;  // The number of surface scattering events before the current ray.
+    uint salt;     // Random bits for Query::salt and for other choices that need no stratification.
+    STORED_IF(HAS_FLAGS) uint flags;
+    STORED_IF(HAS(FEATURE_MANY_SHADOW_RAYS))
     uint lightsDrawn;  // The number of light samples already taken at this hit.
-    uint flags;
-    uint events;  // The number of null surfaces crossed, subsurface entries and scatterings in media.
-    float near;   // The ray's Query::near.
+    // The number of null surfaces crossed, subsurface entries and scatterings in media.
+    STORED_IF(HAS_EVENTS) uint events;
+    STORED_IF(HAS_EVENTS) float near;  // The ray's Query::near.
+    STORED_IF(HAS_EVENTS)
     float reach;  // The ray's free-flight distance, if that was sampled in advance; otherwise FAR.
     Ray ray;
-    Hit hit;
+    STORED_APART Hit hit;
     Shadow shadow;
     vec3 throughput;
     float pdf;          // The ray's density per steradian, for MIS; 0 if no next-event estimation competes.
     Receiver previous;  // The point at which the ray was sampled.
-    vec3 radiance;
-    float wavelength;  // In nanometres; 0 until the path meets a dispersive surface.
-    uvec4 interior;
-    vec3 photonPart;  // The fraction of the throughput that the last photon lookup accounted for.
-    SubsurfaceWalk subsurface;
-    float fade;  // The fade distance of the shadow catcher that reflected the path.
-    TrainingSamples training;
-    mat3 byBounce;  // For AOVs: the columns are the radiance that scattered zero times, once and twice.
+    STORED_APART vec3 radiance;
+    // In nanometres; 0 until the path meets a dispersive surface.
+    STORED_IF(HAS(FEATURE_DISPERSION)) float wavelength;
+    STORED_IF(HAS_INTERIORS || HAS_EVENTS) uvec4 interior;
+    // The fraction of the throughput that the last photon lookup accounted for.
+    STORED_IF(HAS(FEATURE_CAUSTICS)) vec3 photonPart;
+    // The fade distance of the shadow catcher that reflected the path.
+    STORED_IF(HAS(FEATURE_CATCHER_REFLECTION)) float fade;
+    STORED_IF(HAS(FEATURE_SUBSURFACE)) SubsurfaceWalk subsurface;
+    STORED_IF(HAS(FEATURE_GUIDING)) TrainingSamples training;
+    // For AOVs: the columns are the radiance that scattered zero times, once and twice.
+    STORED_APART STORED_IF(HAS(FEATURE_BOUNCE_LAYERS)) mat3 byBounce;
 };
 
 // Whether a hit may have to wait for a shadow ray before it is shaded. If not, Path::hit need not stay live while rays

@@ -4,6 +4,7 @@ namespace lucida {
 namespace {
 
 constexpr uint mostSlots = 1 << 19;  // paths in flight in a wavefront: twice the lanes of the largest GPUs
+constexpr size_t pathBytes = gpu::PATH_ROWS * sizeof(uvec4);
 constexpr int roundsAtOnce = 4;
 constexpr std::string_view wavefront = "schedule/wavefront.comp";
 
@@ -37,8 +38,7 @@ void Scheduler::run(Plan plan, uint patches, const gl::Bindings& bindings) {
                  {groupsOfSingle(kernels_.device(), patches), 1, 1});
 }
 
-void Scheduler::reservePaths(const gl::Program& kernel, size_t count) {
-    const size_t bytes = kernel.storageBlockSize("PathBuffer") * count;
+void Scheduler::reservePaths(size_t bytes) {
     if (paths_.size() < bytes) paths_.allocate(bytes);
 }
 
@@ -48,19 +48,16 @@ void Scheduler::runWavefront(Plan plan, uint patches, gl::Bindings bindings) {
     const gl::Device& device = kernels_.device();
     const std::vector<Kernel> stages = kernelsOf(plan, kernels_.features());
     const gl::Program& start = kernels_.get(stages.back());
-    const auto slots = static_cast<uint>(std::clamp<size_t>(
-        std::min(patches * gpu::PATCH_PIXELS, mostSlots), 1,
-        std::min<size_t>(device.storageBytes / start.storageBlockSize("PathBuffer"), 65535 * groupSize(device))));
-    reservePaths(start, slots);
+    const auto slots = static_cast<uint>(
+        std::clamp<size_t>(std::min(patches * gpu::PATCH_PIXELS, mostSlots), 1,
+                           std::min<size_t>(device.storageBytes / pathBytes, 65535 * groupSize(device))));
+    reservePaths(slots * pathBytes);
     const size_t queueBytes = sizeof(Queues) + sizeof(uint) * QUEUE_COUNT * slots;
     if (queues_.size() < queueBytes) queues_.allocate(queueBytes);
     bindings.writes("PathBuffer", paths_).writes("QueueBuffer", queues_).constant("slots", slots);
-    if (emptyQueues_.size() == 0) {
-        Queues empty{};
-        empty.fill({0, 1, 1, 0});
-        emptyQueues_.store(empty);
-    }
-    queues_.copyFrom(emptyQueues_, sizeof(Queues));
+    Queues empty{};
+    empty.fill({0, 1, 1, 0});
+    queues_.write(0, std::as_bytes(std::span(empty)));
 
     for (const Kernel& stage : stages) {
         if (patches == 0) gl::dispatch(kernels_.get(stage), bindings, uvec3(1));
@@ -70,7 +67,6 @@ void Scheduler::runWavefront(Plan plan, uint patches, gl::Bindings bindings) {
         for (size_t i = 0; i < roundsAtOnce * (stages.size() - 1); ++i) {
             const Kernel& stage = stages[i % (stages.size() - 1)];
             gl::dispatchIndirect(kernels_.get(stage), bindings, queues_, stage.queue * sizeof(gpu::Queue));
-            queues_.copyFrom(emptyQueues_, sizeof(gpu::Queue), 0, stage.queue * sizeof(gpu::Queue));
         }
         std::swap(lateQueues_[0], lateQueues_[1]);
         lateQueues_[0].request(queues_);
@@ -81,7 +77,7 @@ void Scheduler::runWavefront(Plan plan, uint patches, gl::Bindings bindings) {
 
 void Scheduler::resume(bool isGuided, uint patches, bool isStarting, gl::Bindings bindings) {
     const gl::Program& kernel = kernels_.get({"schedule/resume.comp", isGuided});
-    reservePaths(kernel, mostResumed * gpu::PATCH_PIXELS);
+    reservePaths(kernel.storageBlockSize("PathBuffer") * mostResumed * gpu::PATCH_PIXELS);
     gl::dispatch(kernel, bindings.writes("PathBuffer", paths_).constant("starting", isStarting),
                  {patches * gpu::PATCH_PIXELS / groupSize(kernels_.device()), 1, 1});
 }

@@ -34,12 +34,11 @@ private:
     using Queues = std::array<gpu::Queue, QUEUE_COUNT>;
 
     void runWavefront(Plan plan, uint patches, gl::Bindings bindings);
-    void reservePaths(const gl::Program& kernel, size_t count);
+    void reservePaths(size_t bytes);
 
     Kernels& kernels_;
     gl::Buffer paths_;
     gl::Buffer queues_;
-    gl::Buffer emptyQueues_;
     std::array<gl::Readback<Queues>, 2> lateQueues_;
 };
 
