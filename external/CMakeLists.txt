@@ -21,6 +21,10 @@ pkg_check_modules(imgui REQUIRED IMPORTED_TARGET GLOBAL imgui)
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET GLOBAL libwebp)
 pkg_check_modules(draco REQUIRED IMPORTED_TARGET GLOBAL draco)
 
+# Optional, as not every system packages it. Its own CMake files ask for libraries that only its GPU half needs.
+find_path(LUCIDA_OPENSUBDIV_HEADERS opensubdiv/far/primvarRefiner.h)
+find_library(LUCIDA_OPENSUBDIV osdCPU)
+
 # xxHash is used as a header alone.
 find_path(LUCIDA_XXHASH xxhash.h REQUIRED)
 

@@ -46,6 +46,13 @@ file(GLOB importers CONFIGURE_DEPENDS importers/*.py)
 embed(lucida_core embeddedImporters FILES ${importers} ROOTS ${CMAKE_CURRENT_SOURCE_DIR}/importers)
 
 add_folder(scene PUBLIC lucida_core)
+if(LUCIDA_OPENSUBDIV AND LUCIDA_OPENSUBDIV_HEADERS)
+    target_include_directories(lucida_scene SYSTEM PRIVATE ${LUCIDA_OPENSUBDIV_HEADERS})
+    target_link_libraries(lucida_scene PRIVATE ${LUCIDA_OPENSUBDIV})
+    target_compile_definitions(lucida_scene PRIVATE LUCIDA_HAS_OPENSUBDIV=1)
+else()
+    message(STATUS "OpenSubdiv was not found, so models will not be subdivided")
+endif()
 add_folder(bvh PUBLIC lucida_core)
 add_folder(gl PUBLIC lucida_core glad PRIVATE ${context_library})
 add_folder(io PUBLIC lucida_scene
@@ -66,8 +73,9 @@ target_compile_definitions(lucida_io PRIVATE LUCIDA_PYTHON_NAME="$<IF:$<PLATFORM
 target_compile_definitions(lucida_viewer PRIVATE GLFW_INCLUDE_NONE)
 target_compile_definitions(lucida_cli PRIVATE LUCIDA_VERSION="${PROJECT_VERSION}")
 if(NOT MSVC)
-    # Reading the arguments takes no time, and optimising their parser takes half a minute.
-    set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
+    # Optimising the arguments' parser fully takes half a minute. With none at all, the linker would choose this file's
+    # slow copies of the standard library's functions for the whole program.
+    set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)
 endif()
 
 add_executable(lucida cli/main.cpp)

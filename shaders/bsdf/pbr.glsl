@@ -99,8 +99,9 @@ void addBase(inout Pbr p, inout Dielectric inside, Material m, vec3 wo, float li
     p.backDiffuse = back * m.diffuseTransmissionColor;
     p.subsurface = HAS(FEATURE_SUBSURFACE) ? (body - thin - back) * m.subsurface : 0.0;
     p.diffuse = max(body - thin - back - p.subsurface, 0.0) * m.color;
-    if (HAS(FEATURE_CLEAR_SHEETS) && m.roughness < CLEAR_ROUGHNESS) {
-        p.clear = thin * m.color;
+    bool isStraight = (m.flags & MATERIAL_STRAIGHT) != 0u;
+    if (HAS(FEATURE_CLEAR_SHEETS) && (isStraight || m.roughness < CLEAR_ROUGHNESS)) {
+        p.clear = thin * (isStraight ? vec3(1.0) : m.color);
         p.thin = vec3(thin = 0.0);
     }
 

@@ -57,8 +57,8 @@ struct Instance {
     vec4 worldZ;
     uint details;  // The index of its ObjectDetails, or NONE.
     uint part;
-    // Each of these has a bit for the mesh's own material indices, modulo 32. Traversal can so tell without a fetch that
-    // most hits need no further look.
+    // Each of these has a bit for the mesh's own material indices, modulo 32. Traversal can so tell without a fetch
+    // that most hits need no further look.
     uint filteredMaterials;  // These may let a ray pass unseen, as cut-outs do.
     uint clearMaterials;     // These may let some of a shadow ray's light through.
 };
@@ -129,6 +129,7 @@ const uint MATERIAL_CASTS = 1u << 11;
 // below FrameBlock::maxCasterRoughness.
 const uint MATERIAL_GLOSSY_CASTER = 1u << 12;
 const uint MATERIAL_HIDES_FROM_CAMERA = 1u << 13;
+const uint MATERIAL_STRAIGHT = 1u << 14;  // A thin sheet is clear and untinted, however rough its reflection.
 // The top byte of the flags is the rank, which orders solids by priority from 1 up. A medium has rank 0.
 const uint MATERIAL_RANK_SHIFT = 24u;
 

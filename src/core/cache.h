@@ -11,7 +11,7 @@ namespace lucida::cache {
 
 // `kind` is a folder's name, and `key` any text that says all that the entry depends on.
 std::optional<std::string> read(std::string_view kind, std::string_view key);
-// Returns whether it is stored. The oldest of a kind make room.
+// Returns whether it is stored. Those of a kind that have gone unused the longest make room.
 bool write(std::string_view kind, std::string_view key, std::string_view bytes);
 
 }  // namespace lucida::cache

@@ -193,7 +193,9 @@ std::optional<Path> findCompanion(const Path& folder, std::string_view reference
     }
     // Model sites move the images into a folder of their own.
     for (const std::string_view place : {"textures/", "../textures/"}) {
-        if (auto found = findFile(folder, fmt::format("{}{}", place, reference))) return found;
+        if (auto found = findFile(folder, fmt::format("{}{}", place, reference));
+            found && fs::is_regular_file(*found, error))
+            return found;
     }
     return std::nullopt;
 }

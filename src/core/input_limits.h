@@ -7,6 +7,7 @@ namespace lucida::limits {
 
 constexpr std::uint64_t fileBytes = 4ULL << 30;
 constexpr std::uint64_t sceneFileBytes = 256ULL << 20;
+constexpr std::uint64_t cacheBytes = 2ULL << 30;  // of one kind of entry
 constexpr int jsonDepth = 64;
 constexpr std::uint64_t imageSide = 65536;
 constexpr std::uint64_t imagePixels = 1ULL << 29;

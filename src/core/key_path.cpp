@@ -43,7 +43,7 @@ std::optional<size_t> KeyPath::lengthInAssignment(std::string_view text) {
 }
 
 std::string KeyPath::quoted(std::string_view name) {
-    if (name.find_first_of(".=\"") == std::string_view::npos) return std::string(name);
+    if (std::ranges::none_of(name, [](char c) { return c == '.' || c == '=' || c == '"'; })) return std::string(name);
     std::string text = "\"";
     for (const char c : name) text.append(c == '"' ? 2 : 1, c);
     return text + '"';

@@ -88,6 +88,11 @@ vec4 TextureImage::linearAt(int x, int y, bool isColor) const {
     return std::visit([&](const auto& image) { return linearOf(image.at(x, y), isColor); }, raster);
 }
 
+void TextureImage::setLinear(int x, int y, vec4 value, bool isColor) {
+    value = glm::clamp(value, 0.0F, isFloat() ? infinity : 1);
+    std::visit([&]<class Pixel>(Raster<Pixel>& image) { image.at(x, y) = storedOf<Pixel>(value, isColor); }, raster);
+}
+
 TextureImage halved(const TextureImage& image, bool isColor) {
     return std::visit([&](const auto& raster) { return halvedRaster(raster, isColor); }, image.raster);
 }
@@ -106,15 +111,6 @@ TextureImage withChannelCopied(TextureImage image, int from, int to) {
     std::visit(
         [&](auto& raster) { std::ranges::for_each(raster.pixels, [&](auto& pixel) { pixel[to] = pixel[from]; }); },
         image.raster);
-    return image;
-}
-
-TextureImage withChannelSpread(TextureImage image, int channel, vec2 range) {
-    const auto spread = [&]<class Pixel>(Pixel& pixel) {
-        const float value = std::lerp(range.x, range.y, static_cast<float>(pixel[channel]) / whiteOf<Pixel>);
-        pixel = storedOf<Pixel>(vec4(std::clamp(value, 0.0F, 1.0F)), false);
-    };
-    std::visit([&](auto& raster) { std::ranges::for_each(raster.pixels, spread); }, image.raster);
     return image;
 }
 

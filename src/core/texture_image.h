@@ -19,6 +19,7 @@ struct TextureImage {
     // As stored, with integers running to 1.
     vec4 at(int x, int y) const;
     vec4 linearAt(int x, int y, bool isColor) const;
+    void setLinear(int x, int y, vec4 value, bool isColor);  // clamped to what the pixels can hold
 
     bool operator==(const TextureImage&) const = default;
 };
@@ -30,8 +31,6 @@ TextureImage halved(const TextureImage& image, bool isColor);
 TextureImage normalsFromHeights(const TextureImage& heights);
 bool hasAlpha(const TextureImage& image);
 TextureImage withChannelCopied(TextureImage image, int from, int to);
-// Grey, with alpha too: one channel, whose black and white become `range`.
-TextureImage withChannelSpread(TextureImage image, int channel, vec2 range);
 // Clear pixels take the colour of a neighbour that is not, so that filtering leaves no fringe.
 TextureImage withColorsBled(TextureImage image);
 

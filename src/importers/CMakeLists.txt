@@ -6,16 +6,6 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(warnings -Wall -Wextra -Wpedantic)
 
-find_package(OpenCASCADE QUIET)
-if(OpenCASCADE_FOUND)
-    add_executable(lucida-cad read_cad.cpp)
-    target_compile_options(lucida-cad PRIVATE ${warnings})
-    target_include_directories(lucida-cad SYSTEM PRIVATE ${OpenCASCADE_INCLUDE_DIR})
-    # Their names differ from version to version.
-    list(FILTER OpenCASCADE_LIBRARIES INCLUDE REGEX "^TK(ernel|Math|BRep|TopAlgo|Mesh|L?CAF|CDF|XCAF|XSBase|RWMesh|Service|DEGLTF|(X?DE)?(STEP|IGES))$")
-    target_link_libraries(lucida-cad PRIVATE ${OpenCASCADE_LIBRARIES})
-endif()
-
 set(BASIS_UNIVERSAL "" CACHE PATH "The sources of Basis Universal")
 if(EXISTS ${BASIS_UNIVERSAL}/transcoder)
     add_library(basis STATIC ${BASIS_UNIVERSAL}/transcoder/basisu_transcoder.cpp ${BASIS_UNIVERSAL}/zstd/zstddeclib.c)

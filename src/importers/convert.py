@@ -1,6 +1,7 @@
 """convert.py FORMAT INPUT OUTPUT VARIANT MOST_BYTES MOST_INSTANCES: a model as GLB. See io/importer.h."""
 
 import errno
+import gc
 import importlib
 import os
 import sys
@@ -17,10 +18,12 @@ STATUS_OF_ERRNO = {errno.ENOMEM: OUT_OF_MEMORY, **dict.fromkeys((errno.ENOSPC, e
 
 def main() -> int:
     name, source, output, variant, most_bytes, most_instances = sys.argv[1:]
+    # Python was started without PYTHONPATH, whose empty and relative entries would find modules in the working folder.
+    sys.path[1:1] = filter(os.path.isabs, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    gc.disable()  # a reader makes millions of small objects, and keeps them all
     try:
         reader = importlib.import_module(f"read_{name}")
         job = Job(Path(source), variant, int(most_bytes), int(most_instances))
-        job.check_archive()
         reader.read(job).save(Path(output))
         return 0
     except ModuleNotFoundError:

@@ -32,14 +32,18 @@ def opacity_of(material: Any) -> float:
 
 
 class FbxMaterials:
-    def __init__(self, glb: Glb) -> None:
+    def __init__(self, glb: Glb, is_from_blender: bool) -> None:
         self.glb = glb
+        self.is_from_blender = is_from_blender
+        self.with_color_map: set[int] = set()
         self.known: dict[int, int] = {}
 
     def of(self, material: Any, uv_sets: list[str]) -> int:
         if material.typed_id not in self.known:
             maps = self.maps_of(material, uv_sets)
             self.known[material.typed_id] = self.glb.material(material.name, self.keys_of(material, maps), maps)
+            if "base_color" in maps:
+                self.with_color_map.add(self.known[material.typed_id])
         return self.known[material.typed_id]
 
     def map_of(self, given: Any, uv_sets: list[str]) -> Optional[Map]:
@@ -49,7 +53,8 @@ class FbxMaterials:
         if not files:
             return None
         texture = files[0]
-        columns = texture.uv_to_texture
+        # A texture's scaling is its tiling, by which UVs are multiplied. Blender's exporter writes the inverse.
+        columns = texture.uv_to_texture if self.is_from_blender else texture.texture_to_uv
         wrap_u, wrap_v = (CLAMP if mode == ufbx.WrapMode.CLAMP else REPEAT for mode in (texture.wrap_u, texture.wrap_v))
         name = texture.relative_filename or texture.absolute_filename or texture.name
         return Map(
@@ -75,10 +80,12 @@ class FbxMaterials:
             ("glossiness", pbr.glossiness),
         ]
         maps = {slot: found for slot, given in sources if (found := self.map_of(given, uv_sets))}
+        if pbr.displacement_map.texture or fbx.displacement.texture:
+            self.glb.job.warn("its displacement maps are left out")
         if material.shader_type == ufbx.ShaderType.FBX_PHONG and "roughness" in maps:  # a map of shininess
             maps["glossiness"] = maps["roughness"]
         if glossiness := maps.pop("glossiness", None):
-            maps["roughness"] = replace(glossiness, range=(1, 0))
+            maps["roughness"] = replace(glossiness, channel=0, scale=-np.ones(4), bias=np.ones(4))
         if "normal" in maps:
             maps.pop("bump", None)
         return maps
@@ -104,6 +111,7 @@ class FbxMaterials:
             keys |= {"transmission": number(pbr.transmission_factor, 0), "thickness": 1}
         # Here a texture takes the place of its value.
         keys |= {slot: 1 for slot in maps if slot in keys}
+        keys["base_color"] = np.multiply(keys["base_color"], number(pbr.base_factor, 1))
         if "alpha" in maps and "base_color" in maps and maps["alpha"].image == maps["base_color"].image:
             del maps["alpha"]  # the colour's own alpha does that
             keys["alpha_mode"] = "blend"

@@ -1,6 +1,7 @@
 """Writes a GLB. What glTF cannot say goes in the extension that io/importer.h describes."""
 
 import json
+import math
 import struct
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -15,18 +16,27 @@ from surface import Array, Surface, decomposed
 Json = dict[str, Any]
 
 OWN = "LUCIDA_importer"
-REPEAT, CLAMP, MIRROR = 10497, 33071, 33648
+REPEAT, CLAMP, MIRROR, BORDER = 10497, 33071, 33648, 33069
+NEAREST, LINEAR = 9728, 9729
+HOLE = 0xFFFFFFFF
 FLIP_V: Array = np.array([[1.0, 0, 0], [0, -1, 1], [0, 0, 1]])
 
 
 @dataclass
 class Map:
+    """An image, and how a material reads it. The members from `is_srgb` to `under` apply in that order."""
+
     image: int
-    channel: int = 0  # for a slot of one number
-    range: tuple[float, float] = (0, 1)  # what black and white of that channel stand for
+    is_srgb: Optional[bool] = None  # by default, colours are and other data is not
+    channel: Optional[int] = None  # the one that stands for all; by default, as a scene's own map is read
+    scale: Array = field(default_factory=lambda: np.ones(4))
+    bias: Array = field(default_factory=lambda: np.zeros(4))
+    under: Optional[Array] = None  # the colour that shows where the image is clear
     uv_set: int = 0
     transform: Array = field(default_factory=lambda: np.eye(3))  # with v up
-    wrap: tuple[int, int] = (REPEAT, REPEAT)
+    wrap: tuple[int, int] = (REPEAT, REPEAT)  # beyond a BORDER, the image is black and clear
+    is_nearest: bool = False
+    tiles: dict[int, int] = field(default_factory=dict)  # the images of UDIM tiles, by their numbers
 
 
 class Glb:
@@ -37,28 +47,34 @@ class Glb:
         self.lists: dict[str, list[Json]] = defaultdict(list)
         self.lights: list[Json] = []
         self.variants: list[str] = []
+        self.sky: Optional[Json] = None
         self.chunks: list[bytes] = []
         self.size = 0
         self.tops: set[int] = set()
         self.images: dict[str, int] = {}
+        self.view(b"")  # all accessors share this one, which grows to span the buffer
 
     def add(self, name: str, item: Json) -> int:
         self.lists[name].append(item)
         return len(self.lists[name]) - 1
 
     def view(self, data: bytes) -> int:
-        view = self.add("bufferViews", {"buffer": 0, "byteOffset": self.size, "byteLength": len(data)})
+        return self.add("bufferViews", {"buffer": 0, "byteOffset": self.append(data), "byteLength": len(data)})
+
+    def append(self, data: bytes) -> int:
+        offset = self.size
         self.chunks += [data, bytes(-len(data) % 4)]
         self.size += len(data) + -len(data) % 4
         self.job.check_bytes(self.size)
-        return view
+        return offset
 
     def accessor(self, values: Array, is_index: bool = False) -> int:
-        kind = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}[int(np.prod(values.shape[1:]))]
-        view = self.view(values.astype("<u4" if is_index else "<f4").tobytes())
+        kind = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}[math.prod(values.shape[1:])]
+        offset = self.append(values.astype("<u4" if is_index else "<f4").tobytes())
+        component = 5125 if is_index else 5126
         return self.add(
             "accessors",
-            {"bufferView": view, "componentType": 5125 if is_index else 5126, "count": len(values), "type": kind},
+            {"bufferView": 0, "byteOffset": offset, "componentType": component, "count": len(values), "type": kind},
         )
 
     def image(self, name: str, data: bytes = b"") -> int:
@@ -68,20 +84,35 @@ class Glb:
             self.images[name] = self.add("images", {"name": name, **place})
         return self.images[name]
 
-    def material(self, name: str, keys: Json, maps: Optional[dict[str, Map]] = None) -> int:
-        """In the terms of the scene format's `pbr`."""
+    def material(
+        self, name: str, keys: Json, maps: Optional[dict[str, Map]] = None, former_names: Sequence[str] = ()
+    ) -> int:
+        """In the terms of the scene format's `pbr`. Scenes of earlier releases know it by `former_names`."""
 
         def described(each: Map) -> Json:
-            sampler = self.add("samplers", {"wrapS": each.wrap[0], "wrapT": each.wrap[1]})
+            filtering = NEAREST if each.is_nearest else LINEAR
+            sampler = self.add("samplers", {"wrapS": each.wrap[0], "wrapT": each.wrap[1], "magFilter": filtering})
+
+            def texture(image: int) -> Json:
+                return {"index": self.add("textures", {"source": image, "sampler": sampler})}
+
+            optional = {"srgb": each.is_srgb, "channel": each.channel, "under": each.under}
             return {
-                "index": self.add("textures", {"source": each.image, "sampler": sampler}),
+                **texture(each.image),
+                **{key: value for key, value in optional.items() if value is not None},
                 "texCoord": each.uv_set,
-                "matrix": (FLIP_V @ each.transform @ FLIP_V).T.tolist(),
-                "channel": each.channel,
-                "range": each.range,
+                "matrix": (FLIP_V @ each.transform @ FLIP_V).T,
+                "scale": each.scale,
+                "bias": each.bias,
+                "border": [wrap == BORDER for wrap in each.wrap],
+                "tiles": [{"number": number, **texture(image)} for number, image in each.tiles.items()],
             }
 
-        own = {"keys": keys, "maps": {slot: described(each) for slot, each in (maps or {}).items()}}
+        own = {
+            "keys": keys,
+            "maps": {slot: described(each) for slot, each in (maps or {}).items()},
+            "formerNames": former_names,
+        }
         return self.add("materials", {"name": name, "extensions": {OWN: own}})
 
     def vertices(self, surface: Surface, examples: Array) -> Json:
@@ -90,8 +121,10 @@ class Glb:
         for name, values in (("NORMAL", surface.normals), ("COLOR_0", surface.colors)):
             if values is not None:
                 attributes[name] = values[examples]
+        if surface.is_smooth and surface.normals is None:
+            attributes["NORMAL"] = surface.smooth_normals(surface.points)[points]
         for i, uvs in enumerate(surface.uvs[:2]):
-            attributes[f"TEXCOORD_{i}"] = uvs[examples] * [1, -1] + [0, 1]
+            attributes[f"TEXCOORD_{i}"] = uvs[examples] * FLIP_V.diagonal()[:2] + FLIP_V[:2, 2]
         for name, values in (("JOINTS", surface.joints), ("WEIGHTS", surface.weights)):
             if values is not None:
                 padded = np.pad(values[points], ((0, 0), (0, -values.shape[1] % 4)))
@@ -104,32 +137,47 @@ class Glb:
             }
             for offsets in surface.morphs
         ]
-        return {"attributes": {name: self.accessor(values) for name, values in attributes.items()}, "targets": targets}
+        accessors = {name: self.accessor(values) for name, values in attributes.items()}
+        return {"attributes": accessors, **({"targets": targets} if targets else {})}
 
     def mesh(self, surface: Surface, materials: Sequence[Optional[int]]) -> int:
+        """A polygon whose material is negative is left out."""
         if len(surface.corners) == 0:
             return self.add("meshes", {"primitives": []})
         examples, indices = surface.welded()
         vertices = self.vertices(surface, examples)
         places = np.zeros(len(surface.counts), int) if surface.materials is None else surface.materials
+        is_uniform = not (places != places[0]).any()
         primitives = []
-        for place in np.unique(places):
-            counts = surface.counts[places == place]
-            primitive: Json = {
-                **vertices,
-                "indices": self.accessor(indices[np.repeat(places == place, surface.counts)], True),
-            }
-            if (counts != 3).any():
-                primitive["extensions"] = {OWN: {"polygons": self.accessor(counts, True)}}
+        used = [place for place in (places[:1] if is_uniform else np.unique(places)).tolist() if place >= 0]
+        for place in used:
+            counts = surface.counts if is_uniform else surface.counts[places == place]
+            own = indices if is_uniform else indices[np.repeat(places == place, surface.counts)]
+            primitive: Json = {**vertices, "indices": self.accessor(own, True)}
+            distinct = counts.tolist() if len(counts) < 100 else [int(counts.min()), int(counts.max())]
+            polygons = (
+                {"corners": distinct[0]} if len(set(distinct)) == 1 else {"polygons": self.accessor(counts, True)}
+            )
+            primitive["extensions"] = {OWN: polygons}
             if place < len(materials) and materials[place] is not None:
                 primitive["material"] = materials[place]
             primitives.append(primitive)
-        return self.add("meshes", {"primitives": primitives})
+        if surface.subdivision is None:
+            return self.add("meshes", {"primitives": primitives})
+        arrays = {
+            "points": surface.corners[examples],
+            "polygons": surface.counts,
+            "indices": indices,
+            "primitives": np.where(places < 0, HOLE, np.searchsorted(used, places)),
+        }
+        cage = {name: self.accessor(values, True) for name, values in arrays.items()} | surface.subdivision
+        return self.add("meshes", {"primitives": primitives, "extensions": {OWN: {"cage": cage}}})
 
     def node(self, name: str, parent: Optional[int], matrix: Optional[Array] = None, **more: Any) -> int:
         matrix = np.eye(4) if matrix is None else matrix
-        placed = self.frame @ matrix if parent is None else matrix
-        node = self.add("nodes", {"name": name, "matrix": np.nan_to_num(placed).T.ravel().tolist(), **more})
+        numbers = (self.frame @ matrix if parent is None else matrix).T.ravel().tolist()
+        numbers = numbers if math.isfinite(sum(numbers)) else np.nan_to_num(numbers).tolist()
+        node = self.add("nodes", {"name": name, "matrix": numbers, **more})
         if parent is None:
             self.tops.add(node)
         else:
@@ -177,12 +225,16 @@ class Glb:
 
     def save(self, path: Path) -> None:
         self.lists["animations"] = [clip for clip in self.lists["animations"] if clip["channels"]]
+        self.lists["bufferViews"][0]["byteLength"] = self.size
         extensions = {
             "KHR_lights_punctual": {"lights": self.lights},
             "KHR_materials_variants": {"variants": [{"name": name} for name in self.variants]},
+            OWN: {"sky": self.sky} if self.sky else {},
         }
         document = {"asset": {"version": "2.0"}, "buffers": [{}], "extensions": extensions, **self.lists}
-        text = json.dumps(document, default=lambda array: array.tolist()).encode()
+        text = json.dumps(
+            document, default=lambda array: array.tolist(), separators=(",", ":"), check_circular=False
+        ).encode()
         self.job.check_bytes(28 + len(text) + self.size)
         with path.open("wb") as file:
             file.write(struct.pack("<4sIII4s", b"glTF", 2, 28 + len(text) + self.size, len(text), b"JSON") + text)

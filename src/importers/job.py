@@ -27,6 +27,12 @@ class Job:
             say("warning", text)
         self.warnings.add(text)
 
+    def depend_on(self, path: Path) -> None:
+        """The result would differ if this other file did, or if it came into being. It may be a folder."""
+        if path.exists() and not path.is_file() and not path.is_dir():  # reading a pipe might never end
+            raise Refusal(f"it refers to {path}, which is no regular file")
+        print("\nlucida file", path, flush=True)
+
     def report(self, done: int, total: int) -> None:
         if (percent := 100 * done // max(total, 1)) > self.percent:
             self.percent = percent
@@ -40,9 +46,7 @@ class Job:
         if count > self.most_bytes:
             raise Refusal(f"it expands to more than the limit of {self.most_bytes >> 20} MiB")
 
-    def check_archive(self) -> None:
-        if self.path.suffix.lower() in (".3mf", ".usdz"):
-            with zipfile.ZipFile(self.path) as archive:
-                self.check_bytes(sum(entry.file_size for entry in archive.infolist()))
-                if damaged := archive.testzip():
-                    raise Refusal(f"it is damaged, in {damaged}")
+    def open_archive(self) -> zipfile.ZipFile:
+        archive = zipfile.ZipFile(self.path)
+        self.check_bytes(sum(entry.file_size for entry in archive.infolist()))
+        return archive

@@ -51,7 +51,15 @@ def add_influences(surface: Surface, skin: Any) -> None:
             taken[vertices] += 1
 
 
-def surface_of(mesh: Any) -> Surface:
+def add_colors(surface: Surface, colors: Array, mapped_places: list[int]) -> None:
+    """Beside a colour map, vertex colours are mostly masks for a game's shaders, and all black they are unused."""
+    places = np.zeros(len(surface.counts), int) if surface.materials is None else surface.materials
+    is_mapped = np.repeat(np.isin(places, mapped_places), surface.counts)
+    if colors[~is_mapped, :3].any():
+        surface.colors = np.where(is_mapped[:, None], 1, colors)
+
+
+def surface_of(mesh: Any, mapped_places: list[int]) -> Surface:
     surface = Surface(
         np.array(mesh.vertices),
         np.array(mesh.faces)[:, 1].astype(int),
@@ -62,8 +70,8 @@ def surface_of(mesh: Any) -> Surface:
     )
     if len(mesh.face_material):
         surface.materials = np.array(mesh.face_material)
-    if len(mesh.materials) == 0:  # beside a material they are mostly masks for a game's shaders
-        surface.colors = by_corner(mesh.vertex_color)
+    if (colors := by_corner(mesh.vertex_color)) is not None:
+        add_colors(surface, colors[:, :3] if len(mesh.materials) else colors, mapped_places)
     if len(mesh.skin_deformers):
         add_influences(surface, mesh.skin_deformers[0])
     return surface
@@ -91,7 +99,7 @@ class FbxReader:
         keep_alive(self.scene.elements)
         self.job = job
         self.glb = Glb(job, matrix_of(self.scene.root_node.node_to_parent))
-        self.materials = FbxMaterials(self.glb)
+        self.materials = FbxMaterials(self.glb, "blender" in self.scene.metadata.creator.lower())
         self.nodes: dict[int, int] = {}
         self.meshes: dict[tuple[Optional[int], ...], int] = {}
 
@@ -106,7 +114,8 @@ class FbxReader:
                 self.add_mesh(node, node.mesh)
             if camera := node.camera:
                 is_perspective = camera.projection_mode == ufbx.ProjectionMode.PERSPECTIVE
-                half_size = camera.field_of_view_tan if is_perspective else np.array(camera.orthographic_size) / 2
+                extent = np.array(camera.orthographic_size) * self.scene.settings.unit_meters
+                half_size = camera.field_of_view_tan if is_perspective else extent / 2
                 self.glb.camera(self.nodes[node.typed_id], is_perspective, half_size)
         for stack in self.scene.anim_stacks:
             self.add_animation(stack)
@@ -136,7 +145,8 @@ class FbxReader:
         uv_sets = [each.name for each in mesh.uv_sets]
         materials = [self.materials.of(material, uv_sets) for material in node.materials]
         if (key := (mesh.typed_id, *materials)) not in self.meshes:
-            self.meshes[key] = self.glb.mesh(surface_of(mesh), materials)
+            mapped = [place for place, each in enumerate(materials) if each in self.materials.with_color_map]
+            self.meshes[key] = self.glb.mesh(surface_of(mesh, mapped), materials)
         own = self.nodes[node.typed_id]
         self.glb.attach(own, mesh=self.meshes[key], weights=[channel.weight for channel in channels_of(mesh)])
         if len(mesh.skin_deformers):

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 Y_UP_FROM_Z_UP: Array = np.array([[1.0, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]])
+AXES: Array = np.arange(3)
+NEXT_AXIS, LAST_AXIS = (AXES + 1) % 3, (AXES + 2) % 3
 
 
 def scaling(factor: float) -> Array:
@@ -16,7 +18,7 @@ def scaling(factor: float) -> Array:
 
 
 def normalized(vectors: Array) -> Array:
-    unit: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30)
+    unit: Array = vectors / np.maximum(np.sqrt((vectors * vectors).sum(-1, keepdims=True)), 1e-30)
     return unit
 
 
@@ -43,7 +45,7 @@ class Surface:
     points: Array
     counts: Array  # of each polygon's corners
     corners: Array  # their points, counter-clockwise
-    materials: Optional[Array] = None  # for each polygon, a place in the mesh's list
+    materials: Optional[Array] = None  # for each polygon, a place in the mesh's list, or -1 for a hole
     # For each corner. UVs have v up.
     normals: Optional[Array] = None
     colors: Optional[Array] = None
@@ -52,6 +54,8 @@ class Surface:
     joints: Optional[Array] = None
     weights: Optional[Array] = None
     morphs: list[Array] = field(default_factory=list)  # offsets
+    is_smooth: bool = False  # whether it gets smooth normals if it has none
+    subdivision: Optional[dict[str, Any]] = None  # the rules and creases of its cage, as io/importer.h lists them
 
     def first_corners(self) -> Array:
         """For each corner, that of its polygon."""
@@ -63,19 +67,27 @@ class Surface:
 
     def smooth_normals(self, points: Array) -> Array:
         """For each of these points, weighted by area."""
-        first = self.first_corners()
-        following = first + (np.arange(len(first)) - first + 1) % np.repeat(self.counts, self.counts)
-        spokes = points[self.corners] - points[self.corners[first]]
-        areas = np.cross(spokes, spokes[following])
-        of_polygons = [np.bincount(first, areas[:, axis])[first] for axis in range(3)]
-        return normalized(np.stack([np.bincount(self.corners, each, len(points)) for each in of_polygons], axis=1))
+        # This is written for few calls of NumPy, since a file may have ten thousand tiny meshes.
+        starts = self.counts.cumsum() - self.counts
+        spokes = points.take(self.corners, 0)
+        spokes -= spokes.take(starts.repeat(self.counts), 0)
+        areas = np.zeros((len(spokes) + 1, 3))  # the spoke that follows a polygon's last is zero
+        areas[:-2] = spokes[:-1].take(NEXT_AXIS, 1) * spokes[1:].take(LAST_AXIS, 1)
+        areas[:-2] -= spokes[:-1].take(LAST_AXIS, 1) * spokes[1:].take(NEXT_AXIS, 1)
+        of_corners = np.add.reduceat(areas, starts).repeat(self.counts, 0)
+        sums = np.bincount((3 * self.corners[:, None] + AXES).ravel(), of_corners.ravel(), points.size)
+        return normalized(sums.reshape(-1, 3))
 
     def welded(self) -> tuple[Array, Array]:
         """A corner for each distinct vertex, and each corner's vertex."""
         given = [each for each in (self.normals, self.colors, *self.uvs) if each is not None]
-        rows = np.column_stack([self.corners.astype(np.uint32), *(np.float32(each).view(np.uint32) for each in given)])
         example = np.zeros(len(self.points), np.int64)
-        example[self.corners] = np.arange(len(rows))
+        example[self.corners] = np.arange(len(self.corners))
+        if not given:
+            return example, self.corners
+        rows = np.concatenate(
+            [self.corners.astype("u4")[:, None], *(each.astype("f4").view("u4") for each in given)], 1
+        )
         same_as = example[self.corners]
         # Sorting whole rows is slow, so only the corners along seams take part.
         odd = np.flatnonzero((rows != rows[same_as]).any(axis=1))

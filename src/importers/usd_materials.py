@@ -1,33 +1,27 @@
-"""UsdPreviewSurface as `pbr`."""
+"""Finds the material that is bound to a prim, and writes it as `pbr`."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Optional
 
 import numpy as np
-from glb import CLAMP, MIRROR, REPEAT, Glb, Json, Map
-from pxr import Ar, UsdShade
-from surface import Array
+from glb import Glb, Json, Map
+from pxr import UsdGeom, UsdShade
+from usd_nodes import Feed, Nodes, kind_of
+from usd_shaders import SHADERS, Inputs
 
-# Each input's key and default.
-INPUTS: dict[str, tuple[str, Any]] = {
-    "diffuseColor": ("base_color", 0.18),
-    "emissiveColor": ("emission", 0),
-    "metallic": ("metallic", 0),
-    "roughness": ("roughness", 0.5),
-    "clearcoat": ("clearcoat", 0),
-    "clearcoatRoughness": ("clearcoat_roughness", 0.01),
-    "opacity": ("alpha", 1),
-    "ior": ("ior", 1.5),
-    "specularColor": ("specular_color", 0),
-    "normal": ("normal", None),
-}
+COLORS = ("base_color", "emission", "specular_color", "sheen_color")
+NORMALS = ("normal", "clearcoat_normal")
+LENGTHS = ("attenuation_distance", "subsurface_radius")
+CONTEXTS = ("", "mtlx", "realitykit", "mdl")  # a material may have a shader for each
 
 
 @dataclass
 class Binding:
     material: Optional[int] = None
     uv_names: list[str] = field(default_factory=list)
-    color_name: str = ""  # of a primvar
+    # The primvars that multiply its colour and its coverage.
+    color_name: str = ""
+    opacity_name: str = ""
 
 
 def shared_path(prim: Any) -> str:
@@ -35,120 +29,124 @@ def shared_path(prim: Any) -> str:
     return str((prim.GetPrimInPrototype() if prim.IsInstanceProxy() else prim).GetPath())
 
 
-def source_of(shader: Any, name: str) -> Any:
-    given = shader.GetInput(name)
-    return next(iter(given.GetValueProducingAttributes()), None) if given else None
+def shader_of(material: Any) -> Any:
+    """The first that can be translated, if any."""
+    for context in CONTEXTS:
+        shader = material.ComputeSurfaceSource(context)[0]
+        if shader and kind_of(shader) == "surfacematerial":
+            shader = Nodes.feeder(shader, "surfaceshader")
+        if shader and kind_of(shader) in SHADERS:
+            return shader
+    return None
+
+
+def map_and_factor(key: str, feed: Feed, image: Map) -> tuple[Map, Any]:
+    """An image stays as it is where a factor can do the rest."""
+    if key in NORMALS:
+        if (feed.scale == 1).all() and not feed.bias.any():  # exporters often leave the decoding unsaid
+            return replace(image, is_srgb=None), None
+        return replace(image, is_srgb=None, scale=feed.scale / 2, bias=(feed.bias + 1) / 2), None
+    count = 3 if key in COLORS else 1
+    if key not in COLORS and image.channel is None:
+        image = replace(image, channel=0)
+    if not feed.bias[:count].any():
+        return image, feed.scale[:3] if key in COLORS else feed.scale[0]
+    most = max(float(np.maximum(feed.bias, feed.bias + feed.scale)[:count].max()), 1)
+    return replace(image, scale=feed.scale / most, bias=feed.bias / most), most
 
 
 class UsdMaterials:
-    def __init__(self, glb: Glb, time: float) -> None:
+    def __init__(self, glb: Glb, time: float, metres: float) -> None:
         self.glb = glb
-        self.time = time
-        self.known: dict[str, Binding] = {}
+        self.nodes = Nodes(glb, time)
+        self.metres = metres
+        self.shaders: dict[str, Any] = {}
+        self.known: dict[tuple[str, bool], Binding] = {}
+        self.bound: dict[Any, Any] = {}
+        self.emitting: set[str] = set()
 
-    def bound_to(self, prim: Any) -> Binding:
-        material, _ = UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial("preview")
-        if not material:
-            return Binding(color_name="displayColor")
-        if (path := shared_path(material.GetPrim())) not in self.known:
-            self.known[path] = self.read(material)
-        return self.known[path]
+    def find_bindings(self, prims: list[Any]) -> None:
+        """Ahead of `bound_to`, since OpenUSD finds many at once far sooner."""
+        materials = UsdShade.MaterialBindingAPI.ComputeBoundMaterials(prims, "full")[0] if prims else []
+        self.bound = dict(zip(prims, materials))
 
-    def value(self, shader: Any, name: str, fallback: Any) -> Any:
-        source = source_of(shader, name)
-        found = source.Get(self.time) if source else None
-        return fallback if found is None else found
-
-    @staticmethod
-    def feeder(shader: Any, name: str, kind: str) -> Any:
-        """The shader of this kind that the input is connected to, if any."""
-        source = source_of(shader, name)
-        other = UsdShade.Shader(source.GetPrim()) if source and UsdShade.Output.IsOutput(source) else None
-        return other if other and kind in str(other.GetShaderId()) else None
-
-    def read(self, material: Any) -> Binding:
-        shader = material.ComputeSurfaceSource()[0] or material.ComputeSurfaceSource("mtlx")[0]
-        if not shader or "UsdPreviewSurface" not in str(shader.GetShaderId()):
-            self.glb.job.warn("its materials that have no UsdPreviewSurface are plain")
-            return Binding(color_name="displayColor")
-        binding = Binding()
-        keys: Json = {}
-        maps: dict[str, Map] = {}
-        is_specular = self.value(shader, "useSpecularWorkflow", 0) == 1
-        for name, (key, fallback) in INPUTS.items():
-            if key == ("metallic" if is_specular else "specular_color"):
+    def bound_to(self, prim: Any, is_double_sided: bool, has_instance_opacity: bool) -> Binding:
+        """`prim` is a shape, or a subset of one."""
+        for purpose in ("full", "preview"):
+            material = self.bound.get(prim) if purpose == "full" else None
+            if material is None:
+                material = UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial(purpose)[0]
+            if not material:
                 continue
-            value = self.value(shader, name, fallback)
-            if (texture := self.feeder(shader, name, "UsdUVTexture")) and key != "ior":
-                value = self.read_texture(texture, source_of(shader, name).GetBaseName(), key, maps, binding)
-            elif (reader := self.feeder(shader, name, "UsdPrimvarReader")) and key == "base_color":
-                value, binding.color_name = 1, str(self.value(reader, "varname", ""))
-            if key != "normal":
-                keys[key] = np.array(value, float)
-        keys |= {"specular_glossiness": is_specular, **self.opacity_keys(shader, keys, maps)}
-        binding.material = self.glb.material(material.GetPrim().GetName(), keys, maps)
+            if (path := shared_path(material.GetPrim())) not in self.shaders:
+                self.shaders[path] = shader_of(material)
+                if self.shaders[path]:
+                    self.known[path, False] = self.read(path, material, False)
+                else:
+                    self.glb.job.warn("its materials with other shaders than Lucida knows are plain")
+            if self.shaders[path]:
+                key = (path, is_double_sided and path in self.emitting)
+                if key not in self.known:
+                    self.known[key] = self.read(path, material, True)
+                return self.known[key]
+        return self.unbound(prim.GetParent() if prim.GetTypeName() == "GeomSubset" else prim, has_instance_opacity)
+
+    def unbound(self, shape: Any, has_instance_opacity: bool) -> Binding:
+        opacity = UsdGeom.PrimvarsAPI(shape).FindPrimvarWithInheritance("displayOpacity")
+        values = opacity.Get(self.nodes.time) if opacity else None
+        if not has_instance_opacity and (values is None or np.min(values, initial=1) >= 1):
+            return Binding(color_name="displayColor")
+        if (key := ("", False)) not in self.known:
+            keys = {"base_color": 1, "specular": 0, "alpha_mode": "blend"}
+            self.known[key] = Binding(self.glb.material("display opacity", keys), [], "displayColor", "displayOpacity")
+        return self.known[key]
+
+    def read(self, path: str, material: Any, is_double_sided: bool) -> Binding:
+        shader = self.shaders[path]
+        feeds, keys = SHADERS[kind_of(shader)](Inputs(self.nodes, shader))
+        binding = Binding()
+        maps: dict[str, Map] = {}
+        for key, feed in feeds.items():
+            value = self.take(key, feed, maps, binding)
+            if key not in NORMALS:
+                keys[key] = value
+        keys |= {key: keys[key] * self.metres for key in LENGTHS if key in keys}
+        if np.any(keys.get("emission", 0)):
+            self.emitting.add(path)
+        self.settle_alpha(keys, maps)
+        binding.material = self.glb.material(
+            material.GetPrim().GetName(), {**keys, "double_sided": is_double_sided}, maps
+        )
         return binding
 
-    def opacity_keys(self, shader: Any, keys: Json, maps: dict[str, Map]) -> Json:
-        threshold = self.value(shader, "opacityThreshold", 0)
-        if alpha := maps.get("alpha"):
-            if (
-                alpha.channel == 3
-                and alpha.range == (0, 1)
-                and "base_color" in maps
-                and maps["base_color"].image == alpha.image
-            ):
-                del maps["alpha"]  # the colour's own alpha does that
-        elif threshold == 0:  # a clear surface keeps its reflection
-            opacity = np.clip(keys["alpha"], 0, 1)
-            return {"alpha": 1, "transmission": 1 - opacity, "base_color": keys["base_color"] * opacity + 1 - opacity}
-        return {"alpha_mode": "mask" if threshold > 0 else "blend", "alpha_cutoff": threshold}
+    def take(self, key: str, feed: Feed, maps: dict[str, Map], binding: Binding) -> Any:
+        """Returns the key's value, and notes the map or the primvar that multiplies it."""
+        if feed.map and feed.scale[:3].any():
+            if feed.uv_name not in binding.uv_names:
+                binding.uv_names.append(feed.uv_name)
+            maps[key], factor = map_and_factor(
+                key, feed, replace(feed.map, uv_set=binding.uv_names.index(feed.uv_name))
+            )
+            return factor
+        if feed.primvar and key == "base_color":
+            binding.color_name = feed.primvar
+        elif feed.primvar and key == "alpha":
+            binding.opacity_name = feed.primvar
+        elif feed.primvar:
+            self.glb.job.warn(f"where a primvar gives its materials' {key}, that is taken as a half")
+            feed = Feed(feed.bias + feed.scale / 2)
+        value = feed.bias + feed.scale
+        return value[:3] if key in COLORS else value[0]
 
-    def read_texture(self, texture: Any, output: str, key: str, maps: dict[str, Map], binding: Binding) -> Any:
-        """Adds its map, and returns what that is to multiply."""
-        is_triple = key in ("base_color", "emission", "specular_color", "normal")
-        channels: Any = "rgba".index(output) if len(output) == 1 else slice(3) if is_triple else 0
-        file = self.value(texture, "file", None)
-        if not file or not file.path:
-            return np.array(self.value(texture, "fallback", (0, 0, 0, 1)))[channels]
-        scale, bias = (
-            np.array(self.value(texture, name, (usual,) * 4))[channels] for name, usual in (("scale", 1), ("bias", 0))
-        )
-        wrap_s, wrap_t = (
-            {"clamp": CLAMP, "black": CLAMP, "mirror": MIRROR}.get(self.value(texture, name, ""), REPEAT)
-            for name in ("wrapS", "wrapT")
-        )
-        transform, uv_name = self.coordinates_of(texture)
-        if uv_name not in binding.uv_names:
-            binding.uv_names.append(uv_name)
-        maps[key] = Map(
-            self.image_of(file), uv_set=binding.uv_names.index(uv_name), transform=transform, wrap=(wrap_s, wrap_t)
-        )
-        if isinstance(channels, slice):
-            return scale + bias
-        maps[key].channel = channels
-        if bias != 0:
-            maps[key].range = (float(bias), float(bias + scale))
-        return 1 if bias != 0 else scale
-
-    def coordinates_of(self, texture: Any) -> tuple[Array, str]:
-        transform, shader, name = np.eye(3), texture, "st"
-        if placement := self.feeder(texture, "st", "UsdTransform2d"):
-            angle = np.radians(self.value(placement, "rotation", 0))
-            turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
-            transform[:2, :2] = turn * np.array(self.value(placement, "scale", (1, 1)))
-            transform[:2, 2] = self.value(placement, "translation", (0, 0))
-            shader, name = placement, "in"
-        reader = self.feeder(shader, name, "UsdPrimvarReader")
-        return transform, str(self.value(reader, "varname", "st")) if reader else "st"
-
-    def image_of(self, file: Any) -> int:
-        """The resolver also reads what lies in a USDZ."""
-        if "<UDIM>" in file.path:
-            self.glb.job.warn("of its UDIM textures only the first tile is shown")
-        if not file.resolvedPath or "<UDIM>" in file.path:
-            return self.glb.image((file.resolvedPath or file.path).replace("<UDIM>", "1001"))
-        if file.resolvedPath in self.glb.images:
-            return self.glb.images[file.resolvedPath]
-        asset = Ar.GetResolver().OpenAsset(Ar.ResolvedPath(file.resolvedPath))
-        return self.glb.image(file.resolvedPath, bytes(asset.Read(asset.GetSize(), 0)) if asset else b"")
+    @staticmethod
+    def settle_alpha(keys: Json, maps: dict[str, Map]) -> None:
+        """In `pbr`, the alpha of the colour's image is coverage too."""
+        color, alpha = maps.get("base_color"), maps.get("alpha")
+        if not color or keys.get("alpha_mode", "opaque") == "opaque":
+            return
+        is_plain = alpha and alpha.channel == 3 and not alpha.bias.any()
+        is_same = alpha and (alpha.image, alpha.uv_set) == (color.image, color.uv_set)
+        is_shared = bool(alpha and is_plain and is_same and (alpha.transform == color.transform).all())
+        if is_shared:
+            del maps["alpha"]
+        color.scale, color.bias = np.append(color.scale[:3], is_shared), np.append(color.bias[:3], not is_shared)

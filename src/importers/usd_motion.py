@@ -4,7 +4,7 @@ from typing import Any, Callable
 
 import numpy as np
 from glb import Glb
-from pxr import Usd, UsdGeom, UsdSkel
+from pxr import Usd, UsdSkel
 from surface import Array, Surface
 
 MOST_KEYS = 20_000  # of one track
@@ -12,7 +12,7 @@ MOST_KEYS = 20_000  # of one track
 
 def matrices_of(rows: Any) -> Array:
     """USD's act on rows."""
-    return np.swapaxes(np.array(rows, float), -1, -2)
+    return np.array(rows, float).swapaxes(-1, -2)
 
 
 class Motion:
@@ -24,6 +24,7 @@ class Motion:
         self.frame: float = self.rate / (stage.GetFramesPerSecond() or 24)
         self.clip = glb.animation("")
         self.cache = UsdSkel.Cache()
+        self.has_skeletons: Any = False
         self.joints: dict[str, list[int]] = {}
 
     def times(self, samples: list[float]) -> Array:
@@ -47,11 +48,11 @@ class Motion:
 
     def point_times(self, prim: Any) -> list[float]:
         """Of the mesh's morph targets. There are none where its topology changes too."""
-        mesh = UsdGeom.Mesh(prim)
-        samples = mesh.GetPointsAttr().GetTimeSamples() if mesh else []
+        points = prim.GetAttribute("points")
+        samples = points.GetTimeSamples() if points else []
         if len(samples) < 2:
             return []
-        if len({len(mesh.GetPointsAttr().Get(time) or []) for time in (self.start, *samples)}) > 1:
+        if len({len(points.Get(time) or []) for time in (self.start, *samples)}) > 1:
             self.glb.job.warn("its meshes whose topology changes stand still")
             return []
         return sorted({min(max(time, self.start), self.end) for time in samples})
@@ -62,6 +63,7 @@ class Motion:
             self.glb.track(self.clip, node, "weights", self.seconds(np.array(times)), np.eye(len(times), dtype="f4"))
 
     def note_skeleton_root(self, prim: Any) -> None:
+        self.has_skeletons = True
         self.cache.Populate(UsdSkel.Root(prim), Usd.TraverseInstanceProxies())
 
     def add_skeleton(self, node: int, prim: Any) -> None:
@@ -80,7 +82,7 @@ class Motion:
             )
 
     def add_influences(self, surface: Surface, prim: Any) -> None:
-        query = self.cache.GetSkinningQuery(prim)
+        query = self.has_skeletons and self.cache.GetSkinningQuery(prim)
         if query and query.HasBlendShapes():
             self.glb.job.warn("its blend shapes are left at rest")
         if query and query.HasJointInfluences() and (found := query.ComputeVaryingJointInfluences(len(surface.points))):
@@ -88,7 +90,7 @@ class Motion:
 
     def bind(self, node: int, prim: Any) -> None:
         """Once all skeletons are added."""
-        query = self.cache.GetSkinningQuery(prim)
+        query = self.has_skeletons and self.cache.GetSkinningQuery(prim)
         if not query or not query.HasJointInfluences():
             return
         skeleton = UsdSkel.BindingAPI(prim).GetInheritedSkeleton()

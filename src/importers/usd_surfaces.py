@@ -3,21 +3,27 @@
 from typing import Any, Optional
 
 import numpy as np
-from job import Job, Refusal
+from job import Refusal
 from pxr import UsdGeom
 from surface import Array, Surface, lathed
+from usd_materials import Binding
 
 SHAPES = ("Mesh", "Cube", "Plane", "Sphere", "Cylinder", "Cylinder_1", "Cone", "Capsule", "Capsule_1")
+UNPAINTED = 0.8
+SUBDIVIDING = ("subdivisionScheme", "creaseIndices")
 
 
 def by_corner(surface: Surface, values: Any, interpolation: str) -> Optional[Array]:
     """Nothing if there are too few."""
-    places = {
-        "constant": np.zeros_like(surface.corners),
-        "faceVarying": np.arange(len(surface.corners)),
-        "uniform": np.repeat(np.arange(len(surface.counts)), surface.counts),
-    }.get(interpolation, surface.corners)
-    return np.array(values)[places] if values is not None and len(values) > places.max(initial=0) else None
+    if values is None:
+        return None
+    if interpolation == "uniform":
+        places = np.repeat(np.arange(len(surface.counts)), surface.counts)
+    elif interpolation == "faceVarying":
+        places = np.arange(len(surface.corners))
+    else:
+        places = np.zeros_like(surface.corners) if interpolation == "constant" else surface.corners
+    return np.array(values)[places] if len(values) > places.max(initial=0) else None
 
 
 def primvar(prim: Any, name: str, surface: Surface, time: float) -> Optional[Array]:
@@ -27,38 +33,85 @@ def primvar(prim: Any, name: str, surface: Surface, time: float) -> Optional[Arr
     return by_corner(surface, values if found.GetTypeName().isArray else [values], found.GetInterpolation())
 
 
-def uvs_of(prim: Any, wanted: list[str], surface: Surface, time: float) -> list[Array]:
-    """The sets that its materials name, or else the first that it has."""
-    named = [uvs for name in wanted if name and (uvs := primvar(prim, name, surface, time)) is not None]
-    others = [
-        each.GetPrimvarName()
-        for each in UsdGeom.PrimvarsAPI(prim).GetPrimvarsWithValues()
-        if each.GetTypeName() in ("texCoord2f[]", "float2[]")
-    ]
-    return named or [uvs for name in others[:1] if (uvs := primvar(prim, name, surface, time)) is not None]
+def uvs_of(prim: Any, name: str, surface: Surface, time: float) -> Optional[Array]:
+    """The set that a material names, or else the first that the prim has."""
+    if name and (uvs := primvar(prim, name, surface, time)) is not None and uvs.ndim == 2:
+        return uvs[:, :2]
+    for each in UsdGeom.PrimvarsAPI(prim).GetPrimvarsWithAuthoredValues():
+        is_pair = each.GetTypeName() in ("texCoord2f[]", "float2[]")
+        if is_pair and (uvs := primvar(prim, each.GetPrimvarName(), surface, time)) is not None:
+            return uvs
+    return None
 
 
-def mesh_of(prim: Any, time: float, job: Job) -> Surface:
-    mesh = UsdGeom.Mesh(prim)
-    surface = Surface(
-        np.array(mesh.GetPointsAttr().Get(time) or [], float).reshape(-1, 3),
-        np.array(mesh.GetFaceVertexCountsAttr().Get(time) or [], int),
-        np.array(mesh.GetFaceVertexIndicesAttr().Get(time) or [], int),
+def dress(
+    surface: Surface, prim: Any, authored: list[str], bindings: list[Binding], tint: dict[str, Array], time: float
+) -> None:
+    """Gives each face the UVs and colours that its own material reads, and opens the holes."""
+    assert surface.materials is not None
+    count = len(surface.corners)
+    for place, binding in enumerate(bindings):
+        own: Any = slice(None) if len(bindings) == 1 else np.repeat(surface.materials == place, surface.counts)
+        for i, name in enumerate(binding.uv_names[:2] or [""] * any(each.startswith("primvars:") for each in authored)):
+            if (uvs := uvs_of(prim, name, surface, time)) is not None:
+                surface.uvs += [np.zeros((count, 2)) for _ in range(len(surface.uvs), i + 1)]
+                surface.uvs[i][own] = uvs[own]
+        for name, channels in ((binding.color_name, slice(3)), (binding.opacity_name, slice(3, 4))):
+            if not name:
+                continue
+            values = primvar(prim, name, surface, time)
+            if name in tint and not prim.GetAttribute("primvars:" + name).HasAuthoredValue():
+                values = np.tile(tint[name], (count, 1))
+            if values is None and name == "displayColor" and binding.opacity_name:
+                values = np.full(count, UNPAINTED)
+            if values is not None and count:
+                surface.colors = np.ones((count, 4)) if surface.colors is None else surface.colors
+                surface.colors[own, channels] = values.reshape(count, -1)[own, : 3 if channels.start is None else 1]
+    if "holeIndices" in authored and (holes := prim.GetAttribute("holeIndices").Get(time)):
+        surface.materials[np.isin(np.arange(len(surface.counts)), holes)] = -1
+
+
+def subdivision_of(mesh: Any, time: float) -> dict[str, Any]:
+    """In the terms of io/importer.h."""
+    points, lengths, given = (
+        list(attribute.Get(time) or [])
+        for attribute in (mesh.GetCreaseIndicesAttr(), mesh.GetCreaseLengthsAttr(), mesh.GetCreaseSharpnessesAttr())
     )
+    # There is a sharpness for each chain of edges, or else for each edge.
+    by_chain = (sharpness for sharpness, length in zip(given, lengths) for _ in range(length - 1))
+    sharpnesses = by_chain if len(given) == len(lengths) else iter(given)
+    chains = np.split(np.array(points, int), np.cumsum(lengths, dtype=int))[:-1]
+    corners = zip(mesh.GetCornerIndicesAttr().Get(time) or [], mesh.GetCornerSharpnessesAttr().Get(time) or [])
+    return {
+        "scheme": mesh.GetSubdivisionSchemeAttr().Get(),
+        "boundary": mesh.GetInterpolateBoundaryAttr().Get(),
+        "linearUvs": mesh.GetFaceVaryingLinearInterpolationAttr().Get(),
+        "creases": [[a, b, next(sharpnesses, 0)] for chain in chains for a, b in zip(chain, chain[1:])],
+        "corners": list(corners),
+    }
+
+
+def mesh_of(prim: Any, authored: list[str], time: float) -> Surface:
+    mesh = UsdGeom.Mesh(prim)
+    points = mesh.GetPointsAttr().Get(time) or []
+    counts = mesh.GetFaceVertexCountsAttr().Get(time) or []
+    corners = mesh.GetFaceVertexIndicesAttr().Get(time) or []
+    surface = Surface(np.array(points, float).reshape(-1, 3), np.array(counts, int), np.array(corners, int))
     if len(surface.points) == 0:
         return Surface(surface.points, surface.counts[:0], surface.corners[:0])
-    is_valid, reason = mesh.ValidateTopology(surface.corners.tolist(), surface.counts.tolist(), len(surface.points))
+    is_valid, reason = mesh.ValidateTopology(corners, counts, len(points))
     if not is_valid:
         raise Refusal(f"{prim.GetPath()}: {reason}")
-    surface.normals = primvar(prim, "normals", surface, time)
-    if surface.normals is None:
+    if "primvars:normals" in authored:
+        surface.normals = primvar(prim, "normals", surface, time)
+    if surface.normals is None and "normals" in authored:
         surface.normals = by_corner(surface, mesh.GetNormalsAttr().Get(time), mesh.GetNormalsInterpolation())
     scheme = mesh.GetSubdivisionSchemeAttr()
-    if surface.normals is None and scheme.Get() in ("catmullClark", "loop") and len(surface.corners):
-        side = -1 if mesh.GetOrientationAttr().Get() == "leftHanded" else 1
-        surface.normals = side * surface.smooth_normals(surface.points)[surface.corners]
-        if scheme.HasAuthoredValue():
-            job.warn("its subdivision surfaces are shaded smoothly, but not subdivided")
+    if "subdivisionScheme" not in authored or scheme.Get() in ("catmullClark", "loop"):
+        surface.is_smooth = True
+        # Catmull-Clark is also the fallback, which most exporters of plain polygons leave in place without meaning it.
+        if any(name in authored and prim.GetAttribute(name).HasAuthoredValue() for name in SUBDIVIDING):
+            surface.subdivision = subdivision_of(mesh, time)
     return surface
 
 
@@ -101,12 +154,9 @@ def shape_of(prim: Any, time: float) -> Surface:
     return surface
 
 
-def surface_of(prim: Any, uv_names: list[str], time: float, job: Job) -> Surface:
-    if prim.GetTypeName() != "Mesh":
-        return shape_of(prim, time)
-    surface = mesh_of(prim, time, job)
-    surface.uvs = [uvs[:, :2] for uvs in uvs_of(prim, uv_names, surface, time) if uvs.ndim == 2]
-    return surface
+def surface_of(prim: Any, authored: list[str], time: float) -> Surface:
+    """`authored` names the prim's properties that a layer gives, so that the many others need not be asked for."""
+    return mesh_of(prim, authored, time) if prim.GetTypeName() == "Mesh" else shape_of(prim, time)
 
 
 def turn_inside_out(surface: Surface) -> None:

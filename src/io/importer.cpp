@@ -5,6 +5,7 @@
 #include "core/process.h"
 #include "core/progress.h"
 #include "core/text.h"
+#include "io/model/reach.h"
 
 #include <charconv>
 #include <fstream>
@@ -34,7 +35,7 @@ std::vector<std::string> commandOf(const Importer& importer, const Path& scratch
         if (!(std::ofstream(scratch / name, std::ios::binary) << text << std::flush)) throw noRoomToConvert();
     }
     const char* named = std::getenv("LUCIDA_PYTHON");
-    return {named != nullptr ? named : helperNamed(LUCIDA_PYTHON_NAME), "-X", "utf8", utf8(scratch / "convert.py")};
+    return {named != nullptr ? named : helperNamed(LUCIDA_PYTHON_NAME), "-EX", "utf8", utf8(scratch / "convert.py")};
 }
 
 }  // namespace
@@ -42,12 +43,11 @@ std::vector<std::string> commandOf(const Importer& importer, const Path& scratch
 const Importer* importerOf(const Path& model) {
     static constexpr Importer fbx{"fbx", "", "the Python packages ufbx and numpy"};
     static constexpr Importer usd{"usd", "", "the Python packages usd-core and numpy"};
-    static constexpr Importer threeMf{"3mf", "", "the Python packages lib3mf and numpy"};
-    static constexpr Importer step{"step", "lucida-cad", "Open CASCADE"};
-    static constexpr Importer iges{"iges", "lucida-cad", "Open CASCADE"};
+    static constexpr Importer threeMf{"3mf", "", "the Python package numpy"};
+    static constexpr Importer cad{"cad", "", "Open CASCADE, as the Python package cadquery-ocp-novtk"};
     static const std::map<std::string, const Importer*> byExtension{
-        {".fbx", &fbx},     {".usd", &usd},   {".usda", &usd}, {".usdc", &usd},  {".usdz", &usd},
-        {".3mf", &threeMf}, {".step", &step}, {".stp", &step}, {".iges", &iges}, {".igs", &iges}};
+        {".fbx", &fbx},  {".usd", &usd}, {".usda", &usd}, {".usdc", &usd}, {".usdz", &usd}, {".3mf", &threeMf},
+        {".step", &cad}, {".stp", &cad}, {".stpz", &cad}, {".iges", &cad}, {".igs", &cad}};
     const auto found = byExtension.find(extensionOf(model));
     return found != byExtension.end() ? found->second : nullptr;
 }
@@ -76,13 +76,14 @@ Error importerFailure(const Importer& importer, ProgramEnd end, std::string_view
     return Error("its reader ended with status {}{}{}", end.status, lastLine.empty() ? "" : ": ", lastLine);
 }
 
-std::string runImporter(const Importer& importer, const Path& input, const std::string& variant, Warnings& warnings) {
+Conversion runImporter(const Importer& importer, const Path& input, const std::string& variant) {
     const FilesRead::Recording notScratchFiles(nullptr);
     const ScratchFolder scratch;
     const Path output = scratch.path() / "output";
     std::vector<std::string> command = commandOf(importer, scratch.path());
     command.insert(command.end(), {std::string(importer.format), utf8(absolute(input)), utf8(output), variant,
                                    std::to_string(limits::fileBytes - 1), std::to_string(limits::instances)});
+    Conversion conversion;
     std::string reported;
     std::string lastLine;
     const ProgramEnd end = runProgram(command, [&](std::string_view line) {
@@ -94,12 +95,15 @@ std::string runImporter(const Importer& importer, const Path& input, const std::
         };
         size_t percent = 0;
         if (says("lucida error ")) reported = line;
-        if (says("lucida warning ")) warnings.emplace_back(line);
+        if (says("lucida warning ")) conversion.warnings.emplace_back(line);
+        if (says("lucida file ") && conversion.otherFiles.insert(pathFromUtf8(line)).second)
+            checkReach(input, pathFromUtf8(line));
         if (says("lucida progress ")) std::from_chars(line.data(), line.data() + line.size(), percent);
         reportProgress(percent, 100);
     });
     if (!end.succeeded()) throw importerFailure(importer, end, reported, lastLine);
-    return readFile(output);
+    conversion.bytes = readFile(output);
+    return conversion;
 }
 
 }  // namespace lucida

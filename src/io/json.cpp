@@ -89,7 +89,10 @@ const Json& JsonNode::json() const {
 }
 
 JsonNode JsonNode::child(const Json* value, std::string_view name) const {
-    return {value, fmt::format("{}{}{}", path_, path_.empty() ? "" : ".", KeyPath::quoted(name))};
+    std::string path;
+    path.reserve(path_.size() + name.size() + 1);
+    if (!path_.empty()) path.append(path_).push_back('.');
+    return {value, std::move(path += KeyPath::quoted(name))};
 }
 
 JsonNode JsonNode::operator[](std::string_view key) const {

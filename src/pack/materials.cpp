@@ -46,6 +46,7 @@ uint flagsOf(const Material& m) {
            bitIf(isNullSurface(m), gpu::MATERIAL_NULL_SURFACE) | bitIf(castsCaustics(m), gpu::MATERIAL_CASTS) |
            bitIf(glossyCasterRoughness(m).has_value(), gpu::MATERIAL_GLOSSY_CASTER) |
            bitIf(m.hidesFromCamera, gpu::MATERIAL_HIDES_FROM_CAMERA) | bitIf(isPbr && m.unlit, gpu::MATERIAL_UNLIT) |
+           bitIf(m.straightTransmission, gpu::MATERIAL_STRAIGHT) |
            bitIf(m.specularGlossiness, gpu::MATERIAL_SPECULAR_GLOSSINESS);
 }
 
@@ -119,9 +120,10 @@ Features pbrFeatures(const gpu::Material& m) {
     return Features{gpu::FEATURE_PBR}
         .add(gpu::FEATURE_ROUGH_REFRACTION, isSolid && m.transmission > 0)
         .add(gpu::FEATURE_TRANSMISSION, (!isSolid && m.transmission > 0) || m.diffuseTransmission > 0)
-        .add(gpu::FEATURE_CLEAR_SHEETS, !isSolid && m.transmission > 0 &&
-                                            (m.roughness < gpu::CLEAR_ROUGHNESS ||
-                                             (m.slots & (gpu::SLOT_ROUGHNESS | gpu::SLOT_SPECULAR_GLOSSINESS)) != 0))
+        .add(gpu::FEATURE_CLEAR_SHEETS,
+             !isSolid && m.transmission > 0 &&
+                 (m.roughness < gpu::CLEAR_ROUGHNESS || (m.flags & gpu::MATERIAL_STRAIGHT) != 0 ||
+                  (m.slots & (gpu::SLOT_ROUGHNESS | gpu::SLOT_SPECULAR_GLOSSINESS)) != 0))
         .add(gpu::FEATURE_SUBSURFACE, m.subsurface > 0)
         .add(gpu::FEATURE_SCATTERING, m.subsurface > 0)
         .add(gpu::FEATURE_CLEARCOAT, m.clearcoat > 0)

@@ -100,6 +100,9 @@ Fields pbrEffectFields(Material& m) {
         Field{"specular_glossiness", &m.specularGlossiness,
               "Takes specular_color itself as the reflectance, seen head on."}
             .shownAs("Direct reflectance"),
+        Field{"straight_transmission", &m.straightTransmission,
+              "A thin sheet lets light through with no tint or blur, as USD's opacity does."}
+            .shownAs("Plainly see-through"),
         {"unlit", &m.unlit, "Shows base_color as it is, and reflects nothing."},
     };
 }
@@ -173,6 +176,12 @@ Fields shapeFields(Object& o) {
                      "Under smooth, edges that turn by more degrees than this stay sharp.",
                      {0, 180}}
                    .in("°")
+                   .ofKind(Field::Kind::Source),
+               Field{"subdivide",
+                     &o.subdivide,
+                     "Levels of Catmull-Clark. By default, only a USD mesh that asks for it gets some.",
+                     {0, 8},
+                     {0, 4}}
                    .ofKind(Field::Kind::Source),
                {"up_axis", &o.upAxis, "The axis that points up in the file."},
                Field{"variant", &o.variant, "One of a glTF's material variants, or SET=CHOICE of a USD's."}.ofKind(
@@ -288,8 +297,9 @@ Fields fieldsOf(StillSettings& s) {
 Fields fieldsOf(Sky& s) {
     return {
         Field{"color", &s.color, "The radiance of a uniform sky.", nonNegative}.ofKind(Field::Kind::Source),
-        Field{"file", &s.file, "An equirectangular image, a cube-map cross or a folder of six faces."}.ofKind(
-            Field::Kind::Source),
+        Field{"file", &s.file,
+              "An equirectangular image, a cube-map cross, a folder of six faces, or a USD with a dome light."}
+            .ofKind(Field::Kind::Source),
         {"emission", &s.emission, "Multiplies the sky's light.", nonNegative, {0, 100, true}},
         Field{"rotation", &s.rotation, "Turns the sky about +Y, in degrees.", {}, {-180, 180}}.in("°"),
     };

@@ -134,6 +134,7 @@ struct Material {
     float normalScale = 1;
     float clearcoatNormalScale = 1;
     bool specularGlossiness = false;
+    bool straightTransmission = false;
     bool unlit = false;
 
     bool hidesFromCamera = false;  // the bulb of a light that is not visible

@@ -1,5 +1,7 @@
 #include "scene/mesh.h"
 
+#include <utility>
+
 #include "core/input_limits.h"
 #include "core/point.h"
 
@@ -30,18 +32,24 @@ std::vector<T> select(const std::vector<T>& values, const std::vector<uint>& ind
 void finishMesh(Mesh& mesh) {
     size_t kept = 0;
     mesh.bounds = {};
+    std::vector<bool>& continues = mesh.continuesPolygon;
+    if (!continues.empty()) continues.resize(mesh.triangles.size());
+    bool isPolygonBegun = false;
     for (size_t i = 0; i < mesh.triangles.size(); ++i) {
         const auto [a, b, c] = mesh.corners(i);
+        isPolygonBegun = isPolygonBegun && !continues.empty() && continues[i];
         if (!isInRange(a) || !isInRange(b) || !isInRange(c) || areaVector(a, b, c) == glm::dvec3(0)) continue;
         for (const vec3 corner : {a, b, c}) mesh.bounds.grow(corner);
         if (!mesh.materials.empty()) mesh.materials[kept] = mesh.materials[i];
         if (!mesh.parts.empty()) mesh.parts[kept] = mesh.parts[i];
+        if (!continues.empty()) continues[kept] = std::exchange(isPolygonBegun, true);
         mesh.triangles[kept++] = mesh.triangles[i];
     }
     mesh.degenerate += mesh.triangles.size() - kept;
     mesh.triangles.resize(kept);
     if (!mesh.materials.empty()) mesh.materials.resize(kept);
     if (!mesh.parts.empty()) mesh.parts.resize(kept);
+    if (!continues.empty()) continues.resize(kept);
     for (vec3& normal : mesh.normals) normal = normalizeOrZero(normal);
     for (vec4& tangent : mesh.tangents) tangent = {normalizeOrZero(vec3(tangent)), tangent.w < 0 ? -1 : 1};
     for (vec4& color : mesh.colors) color = glm::any(glm::isnan(color)) ? vec4(1) : glm::clamp(color, 0.0F, 1.0F);
@@ -69,6 +77,8 @@ void appendMesh(Mesh& mesh, const Mesh& other) {
     for (size_t set = 0; set < mesh.uvs.size(); ++set)
         appendAttribute(mesh.uvs[set], count, other.uvs[set], more, vec2(0));
     appendAttribute(mesh.materials, mesh.triangles.size(), other.materials, other.triangles.size(), 0U);
+    appendAttribute(mesh.continuesPolygon, mesh.triangles.size(), other.continuesPolygon, other.triangles.size(),
+                    false);
     for (const uvec3 triangle : other.triangles) mesh.triangles.push_back(triangle + static_cast<uint>(count));
 }
 

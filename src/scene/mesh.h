@@ -1,11 +1,14 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <vector>
 
 #include "core/bounds.h"
 
 namespace lucida {
+
+struct Cage;
 
 // An indexed triangle mesh. Each vertex attribute is either empty or as long as `positions`.
 struct Mesh {
@@ -20,6 +23,9 @@ struct Mesh {
     std::vector<uint> parts;       // for each triangle, an index into Model::parts; empty if the mesh is one part
     Bounds bounds;
     size_t degenerate = 0;  // the number of triangles that finishMesh dropped
+    // For subdivision. For each triangle, whether it is of the same polygon as the one before; the list may end early.
+    std::vector<bool> continuesPolygon;
+    std::shared_ptr<const Cage> cage;  // only if the file asks for subdivision
 
     uint materialOf(size_t triangle) const { return materials.empty() ? 0 : materials[triangle]; }
     std::array<vec3, 3> corners(size_t triangle) const {

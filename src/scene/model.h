@@ -43,6 +43,13 @@ struct Model {
             return showingFilm(camera, aspect, filmAspect).transformed(worldFromModel);
         }
     };
+    // The light that surrounds the model in its file.
+    struct Dome {
+        Color color{1};
+        float emission = 1;
+        float rotation = 0;                          // as a sky's
+        std::shared_ptr<const std::string> picture;  // the bytes of an image file, if `color` tints one
+    };
     struct Animation {
         std::string name;
         float seconds = 0;
@@ -51,6 +58,9 @@ struct Model {
     std::vector<Piece> pieces;
     std::vector<Part> parts;
     std::vector<NamedMaterial> materials;
+    std::map<std::string, uint> formerNames;  // of materials, which scenes of earlier releases may use
+    std::optional<Dome> dome;
+    bool isImported = false;  // by a helper program
     std::vector<View> cameras;
     std::vector<Light> lights;
     std::vector<uint> partsOfLights;    // for each light, the part that it belongs to; may be empty

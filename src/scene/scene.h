@@ -144,6 +144,7 @@ struct Object {
     std::string variant;
     bool smooth = false;
     float smoothAngle = 180;
+    std::optional<int> subdivide;
     UpAxis upAxis = UpAxis::Y;
     std::string animation;
     std::optional<float> time;

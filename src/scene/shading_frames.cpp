@@ -85,6 +85,7 @@ void setByCorner(Mesh& mesh, std::vector<Value> Mesh::*attribute, const std::vec
     split.triangles = std::move(mesh.triangles);
     split.materials = std::move(mesh.materials);
     split.parts = std::move(mesh.parts);
+    split.continuesPolygon = std::move(mesh.continuesPolygon);
     split.bounds = mesh.bounds;
     split.degenerate = mesh.degenerate;
     mesh = std::move(split);

@@ -221,8 +221,9 @@ void Document::changeModel(size_t index, const Object& wanted) {
         if (index >= scene.objects.size() || scene.objects[index].file != next.file) return;
         Object& object = scene.objects[index];
         object.overrides = overridesFor(*next.model, object);
-        std::tie(object.model, object.variant, object.smooth, object.smoothAngle, object.animation, object.time) =
-            std::tie(next.model, next.variant, next.smooth, next.smoothAngle, next.animation, next.time);
+        std::tie(object.model, object.variant, object.smooth, object.smoothAngle, object.subdivide, object.animation,
+                 object.time) = std::tie(next.model, next.variant, next.smooth, next.smoothAngle, next.subdivide,
+                                         next.animation, next.time);
     });
 }
 

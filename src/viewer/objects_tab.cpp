@@ -72,7 +72,7 @@ void drawModelChoices(Workbench& bench, size_t index) {
     const Model& model = *object.model;
     Object wanted = object;
     Fields fields = fieldsOf(wanted);
-    bench.widgets.fields(only(fields, {"smooth"}));
+    bench.widgets.fields(only(fields, {"subdivide", "smooth"}));
     if (object.smooth) bench.widgets.fields(only(fields, {"smooth_angle"}));
     chooseName(bench.widgets, only(fields, {"variant"}), {model.variants.begin(), model.variants.end()}, "(default)");
     if (!model.animations.empty()) {
@@ -93,8 +93,8 @@ void drawObject(Workbench& bench, size_t index) {
     setSlider(fields, "translate", {0, bench.scene().camera.distance()});
     bench.widgets.fields(only(fields, {"name"}));
     drawMaterialChoice(bench, object.material, object.model ? "(the model's own)" : "(plain)");
-    bench.widgets.fields(
-        without(fields, {"name", "material", "file", "smooth", "smooth_angle", "variant", "animation", "time"}));
+    bench.widgets.fields(without(
+        fields, {"name", "material", "file", "smooth", "smooth_angle", "subdivide", "variant", "animation", "time"}));
     if (object.shadowCatcher) drawCatcherFields(bench, object);
     if (object.model) drawModelChoices(bench, index);
 }

@@ -17,6 +17,7 @@ protected:
         return importerThatRuns(R"sh(cp read_usd.py "$(dirname "$3")"; exec python3 "$@")sh");
     }
 
+    Variable cache{"XDG_CACHE_HOME", folder / "cache"};
     std::string model = folder.write("m.usda", "#usda 1.0\n");
     bool hasTemporaryFolder = std::filesystem::create_directory(folder / "temporary");
 };

@@ -22,8 +22,7 @@ ByteImage decodeKtx(std::string_view bytes) {
     checkImageSize(size.x, size.y);
     const ScratchFolder scratch;
     writeFile(scratch.path() / "image.ktx2", bytes);
-    Warnings none;
-    const std::string pixels = runImporter(ktxImporter, scratch.path() / "image.ktx2", "", none);
+    const std::string pixels = runImporter(ktxImporter, scratch.path() / "image.ktx2", "").bytes;
     ByteImage image(size.x, size.y);
     if (pixels.size() != 4 * image.pixels.size()) throw Error("the KTX2 image is damaged");
     std::memcpy(image.pixels.data(), pixels.data(), pixels.size());

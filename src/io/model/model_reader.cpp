@@ -2,10 +2,9 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "core/files_read.h"
 #include "core/progress.h"
 #include "core/text.h"
-#include "io/importer.h"
+#include "io/model/conversion_cache.h"
 #include "scene/names.h"
 
 namespace lucida {
@@ -28,11 +27,9 @@ std::string_view advice(std::string_view extension) {
 
 Model runAndParse(const Importer& importer, const Path& path, const std::string& variant, Warnings& warnings) {
     std::optional<ProgressStep> half(std::in_place, 0, 2);
-    readFile(path);  // so that it counts among the FilesRead
-    std::string glb = runImporter(importer, path, variant, warnings);
-    FilesRead::noteConverted(glb);
+    std::string glb = converted(importer, path, variant, warnings);
     half.emplace(1, 2);
-    return parseImported(std::move(glb), path, warnings);
+    return parseGltf(std::move(glb), path, "", warnings);
 }
 
 Model parse(const Path& path, const std::string& variant, Warnings& warnings) {

@@ -18,8 +18,6 @@ Model parsePly(std::string_view bytes, const Path& path, Warnings& warnings);
 Model parseStl(std::string_view bytes, Warnings& warnings);
 Model parseObj(std::string_view text, const Path& path, Warnings& warnings);
 Model parseGltf(std::string bytes, const Path& path, const std::string& variant, Warnings& warnings);
-// The same for what an importer has made of the file at `path`.
-Model parseImported(std::string bytes, const Path& path, Warnings& warnings);
 
 // A finished model of one mesh, whose origin is at `place`. Without `materials` it gets the fallback.
 Model modelOf(Mesh mesh, std::vector<Model::NamedMaterial> materials = {}, glm::dvec3 place = glm::dvec3(0));

@@ -2,6 +2,7 @@
 
 #include "core/progress.h"
 #include "core/text.h"
+#include "io/model/reach.h"
 #include "io/words.h"
 
 namespace lucida {
@@ -29,6 +30,7 @@ std::map<std::string, MtlEntry> parseMtl(std::string_view text) {
 bool MtlLibrary::addFile(std::string_view name) {
     const std::optional<Path> path = findCompanion(objPath_.parent_path(), name);
     if (!path) return false;
+    checkReach(objPath_, *path, warnings_);
     anyFound_ = true;
     try {
         for (auto& [material, entry] : parseMtl(readFile(*path, limits::sceneFileBytes))) {

@@ -22,7 +22,7 @@ Material materialFromMtl(const MtlEntry& entry, TextureFiles& files);
 class MtlLibrary {
 public:
     MtlLibrary(Path objPath, Warnings& warnings)
-        : objPath_(std::move(objPath)), warnings_(warnings), files_(warnings) {}
+        : objPath_(std::move(objPath)), warnings_(warnings), files_(objPath_, warnings) {}
 
     // `names` is what follows `mtllib`: one name, which may have blanks in it, or several.
     void add(std::string_view names);

@@ -210,7 +210,7 @@ Model parsePly(std::string_view bytes, const Path& path, Warnings& warnings) {
         warnings.emplace_back("it is a point cloud, and points are not rendered");
 
     std::vector<Model::NamedMaterial> materials;
-    TextureFiles files(warnings);
+    TextureFiles files(path, warnings);
     for (const std::string& name : header.textureFiles) files.announce(path.parent_path(), name);
     files.plan();
     for (const std::string& name : header.textureFiles) {

@@ -67,6 +67,8 @@ void addPolygon(Mesh& mesh, std::span<const uint> polygon) {
         throw Error("a concave polygon has {} corners, and the limit is {}; export it as triangles", ring.size(),
                     limits::concaveCorners);
     }
+    mesh.continuesPolygon.resize(mesh.triangles.size() + 1, false);
+    mesh.continuesPolygon.resize(mesh.triangles.size() + polygon.size() - 2, true);
     size_t i = 1;
     size_t failures = 0;
     for (size_t left = ring.size(); left >= 3;) {

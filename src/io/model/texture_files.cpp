@@ -1,10 +1,13 @@
 #include "io/model/texture_files.h"
 
+#include "io/model/reach.h"
+
 namespace lucida {
 
 void TextureFiles::announce(const Path& folder, std::string_view reference) {
     const std::optional<Path> path = findCompanion(folder, reference);
     if (!path || entries_.contains(path->lexically_normal())) return;
+    checkReach(model_, *path, warnings_);
     std::string bytes;
     try {
         bytes = readFile(*path);

@@ -13,7 +13,7 @@ public:
     using Shared = std::shared_ptr<const TextureImage>;
     using Filter = TextureImage (*)(const TextureImage&);
 
-    explicit TextureFiles(Warnings& warnings) : warnings_(warnings) {}
+    TextureFiles(Path model, Warnings& warnings) : model_(std::move(model)), warnings_(warnings) {}
 
     void announce(const Path& folder, std::string_view reference);
     void plan() { budget_.plan(warnings_); }
@@ -27,6 +27,7 @@ private:
         Shared image;
     };
 
+    Path model_;
     Warnings& warnings_;
     TextureBudget budget_;
     std::map<Path, Entry> entries_;

@@ -8,6 +8,7 @@
 #include "scene/maps.h"
 #include "scene/parts.h"
 #include "scene/shading_frames.h"
+#include "scene/subdivision.h"
 
 namespace lucida {
 namespace {
@@ -27,6 +28,15 @@ ContentHash contentOf(const Model& model) {
 ContentHash contentOf(const TextureImage& image) {
     const ContentHash shape = hashOf(std::vector{image.size().x, image.size().y});
     return std::visit([&](const auto& raster) { return hashOf(raster.pixels, shape); }, image.raster);
+}
+
+Image domeOf(const Path& model, Warnings& warnings) {
+    Warnings ofModel;  // They are given where the model is an object.
+    const std::optional<Model::Dome> dome = readModel(model, "", ofModel).dome;
+    if (!dome || !dome->picture) throw Error("it has no dome light with an image");
+    Image image = decodeSky({{"its dome light", *dome->picture}}, warnings);
+    for (vec3& pixel : image.pixels) pixel *= vec3(dome->color);
+    return image;
 }
 
 }  // namespace
@@ -115,6 +125,22 @@ std::shared_ptr<const Model> Assets::smoothedModel(const std::shared_ptr<const M
     });
 }
 
+std::shared_ptr<const Model> Assets::subdividedModel(const std::shared_ptr<const Model>& model,
+                                                     std::optional<int> levels) {
+    return derive(model, fmt::format("subdivided {}", levels.value_or(-1)), [&]() -> std::optional<Model> {
+        const std::map<const Mesh*, int> plan = planSubdivision(*model, levels);
+        if (plan.empty()) return std::nullopt;
+        Model result = *model;
+        for (Model::Piece& piece : result.pieces) {
+            if (!plan.contains(piece.mesh.get())) continue;
+            const int own = plan.at(piece.mesh.get());
+            piece.mesh =
+                derive(piece.mesh, fmt::format("subdivided {}", own), [&] { return subdivided(*piece.mesh, own); });
+        }
+        return result;
+    });
+}
+
 std::shared_ptr<const Model> Assets::model(const Object& object) {
     auto model = load<Model>({object.file, Kind::Model, object.variant}, [&](Warnings& warnings) {
         if (object.file.starts_with(adoptedMeshPrefix))
@@ -127,6 +153,7 @@ std::shared_ptr<const Model> Assets::model(const Object& object) {
         model = derive(model, fmt::format("animation {} at {}", animation, *object.time),
                        [&] { return within(object.file, [&] { return model->posed(animation, *object.time); }); });
     }
+    model = within(object.file, [&] { return subdividedModel(model, object.subdivide); });
     if (object.smooth) model = smoothedModel(model, object.smoothAngle);
     const bool isJoined = model->pieces.size() == 1 && !model->pieces[0].mesh->parts.empty();
     if (!isJoined || (object.parts.empty() && splitting_ == Splitting::IfChanged)) return model;
@@ -135,6 +162,7 @@ std::shared_ptr<const Model> Assets::model(const Object& object) {
 
 std::shared_ptr<const Image> Assets::sky(const std::string& file) {
     return load<Image>({file, Kind::Sky, ""}, [&](Warnings& warnings) {
+        if (isModelFile(pathFromUtf8(file))) return domeOf(pathFromUtf8(file), warnings);
         return file.starts_with(builtinPrefix) ? decodeSky(builtinSkyFiles(file), warnings)
                                                : readSky(pathFromUtf8(file), warnings);
     });

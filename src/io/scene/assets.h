@@ -25,7 +25,7 @@ public:
     Assets() = default;
     explicit Assets(Splitting splitting) : splitting_(splitting) {}
 
-    // The model that the object's `file`, `variant`, `smooth`, `smoothAngle`, `animation`, `time` and `parts` ask for.
+    // The model that the object's file and its other keys ask for: its variant, pose, subdivision, normals and parts.
     std::shared_ptr<const Model> model(const Object& object);
     std::shared_ptr<const Image> sky(const std::string& file);
     // The image as this slot of a material reads it; without a slot, as a label does.
@@ -63,6 +63,7 @@ private:
     std::shared_ptr<const Asset> derive(const std::shared_ptr<const Asset>& original, std::string how,
                                         const Make& make);
     std::shared_ptr<const Model> smoothedModel(const std::shared_ptr<const Model>& model, float degrees);
+    std::shared_ptr<const Model> subdividedModel(const std::shared_ptr<const Model>& model, std::optional<int> levels);
     std::uint64_t textureBytesInUse() const;
     void dropExpired();
 

@@ -38,13 +38,27 @@ Camera readCamera(const Scene& scene, const JsonNode& keys, bool isBareModel) {
     return camera;
 }
 
+void takeDome(Scene& scene, const JsonNode& keys, Assets& assets) {
+    if (scene.objects.empty() || !scene.objects[0].model || keys["color"] || keys["file"]) return;
+    const Object& object = scene.objects[0];
+    const std::optional<Model::Dome>& dome = object.model->dome;
+    if (!dome) return;
+    Sky sky{.color = dome->picture ? Color(1) : dome->color, .emission = dome->emission, .rotation = dome->rotation};
+    if (dome->picture) sky.image = assets.sky(sky.file = object.file);
+    readFields(keys, fieldsOf(sky));
+    scene.sky = sky;
+}
+
 // glTF lights can be thousands of times as bright as the built-in sky, which gives an irradiance of about pi.
 float meteredExposure(const Scene& scene) {
     const auto hasLights = [](const Object& object) { return object.model && !object.model->lights.empty(); };
-    if (scene.lights.empty() && std::ranges::none_of(scene.objects, hasLights)) return 0;
+    // A dome light of Omniverse has a thousand times the strength of others'.
+    const bool hasDome = !scene.objects.empty() && scene.objects[0].model && scene.objects[0].model->dome;
+    const float ofSky = hasDome ? std::min(std::log2(2 / std::max(scene.sky.emission, 1e-6F)), 0.0F) : 0;
+    if (scene.lights.empty() && std::ranges::none_of(scene.objects, hasLights)) return ofSky;
     const Layout layout = layOut(scene);
     const Extent bounds = layout.lights.empty() ? Extent() : layout.bounds();
-    if (bounds.empty()) return 0;
+    if (bounds.empty()) return ofSky;
     float brightest = 2 * pi;
     for (const Light& light : layout.lights) {
         const float distance =
@@ -53,7 +67,7 @@ float meteredExposure(const Scene& scene) {
                 : std::max(glm::length(layout.origin + vec3(light.position) - bounds.center()), bounds.radius() / 2);
         brightest = std::max(brightest, light.intensity * average(light.color) / (distance * distance));
     }
-    return std::max(std::log2(2 * pi / brightest), -64.0F);
+    return std::clamp(std::log2(2 * pi / brightest), -64.0F, ofSky);
 }
 
 }  // namespace lucida

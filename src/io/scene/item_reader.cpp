@@ -117,10 +117,13 @@ void readOverrides(const JsonNode& node, Object& object, const Path& folder) {
     std::map<std::string_view, const Material*> own;
     for (const auto& [name, material] : object.model->materials) own[name] = &material;
     for (const std::string& name : node.keys()) {
-        if (!own.contains(name))
+        const auto former = object.model->formerNames.find(name);
+        const bool isFormer = !own.contains(name) && former != object.model->formerNames.end();
+        const std::string& present = isFormer ? object.model->materials[former->second].name : name;
+        if (!own.contains(present))
             node[name].fail("the model has no such material; " + alternatives(name, keysOf(own)),
                             KeyError::Kind::UnknownKey);
-        object.overrides[name] = readMaterial(node[name], *own[name], folder);
+        object.overrides[present] = readMaterial(node[name], *own[present], folder);
     }
 }
 

@@ -236,6 +236,7 @@ void SceneDraft::readItems() {
 void SceneDraft::deriveOpenKeys() {
     if (items_.contains(cameraKey)) scene_.camera = readCamera(scene_, keysAt(cameraKey), isBareModel_);
     checkCamera(scene_.camera, cameraKey);
+    if (isBareModel_) takeDome(scene_, keysAt({{"sky"}}), *assets_);
     if (isBareModel_ && !keysAt(filmKey)["exposure"]) scene_.film.display.exposure = meteredExposure(scene_);
 }
 

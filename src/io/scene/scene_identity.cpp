@@ -95,6 +95,7 @@ Json summaryOf(const Model& model) {
         }
     }
     Json written = Json::parse(sceneText(own, "/", Names::Lossy));
+    if (model.isImported) summary["importers"] = 2;
     summary["material_names"] = names;
     summary["materials"] = written["materials"];
     summary["lights"] = written["lights"];
@@ -143,6 +144,20 @@ double keepWhatRevisionsShare(std::array<Json, 2>& identities) {
     return 1e-6 * glm::length(JsonNode(identities[1])["camera"]["position"].vectorOr(glm::dvec3(0)));
 }
 
+// The first importers cut other triangles from the same file, and named and read its materials in other ways. Only the
+// places of a model's pieces can tell whether it is the same one.
+void keepWhatImportersShare(std::array<Json, 2>& identities) {
+    const auto modelOf = [&](size_t side, size_t i) { return JsonNode(identities[side])["objects"].item(i)["file"]; };
+    for (size_t i = 0; i < JsonNode(identities[0])["objects"].size(); ++i) {
+        const auto isSummary = [&](size_t side) { return modelOf(side, i) && modelOf(side, i).json().is_object(); };
+        if (!isSummary(0) || !isSummary(1) || !modelOf(0, i)["importers"] == !modelOf(1, i)["importers"]) continue;
+        for (Json& identity : identities) {
+            Json& model = identity["objects"][i]["file"];
+            model = {{"placement", model["placement"]}};
+        }
+    }
+}
+
 }  // namespace
 
 std::string identityOf(const Scene& scene, double shutter) {
@@ -182,6 +197,7 @@ std::string differenceBetween(const std::string& there, const std::string& here)
     std::array both{Json::parse(there), Json::parse(here)};
     const double slack =
         both[0].contains("revision") == both[1].contains("revision") ? 0 : keepWhatRevisionsShare(both);
+    keepWhatImportersShare(both);
     compare(both[0], both[1], "", slack, found);
     if (found.size() > mostShown) {
         found[mostShown] = fmt::format("and {} more", found.size() - mostShown);

@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "io/bytes.h"
 #include "io/model/gltf/meshopt.h"
+#include "io/model/reach.h"
 #include "scene/names.h"
 
 namespace lucida::gltf {
@@ -96,19 +97,30 @@ void checkSupport(const Document& document, Warnings& warnings) {
 
 }  // namespace
 
-Document::Document(std::string_view bytes, Path folder, Warnings& warnings)
-    : folder_(std::move(folder)), loadedBytes_(bytes.size()) {
+Document::Document(std::string_view bytes, const Path& path, Warnings& warnings)
+    : folder_(path.parent_path()), loadedBytes_(bytes.size()) {
     const Chunks chunks = bytes.starts_with("glTF") ? splitGlb(bytes) : Chunks{bytes};
     json_ = parseJson(chunks.json, RepeatedKeys::KeepLast);
     binaryChunk_ = chunks.binary;
     checkSupport(*this, warnings);
+    for (const char* list : {"buffers", "images"}) {
+        for (const JsonNode& item : (*this)[list].items()) {
+            if (const std::optional<Path> file = locate(item["uri"].stringOr("data:")))
+                checkReach(path, *file, warnings);
+        }
+    }
+}
+
+std::optional<Path> Document::locate(const std::string& uri) const {
+    if (uri.starts_with("data:")) return std::nullopt;
+    // Some exporters do not escape a name that has a percent sign in it.
+    const std::optional<Path> path = findCompanion(folder_, decodePercents(uri));
+    return path ? path : findCompanion(folder_, uri);
 }
 
 std::string Document::fetch(const std::string& uri) const {
     if (uri.starts_with("data:")) return decodeBase64(std::string_view(uri).substr(uri.find(',') + 1));
-    // Some exporters do not escape a name that has a percent sign in it.
-    std::optional<Path> path = findCompanion(folder_, decodePercents(uri));
-    if (!path) path = findCompanion(folder_, uri);
+    const std::optional<Path> path = locate(uri);
     if (!path) throw Error("the file was not found");
     return readFile(*path);
 }

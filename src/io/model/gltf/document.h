@@ -11,7 +11,7 @@ namespace lucida::gltf {
 class Document {
 public:
     // `bytes` must outlive it. Throws if the file needs a version or an extension that is not supported.
-    Document(std::string_view bytes, Path folder, Warnings& warnings);
+    Document(std::string_view bytes, const Path& path, Warnings& warnings);
     Document(const Document&) = delete;
     Document& operator=(const Document&) = delete;
     ~Document() = default;
@@ -27,6 +27,7 @@ public:
     size_t loadedBytes() const { return loadedBytes_; }
 
 private:
+    std::optional<Path> locate(const std::string& uri) const;
     std::string_view slice(const JsonNode& range);
     std::string_view keep(const JsonNode& owner, std::string bytes);
 

@@ -38,11 +38,13 @@ void setColor(Material& m, const JsonNode& factor) {
 
 }  // namespace
 
-void MaterialReader::addTexture(Material& material, Slot slot, const JsonNode& info) {
-    if (!info) return;
+std::shared_ptr<const TextureImage> MaterialReader::imageOf(const JsonNode& info, Slot slot) {
     const JsonNode texture = info["index"].lookUpIn(document_["textures"]);
     const JsonNode source = sourceOf(texture);
-    if (!source) return warnings_.push_back(fmt::format("{} has no image that Lucida reads", texture.path()));
+    if (!source) {
+        warnings_.push_back(fmt::format("{} has no image that Lucida reads", texture.path()));
+        return nullptr;
+    }
     // Exporters often list one file once for each material that uses it.
     const JsonNode entry = source.lookUpIn(document_["images"]);
     const std::string place =
@@ -50,6 +52,13 @@ void MaterialReader::addTexture(Material& material, Slot slot, const JsonNode& i
     auto& image = images_[firstEntries_.try_emplace(place, source.integer()).first->second];
     if (!image) image = std::make_shared<TextureImage>();
     if (holdsColors(slot)) colorImages_.insert(image.get());
+    return image;
+}
+
+void MaterialReader::addTexture(Material& material, Slot slot, const JsonNode& info) {
+    const std::shared_ptr<const TextureImage> image = info ? imageOf(info, slot) : nullptr;
+    if (!image) return;
+    const JsonNode texture = info["index"].lookUpIn(document_["textures"]);
 
     const JsonNode transform = info["extensions"]["KHR_texture_transform"];
     const std::uint64_t uvSet = transform["texCoord"].integerOr(info["texCoord"].integerOr(0));
@@ -168,6 +177,8 @@ uint MaterialReader::use(const JsonNode& index, bool hasVertexColors) {
         std::string name = node["name"].stringOr("");
         if (name.empty()) name = node ? fmt::format("material {}", index.integer()) : fallback;
         materials_.push_back({uniqueName(name), node ? read(node) : fallbackMaterial(hasVertexColors)});
+        for (const JsonNode& former : node["extensions"][importerExtension]["formerNames"].items())
+            formerNames_[former.string()] = place->second;
     }
     return place->second;
 }

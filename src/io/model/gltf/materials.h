@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "io/image/map_recipe.h"
 #include "io/model/gltf/document.h"
 #include "scene/model.h"
 
@@ -18,12 +19,21 @@ public:
 
     // Decodes their new images. One that is missing or damaged is left out, with a warning.
     std::vector<Model::NamedMaterial> finish();
+    const std::map<std::string, uint>& formerNames() const { return formerNames_; }
 
 private:
+    struct AdaptedImage {
+        MapRecipe recipe;
+        std::shared_ptr<const TextureImage> image;
+        mat3 imageFromUv{1};
+    };
+
     Material read(const JsonNode& node);
     void readExtensions(const JsonNode& extensions, Material& m);
     Material readImported(const JsonNode& node);
     void adaptImported(Material& material, const JsonNode& maps);
+    Texture adapted(Texture texture, const JsonNode& map, Slot slot);
+    std::shared_ptr<const TextureImage> imageOf(const JsonNode& info, Slot slot);
     void addTexture(Material& material, Slot slot, const JsonNode& info);
     std::string uniqueName(const std::string& wanted);
 
@@ -36,7 +46,8 @@ private:
     std::map<size_t, std::shared_ptr<TextureImage>> images_;  // empty until `finish`
     std::set<const TextureImage*> colorImages_;
     std::vector<std::pair<uint, JsonNode>> importedMaps_;  // of the materials whose images are still to be adapted
-    std::map<std::tuple<const TextureImage*, Slot, int, float, float>, std::shared_ptr<const TextureImage>> adapted_;
+    std::map<std::pair<const TextureImage*, Slot>, std::vector<AdaptedImage>> adapted_;
+    std::map<std::string, uint> formerNames_;
 };
 
 }  // namespace lucida::gltf

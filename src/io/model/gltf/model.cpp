@@ -5,6 +5,7 @@
 
 #include "core/progress.h"
 #include "io/importer.h"
+#include "io/model/gltf/imported_cage.h"
 #include "io/model/gltf/materials.h"
 #include "io/model/gltf/nodes.h"
 #include "io/model/model_reader.h"
@@ -74,26 +75,30 @@ Extent boundsOf(const Model::Piece& piece) {
     return Extent::of(piece.mesh->bounds.transformed(turn), glm::dvec3(piece.modelFromMesh[3]));
 }
 
-// Open CASCADE lists a mesh again for each of its instances.
-enum class Sharing { AsListed, EqualMeshes };
+std::optional<Model::Dome> readDome(Document& document) {
+    const JsonNode node = document["extensions"][importerExtension]["sky"];
+    if (!node) return std::nullopt;
+    Sky sky{.color = node["color"].vectorOr(vec3(1)),
+            .emission = node["emission"].numberOr(1),
+            .rotation = node["rotation"].numberOr(0)};
+    clampToRanges(fieldsOf(sky));
+    const JsonNode picture = node["bufferView"];
+    return Model::Dome{sky.color, sky.emission, sky.rotation,
+                       picture ? std::make_shared<std::string>(document.view(picture)) : nullptr};
+}
 
 // It can read the model again at another moment, and then keeps the materials and the meshes that have not bent.
 class ModelReader {
 public:
-    ModelReader(Document& document, const std::string& variant, Sharing sharing, Warnings& warnings)
+    ModelReader(Document& document, const std::string& variant, Warnings& warnings)
         : document_(document), warnings_(warnings), materials_(document, warnings) {
-        std::map<std::string, size_t> known;
-        for (const JsonNode& mesh : document["meshes"].items()) {
-            const size_t own = firstEquals_.size();
-            firstEquals_.push_back(sharing == Sharing::AsListed
-                                       ? own
-                                       : known.try_emplace(mesh["primitives"].json().dump(), own).first->second);
-        }
         for (const JsonNode& node : document["extensions"]["KHR_materials_variants"]["variants"].items()) {
             if (!variant.empty() && node["name"].string() == variant) variant_ = common_.variants.size();
             common_.variants.push_back(node["name"].string());
         }
         checkSize();
+        common_.isImported = static_cast<bool>(document["extensions"][importerExtension]);
+        common_.dome = readDome(document);
         common_.animations = listAnimations(document, warnings);
     }
 
@@ -121,6 +126,7 @@ public:
         }
         const ProgressStep step(1, 2);
         model_.materials = materials_.finish();
+        model_.formerNames = materials_.formerNames();
         return std::move(model_);
     }
 
@@ -135,8 +141,8 @@ private:
     // From the counts alone, before anything is decoded.
     void checkSize() const {
         std::uint64_t triangles = 0;
-        for (const size_t mesh : std::set(firstEquals_.begin(), firstEquals_.end())) {
-            for (const JsonNode& primitive : document_["meshes"].item(mesh)["primitives"].items()) {
+        for (const JsonNode& mesh : document_["meshes"].items()) {
+            for (const JsonNode& primitive : mesh["primitives"].items()) {
                 const JsonNode corners =
                     primitive["indices"] ? primitive["indices"] : primitive["attributes"]["POSITION"];
                 if (corners && hasSurface(primitive))
@@ -157,6 +163,7 @@ private:
 
     Model::Piece readMesh(const JsonNode& node, const Pose& pose) {
         Mesh mesh;
+        std::vector<uint> materials;  // of the primitives
         for (const JsonNode& primitive : node["primitives"].items()) {
             if (!hasSurface(primitive)) {
                 warnings_.emplace_back("its points and lines are not rendered");
@@ -164,6 +171,7 @@ private:
             }
             Mesh part = primitives_.read(primitive, pose);
             const uint material = materials_.use(materialOf(primitive), !part.colors.empty());
+            materials.push_back(material);
             part.materials.assign(part.triangles.size(), material);
             if (const auto uvSet = tangentSetOf(materials_.at(material)); uvSet && part.tangents.empty())
                 deriveTangents(part, *uvSet);
@@ -172,6 +180,8 @@ private:
         }
         finishMesh(mesh);
         const glm::dvec3 place = recentre(mesh);
+        if (const JsonNode cage = node["extensions"][importerExtension]["cage"]; cage && !materials.empty())
+            mesh.cage = std::make_shared<Cage>(readCage(document_, cage, primitives_.vertices(), materials, place));
         return {std::make_shared<Mesh>(std::move(mesh)), glm::translate(glm::dmat4(1), place)};
     }
 
@@ -197,7 +207,7 @@ private:
         const JsonNode mesh = node["mesh"].lookUpIn(document_["meshes"]);
         const Pose pose = tree.poseOf(index);
         const std::optional<size_t> skin = node["skin"] ? std::optional(node["skin"].integer()) : std::nullopt;
-        const Meshes::key_type key{firstEquals_[node["mesh"].integer()], skin, pose.morphWeights};
+        const Meshes::key_type key{node["mesh"].integer(), skin, pose.morphWeights};
         PosedMesh& posed = meshes_.try_emplace(key, earlierMeshes_[key]).first->second;
         if (!posed.piece.mesh || posed.pose != pose) posed = {pose, readMesh(mesh, pose)};
         for (const glm::dmat4& place : tree.placesOf(index))
@@ -225,7 +235,6 @@ private:
     PrimitiveReader primitives_{document_};
     MaterialReader materials_;
     std::optional<size_t> variant_;
-    std::vector<size_t> firstEquals_;  // for each mesh
     std::vector<uint> partOfNode_;
     Meshes meshes_;
     Meshes earlierMeshes_;
@@ -237,10 +246,8 @@ private:
 // It stays open for as long as its model can be posed.
 class File {
 public:
-    File(std::string bytes, const Path& path, const std::string& variant, Sharing sharing)
-        : bytes_(std::move(bytes)),
-          document_(bytes_, path.parent_path(), warnings_),
-          reader_(document_, variant, sharing, warnings_) {}
+    File(std::string bytes, const Path& path, const std::string& variant)
+        : bytes_(std::move(bytes)), document_(bytes_, path, warnings_), reader_(document_, variant, warnings_) {}
 
     static Model modelOf(const std::shared_ptr<File>& file, Warnings& warnings) {
         Model model = file->reader_.read({});
@@ -273,13 +280,7 @@ private:
 }  // namespace gltf
 
 Model parseGltf(std::string bytes, const Path& path, const std::string& variant, Warnings& warnings) {
-    return gltf::File::modelOf(std::make_shared<gltf::File>(std::move(bytes), path, variant, gltf::Sharing::AsListed),
-                               warnings);
-}
-
-Model parseImported(std::string bytes, const Path& path, Warnings& warnings) {
-    return gltf::File::modelOf(std::make_shared<gltf::File>(std::move(bytes), path, "", gltf::Sharing::EqualMeshes),
-                               warnings);
+    return gltf::File::modelOf(std::make_shared<gltf::File>(std::move(bytes), path, variant), warnings);
 }
 
 }  // namespace lucida

@@ -112,7 +112,13 @@ Mesh PrimitiveReader::assemble(const JsonNode& primitive, std::vector<uint> indi
     }
     for (const uint index : used) renumbered_[index] = unused;
     Mesh mesh = selectVertices(vertices_, used);
-    if (const JsonNode polygons = primitive["extensions"][importerExtension]["polygons"]) {
+    const JsonNode imported = primitive["extensions"][importerExtension];
+    if (const size_t corners = imported["corners"].integerOr(3); corners != 3) {
+        for (size_t i = 0; corners > 3 && i + corners <= indices.size(); i += corners)
+            addPolygon(mesh, std::span(indices).subspan(i, corners));
+        return mesh;
+    }
+    if (const JsonNode polygons = imported["polygons"]) {
         std::span<const uint> rest = indices;
         for (const uint corners : readIndices(document_, polygons)) {
             if (corners > rest.size()) polygons.fail("they have more corners than there are indices");

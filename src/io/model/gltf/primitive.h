@@ -19,6 +19,8 @@ public:
 
     // The primitive's triangles, with only the vertices that they use.
     Mesh read(const JsonNode& primitive, const Pose& pose);
+    // All vertices of the last one, in its pose.
+    const Mesh& vertices() const { return vertices_; }
 
 private:
     Floats attribute(const JsonNode& primitive, const std::string& name, size_t count);
