@@ -46,13 +46,16 @@ bool stopsRay(Query query, Hit hit, Primitive primitive, bool isFront) {
            unitFloat(hash(hash(query.salt, 2u * hit.instance + uint(isFront)), primitive.a.w)) < coverageOf(m);
 }
 
-// Whether `offer` lies ahead of the ray and before `hit`. A back face is first moved slightly farther away, so that the
-// front face wins when two faces coincide.
+// How much farther away a back face is taken to be than it is, so that the front face wins when two faces coincide.
+float backFaceShift(Ray ray, float distance) {
+    return SAME_PLACE * (distance + maxOf(abs(ray.origin)) / (HAS_NULL_SURFACES ? maxOf(abs(ray.direction)) : 1.0));
+}
+
+// Whether `offer` lies ahead of the ray and before `hit`. A back face is shifted first.
 bool isNearer(inout Hit offer, Hit hit, Query query, bool isFront) {
     bool isAhead = offer.distance > 0.0;
-    float origin = maxOf(abs(query.ray.origin)) / (HAS_NULL_SURFACES ? maxOf(abs(query.ray.direction)) : 1.0);
     if (!isFront && (HAS_NULL_SURFACES || query.kind != RAY_SHADOW))
-        offer.distance += SAME_PLACE * (offer.distance + origin);
+        offer.distance += backFaceShift(query.ray, offer.distance);
     return isAhead && offer.distance > nearOf(query, isFront) && offer.distance < hit.distance;
 }
 
@@ -68,7 +71,8 @@ Hit withPlanes(Query query, Hit hit) {
         bool isFront;
         float distance = intersectPlane(transformRay(objectFromWorldOf(plane), query.ray), isFront);
         Hit offer = Hit(distance, i, scene.firstInstance + i, vec2(0.0));
-        if (isNearer(offer, hit, query, isFront) && (!HAS(FEATURE_FILTERED_PLANES) || stopsRay(query, offer, plane, isFront)))
+        if (isNearer(offer, hit, query, isFront) &&
+            (!HAS(FEATURE_FILTERED_PLANES) || stopsRay(query, offer, plane, isFront)))
             hit = offer;
     }
     return hit;

@@ -52,11 +52,20 @@ Medium mediumOf(uvec4 interior) {
     return sum;
 }
 
+// A walk whose steps are as small as the rounding errors around `point` leaks through surfaces and is lost. Such a
+// medium is thinned until they are well above that, which keeps its colour and blurs nothing that a float could show.
+Medium resolvable(Medium m, vec3 point) {
+    if (!scatters(m)) return m;
+    float shortestStep = 16.0 * (SAME_PLACE * maxOf(abs(point)) + 2.0 * ULP * maxOf(abs(frame.eye)));
+    vec3 excess = max(m.extinction * shortestStep, 1.0);
+    return Medium(m.extinction / excess, m.scattering / excess, m.anisotropy);
+}
+
 // If a ray escapes to infinity from inside a solid, the solid was not closed, so its absorption is ignored. A medium
 // does attenuate such a ray, because fog may fill a whole half-space.
-vec3 transmittanceInside(uvec4 interior, float distance) {
+vec3 transmittanceInside(uvec4 interior, vec3 from, float distance) {
     bool isOpen = distance >= FAR && rankOf(interior.x) > 0u;
-    return isOpen ? vec3(1.0) : transmittanceOver(mediumOf(interior), distance);
+    return isOpen ? vec3(1.0) : transmittanceOver(resolvable(mediumOf(interior), from), distance);
 }
 
 // Describes what crossing a surface does to a ray's interior.

@@ -2,8 +2,9 @@
 #include "transport/gather.glsl"
 
 Query rayQuery(Path path) {
-    return Query(path.ray, HAS(FEATURE_SCATTERING) ? path.reach : FAR, isFromCamera(path) ? RAY_CAMERA : RAY_BOUNCE,
-                 path.salt, path.near);
+    // A free flight that ends just beyond a back face must still find it.
+    float reach = HAS(FEATURE_SCATTERING) ? min(path.reach + 2.0 * backFaceShift(path.ray, path.reach), FAR) : FAR;
+    return Query(path.ray, reach, isFromCamera(path) ? RAY_CAMERA : RAY_BOUNCE, path.salt, path.near);
 }
 
 // Area lights cast no shadows, so they are not in the BVH. A ray adds the emission of each one that it passes through
@@ -15,7 +16,8 @@ void gatherAreaLights(inout Path path) {
         float distance = intersectAreaLight(light, path.ray);
         bool isOnTheWay = distance > beginningOf(path) && distance <= path.hit.distance * (1.0 + SAME_PLACE);
         if (!isOnTheWay || (isFromCamera(path) && (light.flags & LIGHT_INVISIBLE) != 0u)) continue;
-        vec3 kept = HAS_INTERIORS ? transmittanceInside(path.interior, distance - beginningOf(path)) : vec3(1.0);
+        vec3 kept = HAS_INTERIORS ? transmittanceInside(path.interior, path.ray.origin, distance - beginningOf(path))
+                                  : vec3(1.0);
         if (isFromCamera(path)) {
             // A light replaces those behind it, but lights in the same place add up.
             bool isNearer = distance * (1.0 + SAME_PLACE) < path.hit.distance;

@@ -100,10 +100,12 @@ void scatterInMedium(inout Path path, Medium m, vec3 point, bool hasSampledLight
 
 void crossMedium(inout Path path) {
     path.next = stageAtHit(path);
-    Medium m = mediumAround(path);
-    if (!scatters(m) || frame.maxBounces == 0u) return;
     vec3 start = path.ray.origin + beginningOf(path) * path.ray.direction;
-    float span = path.hit.distance - beginningOf(path);
+    Medium m = resolvable(mediumAround(path), start);
+    if (!scatters(m) || frame.maxBounces == 0u) return;
+    // The path must not scatter between a back face and the place that the face was shifted to, which is outside.
+    float end = path.hit.distance - (path.hit.distance < FAR ? 1.25 * backFaceShift(path.ray, path.hit.distance) : 0.0);
+    float span = max(end - beginningOf(path), 0.0);
     bool samplesLight = isLit(path);
     if (samplesLight) sampleDirectLightInMedium(path, m, start, span);
 
@@ -130,5 +132,5 @@ void crossMedium(inout Path path) {
 void attenuate(inout Path path) {
     if (!HAS_INTERIORS || is(path, PATH_IN_SUBSURFACE) || (scatters(mediumOf(path.interior)) && frame.maxBounces > 0u))
         return;
-    path.throughput *= transmittanceInside(path.interior, path.hit.distance - beginningOf(path));
+    path.throughput *= transmittanceInside(path.interior, path.ray.origin, path.hit.distance - beginningOf(path));
 }

@@ -20,9 +20,9 @@ vec3 transmittance(inout Shadow shadow, Hit hit) {
     bool isMiss = hit.instance == NONE;
     if (!HAS_INTERIORS && !HAS_NULL_SURFACES) return vec3(isMiss);
     float scale = length(shadow.ray.direction);
-    vec3 share = HAS_INTERIORS ? transmittanceInside(shadow.interior,
-                                                     hit.distance < FAR ? (hit.distance - shadow.near) * scale : FAR)
-                               : vec3(1.0);
+    float end = hit.distance - (HAS(FEATURE_SCATTERING) ? backFaceShift(shadow.ray, hit.distance) : 0.0);
+    float span = hit.distance < FAR ? max(end - shadow.near, 0.0) * scale : FAR;
+    vec3 share = HAS_INTERIORS ? transmittanceInside(shadow.interior, shadow.ray.origin, span) : vec3(1.0);
     if (isMiss || !HAS_NULL_SURFACES) return share * float(isMiss);
 
     Ray ray = Ray(shadow.ray.origin, shadow.ray.direction / scale);

@@ -54,6 +54,17 @@ TEST_F(Interiors, SolidsThatOverlapTouchOrNestMeetInOneInterface) {
                 3e-3);
 }
 
+TEST_F(Interiors, TheDensestMediaKeepTheirColor) {
+    const std::string materials = R"("fog": {"type": "medium", "density": 1e7, "color": 1},
+        "wax": {"type": "pbr", "base_color": 0.7, "specular": 0, "subsurface": 1, "subsurface_radius": 1e-8})";
+    const Image image =
+        render(stack(materials, {R"({"shape": "box", "min": [-9, -9, -3], "max": [0, 9, -1], "material": "fog"})",
+                                 R"({"shape": "box", "min": [0.01, -9, -3], "max": [9, 9, -1], "material": "wax"})"}),
+               32);
+    EXPECT_NEAR(quarterOf(image, 0, 0).r, 0.97F, 0.04F);
+    EXPECT_NEAR(quarterOf(image, 1, 0).r, 0.7F, 0.05F);
+}
+
 TEST_F(Interiors, MediaAddUpAndMayHoldTheCamera) {
     const std::string media =
         R"("a": {"type": "medium", "density": [0.1, 0.05, 0], "color": 0}, "b": {"type": "medium", "color": 0})";
