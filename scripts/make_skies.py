@@ -106,6 +106,31 @@ def atmosphere(views: Array, sun: Array, sun_radius: float, pixel_angle: float) 
     return np.asarray(radiance * np.pi / irradiance.mean())
 
 
+def with_soft_boxes(radiance: Array, views: Array, boxes: list[Any]) -> Array:
+    """Each box has its direction, the slopes of half its width and height, and its radiance."""
+    for axis, half_width, half_height, color in boxes:
+        right = np.cross([0, 1, 0], axis) / np.hypot(axis[0], axis[2])
+        depth = np.maximum(views @ axis, 1e-6)
+        x, y = np.abs(views @ right) / depth / half_width, np.abs(views @ np.cross(axis, right)) / depth / half_height
+        inside = smoothstep(1, 0.9, x) * smoothstep(1, 0.9, y) * np.maximum(1 - 0.2 * (x * x + y * y), 0)
+        radiance = radiance + inside[..., None] * color
+    return np.asarray(radiance)
+
+
+def showroom(views: Array) -> Array:
+    """A bright, neutral room, in which a colour that faces +Z and up shows at its own value and no mirror is black."""
+    height = views[..., 1:2]
+    walls = 0.42 - 0.2 * smoothstep(0.25, 0.9, np.sin(2 * np.arctan2(views[..., :1], views[..., 2:]) + 2.6))
+    radiance = (0.5 + smoothstep(-0.06, 0.02, height) * (walls * (0.55 + 0.6 * np.abs(height)) - 0.5)) * np.ones(3)
+    boxes = [
+        (direction(-22, 48), 0.42, 0.36, 5.2),
+        (direction(88, 16), 0.2, 0.5, 2.2),
+        (direction(-100, 14), 0.1, 0.55, 3.0),
+        (direction(-165, 50), 0.5, 0.18, 2.0),
+    ]
+    return with_soft_boxes(radiance, views, boxes)
+
+
 def studio(views: Array) -> Array:
     """A grey cove with three soft boxes and an overhead panel."""
     radiance = (0.10 + 0.16 * smoothstep(-0.5, 0.7, views[..., 1:2])) * np.ones(3)
@@ -115,13 +140,7 @@ def studio(views: Array) -> Array:
         (direction(140, 30), 0.10, 0.45, (11.0, 11.5, 12.5)),
         (direction(0, 82), 0.5, 0.25, (2.5, 2.5, 2.5)),
     ]
-    for axis, half_width, half_height, color in boxes:
-        right = np.cross([0, 1, 0], axis) / np.hypot(axis[0], axis[2])
-        depth = np.maximum(views @ axis, 1e-6)
-        x, y = np.abs(views @ right) / depth / half_width, np.abs(views @ np.cross(axis, right)) / depth / half_height
-        inside = smoothstep(1, 0.9, x) * smoothstep(1, 0.9, y) * np.maximum(1 - 0.2 * (x * x + y * y), 0)
-        radiance = radiance + inside[..., None] * color
-    return np.asarray(radiance)
+    return with_soft_boxes(radiance, views, boxes)
 
 
 def run_lengths(values: bytes) -> bytes:
@@ -156,6 +175,7 @@ def write_hdr(path: Path, image: Array) -> None:
 def main() -> None:
     # The suns are wider than the real one, which would be hardly more than a pixel.
     write_hdr(FOLDER / "daylight.hdr", atmosphere(equirectangular(512), direction(-35, 38), 0.02, np.pi / 512))
+    write_hdr(FOLDER / "showroom.hdr", showroom(equirectangular(256)))
     write_hdr(FOLDER / "studio.hdr", studio(equirectangular(512)))
     for name, views in cube_faces(256).items():
         write_hdr(FOLDER / "sunset" / f"{name}.hdr", 0.5 * atmosphere(views, direction(-118, 5), 0.03, 2 / 256))

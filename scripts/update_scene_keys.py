@@ -27,6 +27,10 @@ def values_of(key: Schema) -> str:
         if second.get("type") == "null":
             return values_of(first)
         return f"1 or {second['minItems']} numbers{limits_of(first, ', ')}"
+    if key["type"] == "object":
+        return f"name → {values_of(key['additionalProperties'])}"
+    if key["type"] == "array" and "minItems" not in key:
+        return "names"
     if key["type"] == "array":
         item = key["items"]
         return f"{key['minItems']} numbers{limits_of(item, ', ')}" if item.get("type") == "number" else "3 corners"

@@ -12,6 +12,8 @@ uniform sampler2DArray firstHitLayers;
 uniform sampler2D firstInput;
 uniform sampler2D secondInput;
 
+uniform bool seesThroughGlass;
+
 // Both repeat the pixels at the edge.
 vec4 at(sampler2D image, ivec2 pixel) {
     return texelFetch(image, clamp(pixel, ivec2(0), textureSize(image, 0) - 1), 0);
@@ -39,8 +41,8 @@ float litShare(vec4 matte) {
 // alpha.
 vec4 composed(vec3 light, float lit, vec3 backdrop, vec2 coverage, bool hasAlpha, vec3 solid) {
     float alpha = hasAlpha ? saturate(coverage.x + coverage.y * (1.0 - lit)) : 1.0;
-    // A denoiser spreads a trace of light past an object's outline.
-    if (alpha < 1.0 && coverage.x == 0.0) light = vec3(0.0);
+    // A denoiser spreads a trace of light past an object's outline. Clear glass has light without coverage, though.
+    if (alpha < 1.0 && coverage.x == 0.0 && !seesThroughGlass) light = vec3(0.0);
     return vec4(light + lit * backdrop + (1.0 - alpha) * solid, alpha);
 }
 

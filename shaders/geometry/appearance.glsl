@@ -141,7 +141,8 @@ Appearance withMaps(Material m, Attributes at, uint wanted) {
 
 // Applies the object's labels. A label with its own material replaces `m`, with the label's alpha as the probability.
 // Returns the labels' effect on the base colour: multiply the colour by the first column and add the second.
-mat2x3 applyLabels(inout Material m, ObjectDetails details, ObjectPoint objectPoint, bool isFront) {
+mat2x3 applyLabels(inout Material m, Instance instance, ObjectPoint objectPoint, bool isFront) {
+    ObjectDetails details = detailsOf(instance);
     const uint OF_SURFACE = MATERIAL_CASTS | MATERIAL_GLOSSY_CASTER | MATERIAL_SOLID;
     mat2x3 labelColor = mat2x3(vec3(1.0), vec3(0.0));
     // On a solid, a label is also visible from inside, where it is seen from behind.
@@ -149,6 +150,7 @@ mat2x3 applyLabels(inout Material m, ObjectDetails details, ObjectPoint objectPo
     uint labelMaterial = NONE;
     for (uint i = 0u; i < details.labelCount; ++i) {
         Label label = loadLabel(objectTable, scene.firstLabel + details.firstLabel + i);
+        if (instance.part < label.parts.x || instance.part > label.parts.y) continue;
         vec2 uv = placeOnLabel(label, objectPoint.point, normal);
         vec4 texel =
             uv == clamp(uv, 0.0, 1.0) ? min(sampleMap(label.map, uv.xyxy, NO_OBJECT_POINT, true), 1.0) : vec4(0.0);
@@ -177,7 +179,7 @@ Appearance appearanceAt(Instance instance, Primitive primitive, Attributes attri
     if (instance.shape == SHAPE_TRIANGLE) m.emission *= attributes.color.rgb;
     bool isLabelled = HAS(FEATURE_LABELS) && (wanted & ~SLOTS_COVERAGE) != 0u && hasDetails(instance);
     mat2x3 labelColor;
-    if (isLabelled) labelColor = applyLabels(m, detailsOf(instance), attributes.objectPoint, isFront);
+    if (isLabelled) labelColor = applyLabels(m, instance, attributes.objectPoint, isFront);
     Appearance appearance = withMaps(m, attributes, wanted);
     if (isLabelled) appearance.material.color = appearance.material.color * labelColor[0] + labelColor[1];
     if (HAS(FEATURE_PBR) && (m.flags & MATERIAL_UNLIT) != 0u) appearance.material.emission = appearance.material.color;

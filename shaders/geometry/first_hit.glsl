@@ -10,7 +10,8 @@ struct FirstHit {
     Surface surface;  // Undefined if nothing was hit.
 };
 
-FirstHit firstHitOf(Ray ray, uvec2 pixel) {
+// `cosine` turns a distance along the ray into a depth.
+FirstHit firstHitOf(Ray ray, float cosine, uvec2 pixel) {
     Query query = Query(ray, FAR, RAY_CAMERA_SKIPS_MEDIA, zOrder(frame.origin + pixel), 0.0);
     Traversal t;
     float steps = 0.0;
@@ -23,8 +24,8 @@ FirstHit firstHitOf(Ray ray, uvec2 pixel) {
 
     Instance instance = instanceAt(hit.instance);
     first.surface = surfaceAt(ray, hit);
-    first.identity.xyz = vec3(float(instance.flags >> INSTANCE_OWNER_SHIFT) + 1.0,
-                              hit.distance * dot(ray.direction, frame.forward), instance.part + 1u);
+    first.identity.xyz =
+        vec3(float(instance.flags >> INSTANCE_OWNER_SHIFT) + 1.0, hit.distance * cosine, instance.part + 1u);
     first.facing.xyz = first.surface.coatNormal;
     first.facing.w = hit.primitive < scene.firstInstance ? loadPrimitive(primitiveTable, hit.primitive).b.w : 0u;
     return first;

@@ -52,16 +52,20 @@ ivec4 crossings(uint word, float stride, float start) {
     return floatBitsToInt(fma(gridOf(word), vec4(stride), vec4(start)));
 }
 
+// The Group bits of those among four children that are `met`.
+uint bitsOf(bvec4 met, uint meta, uint octant) {
+    uint isInner = ((meta & (meta << 1)) >> 4) & 0x01010101u;
+    uvec4 bits = bytesOf((meta >> 5) & 0x07070707u) << bytesOf((meta ^ (isInner * octant)) & 0x1f1f1f1fu);
+    return (met.x ? bits.x : 0u) | (met.y ? bits.y : 0u) | (met.z ? bits.z : 0u) | (met.w ? bits.w : 0u);
+}
+
 // Tests four of the children, and returns the Group bits of those that the ray hits.
 uint testFour(Slabs s, uvec3 near, uvec3 far, uint meta, uint octant, float reach) {
     ivec4 enter = max(max(crossings(near.x, s.stride.x, s.nearStart.x), crossings(near.y, s.stride.y, s.nearStart.y)),
                       max(crossings(near.z, s.stride.z, s.nearStart.z), 0));
     ivec4 leave = min(min(crossings(far.x, s.stride.x, s.farStart.x), crossings(far.y, s.stride.y, s.farStart.y)),
                       min(crossings(far.z, s.stride.z, s.farStart.z), floatBitsToInt(reach)));
-    uint isInner = ((meta & (meta << 1)) >> 4) & 0x01010101u;
-    uvec4 bits = bytesOf((meta >> 5) & 0x07070707u) << bytesOf((meta ^ (isInner * octant)) & 0x1f1f1f1fu);
-    bvec4 met = lessThanEqual(enter, leave);
-    return (met.x ? bits.x : 0u) | (met.y ? bits.y : 0u) | (met.z ? bits.z : 0u) | (met.w ? bits.w : 0u);
+    return bitsOf(lessThanEqual(enter, leave), meta, octant);
 }
 
 void testNode(BvhNode node, PreparedRay ray, uint octant, float reach, out Group nodes, out Group primitives) {
@@ -76,6 +80,22 @@ void testNode(BvhNode node, PreparedRay ray, uint octant, float reach, out Group
     uvec4 z = ray.inverse.z < 0.0 ? uvec4(node.highZ, node.lowZ) : uvec4(node.lowZ, node.highZ);
     uint bits = testFour(slabs, uvec3(x[0], y[0], z[0]), uvec3(x[2], y[2], z[2]), node.meta[0], octant, reach) |
                 testFour(slabs, uvec3(x[1], y[1], z[1]), uvec3(x[3], y[3], z[3]), node.meta[1], octant, reach);
+    nodes = Group(node.firstChild, (bits & NODE_BITS) | (node.exponentsAndInnerMask >> 24));
+    primitives = Group(node.firstPrimitive, bits & ~NODE_BITS);
+}
+
+// Finds the children that overlap a box, in the order of octant 0.
+void testNode(BvhNode node, vec3 low, vec3 high, out Group nodes, out Group primitives) {
+    vec3 cell = uintBitsToFloat(bytesOf(node.exponentsAndInnerMask).xyz << 23);
+    low = (low - node.origin) / cell;
+    high = (high - node.origin) / cell;
+    uint bits = 0u;
+    for (int i = 0; i < 2; ++i) {
+        vec4 gap = max(max(gridOf(node.lowX[i]) - high.x, low.x - gridOf(node.highX[i])),
+                       max(gridOf(node.lowY[i]) - high.y, low.y - gridOf(node.highY[i])));
+        gap = max(gap, max(gridOf(node.lowZ[i]) - high.z, low.z - gridOf(node.highZ[i])));
+        bits |= bitsOf(lessThanEqual(gap, vec4(0.0)), node.meta[i], 0u);
+    }
     nodes = Group(node.firstChild, (bits & NODE_BITS) | (node.exponentsAndInnerMask >> 24));
     primitives = Group(node.firstPrimitive, bits & ~NODE_BITS);
 }

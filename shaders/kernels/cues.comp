@@ -168,6 +168,7 @@ bool advance(inout Cues cues, inout Walk walk, float cosine) {
 
     ShadingPoint site;
     site.s = surfaceAt(walk.path.ray, walk.path.hit);
+    roundEdges(site.s, walk.path.hit, -walk.path.ray.direction);
     site.crossing = crossingAt(walk.path.interior, site.s);
     // A ray that passes a null surface stays the same ray, so its next hit's distance includes this stride.
     if (HAS(FEATURE_NESTING) && site.crossing.isNullSurface) {
@@ -246,7 +247,7 @@ bool getsWalk(uvec2 pixel) {
 void addWalk(uvec2 pixel) {
     Cues cues = Cues(vec3(0.0), 0.0, vec4(0.0), vec3(0.0), vec3(0.0), vec2(0.0, FAR), 0.0, 0.0, 0.0, false);
     Path camera = start(pixel, 0u);
-    float cosine = dot(camera.ray.direction, frame.forward);
+    float cosine = depthAlong(camera.ray.direction);
     for (int number = 0; number < (cues.needsSecondWalk ? 2 : 1); ++number) {
         Walk walk = Walk(camera, 1.0, 1.0, 0.0, false, true, number == 1);
         while (walk.path.events < 4u * MOST_MIRRORS) {

@@ -5,7 +5,8 @@
 void main() {
     uvec2 pixel;
     if (!findOwnPixel(pixel)) return;
-    FirstHit first = firstHitOf(cameraRay(pixel, vec2(0.0), vec2(0.0)), pixel);
+    Ray ray = cameraRay(pixel, vec2(0.0), vec2(0.0));
+    FirstHit first = firstHitOf(ray, depthAlong(ray.direction), pixel);
     imageStore(layers, ivec3(pixel, LAYER_IDENTITY), first.identity);
     imageStore(layers, ivec3(pixel, LAYER_FACING), first.facing);
 }

@@ -1,9 +1,10 @@
 // The window's picture where it shows more than display.frag: a layer, the selection, the sharp plane, or alpha.
 #include "develop/screen.glsl"
 
-uniform int view;       // a lucida::View
-uniform vec3 selected;  // an owner's number from 1, or 0; and a range of its parts' numbers
-uniform vec2 sharp;     // the range of depths to mark; empty for none
+uniform int view;                // a lucida::View
+uniform vec3 selected;           // an owner's number from 1, or 0; and a range of its parts' numbers
+uniform sampler2D alsoSelected;  // rows of 256 flags, for further parts by their numbers
+uniform vec2 sharp;              // the range of depths to mark; empty for none
 uniform float targetDepth;
 uniform bool composes;  // the picture is the light alone, and there is a matte
 
@@ -35,7 +36,9 @@ vec3 viewAt(ivec2 pixel) {
 
 bool isSelected(ivec2 pixel) {
     vec4 identity = at(firstHitLayers, LAYER_IDENTITY, pixel);
-    return identity.x == selected.x && identity.z >= selected.y && identity.z < selected.z;
+    ivec2 flag = ivec2(int(identity.z) % 256, int(identity.z) / 256);
+    bool isFlagged = flag.y < textureSize(alsoSelected, 0).y && texelFetch(alsoSelected, flag, 0).r > 0.0;
+    return identity.x == selected.x && (isFlagged || (identity.z >= selected.y && identity.z < selected.z));
 }
 
 // The selection's mask is interpolated between the picture's pixels, and the outline follows the line where it is one

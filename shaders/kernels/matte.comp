@@ -19,6 +19,7 @@ Shadow sampleLightFrom(Path path, Surface s) {
     LightSample light = sampleLights(path.previous, draw(path, FOR_LIGHT), drawNoise(path));
     float cosine = cosinePdf(dot(light.direction, s.shading[2]));
     float weight = light.isDistant && !light.isDelta ? misWeight(light.pdf, cosine) : 1.0;
+    light.radiance *= mixOf(groupOf(light.flags)) * float(shinesOn(light.flags, path.unlitBy));
     return shadowToward(rayOrigin(s, light.direction), light,
                         light.pdf > 0.0 ? light.radiance * cosine * weight / light.pdf : vec3(0.0), path.interior, 0u);
 }
@@ -28,12 +29,13 @@ Shadow sampleSkyFrom(Path path, Surface s) {
     vec3 direction = s.shading * wi;
     float chance = distantChance(path.previous);
     Arrival sky = skyAlong(direction, chance);
-    vec3 sum = sky.radiance * misWeight(cosinePdf(wi.z), sky.pdf);
+    vec3 sum = mixOf(GROUP_OF_SKY) * sky.radiance * misWeight(cosinePdf(wi.z), sky.pdf);
     for (uint i = 0u; HAS(FEATURE_SUNS) && i < scene.distantCount; ++i) {
         Arrival sun = sunAlong(i, direction, chance, false);
-        sum += sun.radiance * misWeight(cosinePdf(wi.z), sun.pdf);
+        if (shinesOn(sun.flags, path.unlitBy))
+            sum += mixOf(groupOf(sun.flags)) * sun.radiance * misWeight(cosinePdf(wi.z), sun.pdf);
     }
-    return Shadow(Ray(rayOrigin(s, direction), direction), sum, FAR, path.interior, 0.0, 0u);
+    return Shadow(Ray(rayOrigin(s, direction), direction), sum, FAR, path.interior, 0.0, 0u, 0u);
 }
 
 // Returns the shadow ray's light with and without occlusion. A ray that another catcher blocks counts for neither,
@@ -54,7 +56,9 @@ vec2 lightAlong(Shadow shadow, uint salt) {
 // a path that ends at the first surface which does not transmit.
 float causticOn(Path path, Surface s) {
     Cell cell = cellAt(s.position, s.normal, FAR);
-    float light = gathersPhotons(path) ? meanOf(photonsIn(cell).flux) / (PI * CELL_AREA * square(cell.side)) : 0.0;
+    float light = gathersPhotons(path)
+                      ? meanOf(mixOf(groupOfPhotons()) * photonsIn(cell).flux) / (PI * CELL_AREA * square(cell.side))
+                      : 0.0;
     vec3 direction = s.shading * sampleCosine(draw(path, FOR_BSDF));
     sendAlong(path, Ray(rayOrigin(s, direction), direction));
     path.throughput = vec3(1.0);
@@ -78,6 +82,7 @@ float causticOn(Path path, Surface s) {
 
 vec2 lightOn(Path path, Surface s) {
     path.previous = Receiver(s.position + s.clearance * s.normal, s.shading[2]);
+    path.unlitBy = unlitByAt(path.hit);
     vec2 sum = vec2(HAS_CLEAR_THINGS ? causticOn(path, s) : 0.0, 0.0);
     for (uint i = 1u; i < frame.three; ++i)
         sum += lightAlong(i == 1u ? sampleLightFrom(path, s) : sampleSkyFrom(path, s), hash(drawNoise(path), i));
@@ -105,17 +110,22 @@ void main() {
         if (!showsBackground(path)) break;
     }
     if (isThrough && HAS(FEATURE_NESTING)) attenuate(path);
-    float seen = isThrough ? meanOf(path.throughput) : 0.0;
+    // Alpha has no colour. So of a solid background behind tinted glass, it lets through what all channels have in
+    // common, and the rest counts as backdrop.
+    vec3 through = isThrough ? path.throughput : vec3(0.0);
+    float seen = frame.solid.a > 0.0 ? minOf(through) : meanOf(through);
+    vec3 tint = (through - seen) * frame.solid.rgb;
     vec4 matte = vec4(1.0 - seen, 0.0, 0.0, 0.0);
     path.radiance = vec3(0.0);
     if (isThrough && isCatcher(path.hit)) {
         Surface s = surfaceAt(path.ray, path.hit);
         float left = 1.0 - reflectionIn(path, s);
         path.throughput *= left;
+        tint *= left;
         matte = vec4(1.0 - seen * left, seen * left, lightOn(path, s));
         gatherDistant(path, path.ray.direction);
     }
     float count;
-    if (!addCountedSample(LAYER_BACKDROP, pixel, path.radiance, sumOf(matte), count)) return;
+    if (!addCountedSample(LAYER_BACKDROP, pixel, path.radiance + tint, sumOf(matte), count)) return;
     addToLayer(LAYER_MATTE, pixel, matte, count);
 }

@@ -28,6 +28,7 @@ void main() {
             break;
         }
         Surface s = surfaceAt(path.ray, hit);
+        roundEdges(s, hit, -path.ray.direction);
         shape = vec4(s.shading[2], shape.w + hit.distance);
         if (path.bounces == 0u && s.catchesShadows) break;
         Crossing crossing = crossingAt(path.interior, s);

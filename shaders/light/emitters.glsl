@@ -4,9 +4,25 @@
 #include "geometry/surface.glsl"
 #include "light/tables.glsl"
 
-// The spot cone falloff of KHR_lights_punctual, or 1 for a light without a cone. `direction` points at the light.
+bool hasImage(Light light) {
+    return HAS(FEATURE_LIGHT_IMAGES) && (light.flags & LIGHT_HAS_IMAGE) != 0u;
+}
+
+// A measured profile, or the spot cone falloff of KHR_lights_punctual, or else 1. `direction` points at the light.
 float coneFalloff(Light light, vec3 direction) {
-    return square(saturate(light.c.y - light.c.x * dot(light.b, direction)));
+    if (!hasImage(light)) return square(saturate(light.c.y - light.c.x * dot(light.b, direction)));
+    vec3 local = -direction * frameAround(light.b);
+    // The planes count counter-clockwise as seen from above, which is from behind the nadir.
+    vec2 uv = vec2(light.c.z - atan(local.y, local.x + 1e-20), 2.0 * atan(length(local.xy), local.z)) / (2.0 * PI);
+    return sampleMap(light.piece, uv.xyxy, NO_OBJECT_POINT, true).g;
+}
+
+// The radiance of an area light at a point. The light's b points to the left, as seen from its front.
+vec3 areaLightRadiance(Light light, vec3 point) {
+    if (!hasImage(light)) return light.emission;
+    vec2 uv =
+        0.5 - 0.5 * ((point - light.a) * mat2x3(light.b / dot(light.b, light.b), light.c / dot(light.c, light.c)));
+    return light.emission * sampleMap(light.piece, uv.xyxy, NO_OBJECT_POINT, true).rgb;
 }
 
 LightSample samplePoint(Light light, vec3 from) {
@@ -16,7 +32,7 @@ LightSample samplePoint(Light light, vec3 from) {
     vec3 direction = normalize(offset);
     vec3 end = light.a - 2.0 * CLEARANCE * maxOf(abs(light.a)) * direction;  // The light may lie exactly on a surface.
     return LightSample(direction, end, false, light.emission * coneFalloff(light, direction) / distanceSquared, 1.0,
-                       true);
+                       true, 0u);
 }
 
 // Radiance is constant over the sun's disc, and is normalized so that a surface facing the sun receives the same
@@ -26,9 +42,9 @@ vec3 sunRadiance(Light sun) {
 }
 
 LightSample sampleSun(Light sun, vec2 u) {
-    if (sun.c.x == 0.0) return LightSample(sun.a, vec3(0.0), true, sun.emission, 1.0, true);
+    if (sun.c.x == 0.0) return LightSample(sun.a, vec3(0.0), true, sun.emission, 1.0, true, 0u);
     return LightSample(frameAround(sun.a) * sampleCone(u, sun.c.x), vec3(0.0), true, sunRadiance(sun), conePdf(sun.c.x),
-                       false);
+                       false, 0u);
 }
 
 // An area light is sampled uniformly by area. This converts that density to solid angle, for a ray along the unit
@@ -46,7 +62,8 @@ LightSample sampleAreaLight(Light light, vec3 from, vec2 u) {
     vec3 direction = (point - from) / distance;
     // The shadow ray stops short, because the light may lie exactly on a surface.
     vec3 end = point - 4.0 * CLEARANCE * (distance + maxOf(abs(point))) * direction;
-    return LightSample(direction, end, false, light.emission, areaLightPdf(light, direction, distance), false);
+    return LightSample(direction, end, false, areaLightRadiance(light, point), areaLightPdf(light, direction, distance),
+                       false, 0u);
 }
 
 // Returns the distance at which the ray hits the light's front, which is zero or negative for a miss.
@@ -68,7 +85,7 @@ LightSample samplePlane(Light plane, vec3 from, vec2 u) {
     vec3 direction = frameAround(towards) * local;
     vec3 point = from + direction * abs(height) / local.z;
     vec3 end = point - towards * 2.0 * CLEARANCE * (abs(height) + dot(abs(plane.a), abs(point) + abs(plane.b)));
-    return LightSample(direction, end, false, plane.emission, conePdf(1.0), false);
+    return LightSample(direction, end, false, plane.emission, conePdf(1.0), false, 0u);
 }
 
 // A sphere is sampled uniformly over the cone that it subtends in object space, which also works for ellipsoids. This
@@ -108,7 +125,7 @@ LightSample sampleSphere(Light light, vec3 from, vec2 u) {
     float margin = 4.0 * CLEARANCE * (distance + maxOf(transformMagnitude(objectFromWorld, abs(from))));
     vec3 end = transformPoint(worldFromObject, point * (1.0 + side * margin));
     return LightSample(direction, end, false, light.emission * coneFalloff(light, direction),
-                       spherePdf(objectFromWorld, from, direction), false);
+                       spherePdf(objectFromWorld, from, direction), false, 0u);
 }
 
 // A triangle as seen from a point. It is sampled by solid angle, unless that is too small or too close to a hemisphere
@@ -155,7 +172,7 @@ LightSample sampleTriangleLight(Light light, vec3 from, vec2 u, out vec2 weights
     bool faces = (light.doubleSided != 0u ? abs(view.height) : view.height) > margin;
     if (!faces || !isFinite(direction)) return NO_LIGHT;
     vec3 end = point + signOf(view.height) * margin * view.normal;
-    return LightSample(direction, end, false, light.emission, trianglePdf(view, direction, distance), false);
+    return LightSample(direction, end, false, light.emission, trianglePdf(view, direction, distance), false, 0u);
 }
 
 // The radiance at a point of an emitter that has a texture, vertex colours or alpha. It is multiplied by the coverage,

@@ -25,6 +25,7 @@ LightSample sampleLights(Receiver receiver, vec2 u, uint spare) {
                      (light.kind == LIGHT_SPHERE ? coneFalloff(light, s.direction) : 1.0);
     }
     s.pdf *= chance;
+    s.flags = light.flags;
     return s;
 }
 
@@ -32,7 +33,10 @@ LightSample sampleLights(Receiver receiver, vec2 u, uint spare) {
 struct Arrival {
     vec3 radiance;
     float pdf;
+    uint flags;  // as a LightSample's
 };
+
+const uint SKY_FLAGS = GROUP_OF_SKY << LIGHT_GROUP_SHIFT;
 
 // Returns the index of the light at a hit, or NONE. A triangle with an emission texture may be subdivided into several
 // lights, and the loop descends to the piece that contains the hit.
@@ -53,7 +57,8 @@ uint lightAt(Hit hit) {
 // The emission of the surface that a ray hit. `receiver` is the point at which that ray was sampled.
 Arrival emissionAt(Surface s, Hit hit, vec3 direction, Receiver receiver) {
     bool emits = s.isFront || (s.material.flags & MATERIAL_DOUBLE_SIDED) != 0u;
-    Arrival arrival = Arrival(emits ? s.material.emission : vec3(0.0), 0.0);
+    Arrival arrival =
+        Arrival(emits ? s.material.emission : vec3(0.0), 0.0, groupOf(s.material.flags) << LIGHT_GROUP_SHIFT);
     if (!(HAS(FEATURE_TRIANGLE_LIGHTS) || HAS(FEATURE_SPHERE_LIGHTS) || HAS(FEATURE_PLANE_LIGHTS)) ||
         arrival.radiance == vec3(0.0))
         return arrival;
@@ -61,6 +66,7 @@ Arrival emissionAt(Surface s, Hit hit, vec3 direction, Receiver receiver) {
     if (index == NONE) return arrival;
 
     Light light = lightAt(index);
+    arrival.flags = light.flags;
     if (HAS(FEATURE_TRIANGLE_LIGHTS) && light.kind == LIGHT_TRIANGLE) {
         arrival.pdf = trianglePdf(viewTriangle(light, receiver.position), direction, hit.distance);
     } else if (HAS(FEATURE_SPHERE_LIGHTS) && light.kind == LIGHT_SPHERE) {
@@ -81,12 +87,13 @@ Arrival emissionAt(Surface s, Hit hit, vec3 direction, Receiver receiver) {
 Arrival skyAlong(vec3 direction, float chance) {
     vec2 uv = skyCoordinates(direction);
     bool isSampled = HAS(FEATURE_SKY_IMAGE) && scene.skyShare > 0.0;
-    return Arrival(skyRadiance(uv), isSampled ? chance * scene.skyShare * skyPdf(uv, direction) : 0.0);
+    return Arrival(skyRadiance(uv), isSampled ? chance * scene.skyShare * skyPdf(uv, direction) : 0.0, SKY_FLAGS);
 }
 
 Arrival sunAlong(uint index, vec3 direction, float chance, bool isFromCamera) {
     Light sun = lightAt(index);
     bool inDisc = sun.kind == LIGHT_SUN && versineBetween(sun.a, direction) < sun.c.x &&
                   !(isFromCamera && (sun.flags & LIGHT_INVISIBLE) != 0u);
-    return inDisc ? Arrival(sunRadiance(sun), chance * sun.share * conePdf(sun.c.x)) : Arrival(vec3(0.0), 0.0);
+    return inDisc ? Arrival(sunRadiance(sun), chance * sun.share * conePdf(sun.c.x), sun.flags)
+                  : Arrival(vec3(0.0), 0.0, 0u);
 }

@@ -39,7 +39,7 @@ struct Cell {
 // but remain small compared with the mean free path `freePath`.
 Cell cellAt(vec3 position, vec3 normal, float freePath) {
     vec3 offset = position - frame.eye;
-    float depth = frame.orthographic != 0u ? 1.0 : max(length(offset) / frame.focusDistance, 0.25);
+    float depth = frame.view == VIEW_ORTHOGRAPHIC ? 1.0 : max(length(offset) / frame.focusDistance, 0.25);
     float level = floor(log2(depth) + frame.levelShift);
     float side = frame.cellSide * exp2(level - frame.levelShift + 0.5);
     if (normal == vec3(0.0)) side = min(4.0 * side, 0.25 * freePath * frame.cellShrinking);

@@ -48,5 +48,5 @@ LightSample sampleSky(vec2 u) {
     vec2 uv = (vec2(column, row) + 0.5 + vec2(sampleTent(u.x), sampleTent(u.y))) / vec2(scene.skyCells);
     uv.y = 1.0 - abs(1.0 - abs(uv.y));  // mirrored at the poles, which is what clamping does to the filter
     vec3 direction = skyDirection(uv);
-    return LightSample(direction, vec3(0.0), true, skyRadiance(uv), skyPdf(uv, direction), false);
+    return LightSample(direction, vec3(0.0), true, skyRadiance(uv), skyPdf(uv, direction), false, 0u);
 }

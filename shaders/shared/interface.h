@@ -47,7 +47,20 @@ const uint FEATURE_LABELS = 42u;
 const uint FEATURE_AREA_LIGHTS = 43u;
 const uint FEATURE_CATCHER_REFLECTION = 44u;
 const uint FEATURE_FILTERED_PLANES = 45u;  // an infinite plane that some rays pass unseen
-const uint FEATURE_COUNT = 46u;
+const uint FEATURE_CURVED_VIEW = 46u;      // a distorted, fisheye or panoramic one
+const uint FEATURE_LIGHT_IMAGES = 47u;     // profiles, and the maps of area lights
+const uint FEATURE_LIGHT_LINKS = 48u;
+const uint FEATURE_LIGHT_GROUPS = 49u;
+const uint FEATURE_ROUNDED_EDGES = 50u;
+const uint FEATURE_COUNT = 51u;
+
+// In the order of lucida::Projection.
+const uint VIEW_PERSPECTIVE = 0u;
+const uint VIEW_ORTHOGRAPHIC = 1u;
+const uint VIEW_FISHEYE = 2u;
+const uint VIEW_PANORAMA = 3u;
+
+const uint GROUP_OF_SKY = 1u;
 
 // Work is handed out in square patches of pixels.
 const uint PATCH_SIDE = 16u;
@@ -113,7 +126,11 @@ struct SceneBlock {
     uint firstLabel;
     uvec2 looseMaterials;  // Instance::filteredMaterials and clearMaterials, of all triangles that are in no mesh
     uint firstLight;
-    uint areaLightCount;  // the area lights follow the distant ones
+    uint areaBoxCount;
+    uint firstAreaBox;
+    uint lightGroups;  // 0 if their light is not kept apart
+    uint firstMix;
+    uint unused;
 };
 
 // The camera, the render settings, and the job at hand.
@@ -125,9 +142,17 @@ struct FrameBlock {
     vec3 up;
     float halfHeight;  // half the picture's height on the plane in focus
     vec3 forward;
-    uint orthographic;
+    uint view;  // a VIEW_*
     vec3 background;
     uint hidesSky;
+    vec2 shift;  // right and down, in half heights of the picture
+    float pixelAspect;
+    float halfAngle;  // of a fisheye's height
+    vec3 radialDistortion;
+    uint keepsGroups;  // whether this kernel's paths add their light to the groups
+    vec2 tangentialDistortion;
+    vec2 unused;
+    vec4 solid;         // the colour of a solid background, and whether there is one
     uvec4 eyeInterior;  // the solids that the camera is inside: see transport/interior.glsl
     uvec2 filmSize;
     uvec2 origin;  // with `size`, the region of the film that is being rendered
@@ -192,7 +217,7 @@ struct Counters {
 #define QUEUE_START 5
 #define QUEUE_COUNT 6
 
-const uint PATH_ROWS = 22u;  // the uvec4s that a wavefront stores for each path
+const uint PATH_ROWS = 23u;  // the uvec4s that a wavefront stores for each path
 
 // The first three members are the arguments of glDispatchComputeIndirect.
 struct Queue {

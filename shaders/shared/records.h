@@ -71,7 +71,7 @@ struct ObjectDetails {
     float radius;
     uint firstLabel;
     uint labelCount;
-    uint unused;
+    uint unlitBy;  // A bit for each linked light that leaves the instance dark.
     float shadowStrength;
     float reflection;
     float roughness;
@@ -88,7 +88,7 @@ struct Label {
     float radius;  // The cylinder's radius; 0 for a planar label.
     uint map;
     uint material;  // The label's own material, or NONE to change only the surface's colour.
-    uvec2 unused;
+    uvec2 parts;    // The first and the last Instance::part that it is printed on.
 };
 
 struct Corners {
@@ -130,6 +130,8 @@ const uint MATERIAL_CASTS = 1u << 11;
 const uint MATERIAL_GLOSSY_CASTER = 1u << 12;
 const uint MATERIAL_HIDES_FROM_CAMERA = 1u << 13;
 const uint MATERIAL_STRAIGHT = 1u << 14;  // A thin sheet is clear and untinted, however rough its reflection.
+// In the flags of both a material and a light, these four bits hold the light group.
+const uint LIGHT_GROUP_SHIFT = 16u;
 // The top byte of the flags is the rank, which orders solids by priority from 1 up. A medium has rank 0.
 const uint MATERIAL_RANK_SHIFT = 24u;
 
@@ -174,6 +176,8 @@ struct Material {
     float scatterAnisotropy;
     vec3 subsurfaceExtinction;
     float subsurface;
+    float edgeRadius;
+    vec3 unused;
 };
 
 // In the order of lucida::Slot.
@@ -239,10 +243,13 @@ const uint LIGHT_AREA = 6u;
 const uint LIGHT_MIRRORED = 1u;  // A triangle light's b and c are swapped relative to its primitive.
 const uint LIGHT_INVISIBLE = 2u;
 const uint LIGHT_ROUND = 4u;
+const uint LIGHT_HAS_IMAGE = 8u;    // Light::piece is then the TextureMap of a profile, or of an area light's map.
+const uint LIGHT_LINK_SHIFT = 20u;  // From this bit up: 1 plus the light's bit in ObjectDetails::unlitBy, or 0.
 
 // The meaning of a, b and c depends on the kind of light. All positions and directions are in world space.
 //   triangle  a, b and c are its vertices.
 //   point     a is its position and b its spot axis. The spot falloff is saturate(c.x * cos + c.y)^2.
+//             With a profile, b is its nadir, and c.z the angle of its 0 degree plane in frameAround(b).
 //   sphere    b and c are as for a point light. The shape comes from the instance.
 //   sun       a points towards it, and c.x is 1 - cos of its angular radius.
 //   plane     a is its normal, and b a point on it.
@@ -281,6 +288,20 @@ struct LightCluster {
     uvec2 axisAndSpread;  // Four half floats.
     float intensity;
     uint child;  // A node's index, or a light's index with CLUSTER_LEAF and possibly CLUSTER_DOUBLE_SIDED.
+};
+
+// A node of the tree in which rays find area lights. The nodes are listed depth first, so it needs no stack.
+struct AreaBox {
+    vec3 low;
+    uint end;  // The index just past the nodes below this one.
+    vec3 high;
+    uint light;  // NONE for an inner node.
+};
+
+// What multiplies the light of a group.
+struct GroupMix {
+    vec3 factor;
+    uint unused;
 };
 
 // An instance that casts caustics, on which photons start. `low` and `high` are its interval in the CDF over casters.

@@ -1,6 +1,7 @@
 // The last stage, which adds the path's radiance to its pixel.
 #include "transport/film.glsl"
 #include "transport/guiding.glsl"
+#include "transport/light_groups.glsl"
 
 // The hooks of the layers that paths write. Those beyond frame.pathLayers are not allocated.
 void addToPathLayer(int layer, Path path, vec3 value, float count) {
@@ -29,5 +30,6 @@ void finish(inout Path path, inout Counters tally) {
     if (frame.discardsLight != 0u || old.a > float(frame.samplesTaken + path.of.pass)) return;
     vec3 mean = updatedMean(old.rgb, old.a, path.radiance, unitFloat(drawNoise(path)));
     imageStore(accumulation, pixel, vec4(mean, old.a + 1.0));
+    addGroupSums(path.of.pixel, old.a);
     if (HAS(FEATURE_BOUNCE_LAYERS)) addToPathLayers(path, old.a);
 }

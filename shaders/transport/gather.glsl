@@ -1,7 +1,7 @@
 // Adds light to a path's radiance, applying the MIS weights, the indirect clamp and the split with the photon map.
 #include "light/lights.glsl"
 #include "light/photon_map.glsl"
-#include "transport/state.glsl"
+#include "transport/light_groups.glsl"
 
 // The SAMPLING_* strategy for the path's pixel. The left and right halves of the film can use different ones.
 uint samplingOf(Path path) {
@@ -34,6 +34,12 @@ bool castsCaustics(Path path, Surface s) {
     return gathersPhotons(path) && (isGlossyCaster || (s.material.flags & MATERIAL_CASTS) != 0u);
 }
 
+uint unlitByAt(Hit hit) {
+    if (!HAS(FEATURE_LIGHT_LINKS)) return 0u;
+    Instance instance = instanceAt(hit.instance);
+    return instance.details != NONE ? detailsOf(instance).unlitBy : 0u;
+}
+
 // The weight of a light that a ray finds after leaving a caster. It removes the part that the photon map has already
 // contributed earlier on the path.
 vec3 leftByPhotons(Path path, float pdf, bool isDelta) {
@@ -41,7 +47,9 @@ vec3 leftByPhotons(Path path, float pdf, bool isDelta) {
                                                            : vec3(1.0);
 }
 
-void addLight(inout Path path, vec3 value, uint bounces) {
+void addLight(inout Path path, vec3 value, uint bounces, uint group) {
+    addToGroup(path.of.pixel, group, value);
+    value *= mixOf(group);
     bounces = max(bounces, uint(is(path, PATH_CROSSED_MEDIUM)));
     path.radiance += value;
     if (HAS(FEATURE_BOUNCE_LAYERS)) path.byBounce += outerProduct(value, vec3(equal(uvec3(bounces), uvec3(0, 1, 2))));
@@ -51,15 +59,16 @@ void addLight(inout Path path, vec3 value, uint bounces) {
 // gatherDistant return the contribution that they added.
 vec3 gather(inout Path path, Arrival arrival) {
     float weight = path.pdf > 0.0 ? misWeight(path.pdf, float(frame.lightSamples) * arrival.pdf) : 1.0;
+    if (!shinesOn(arrival.flags, path.unlitBy)) return vec3(0.0);
     vec3 light = contribution(path, arrival.radiance * weight * leftByPhotons(path, arrival.pdf, false), orderOf(path));
-    addLight(path, light, orderOf(path));
+    addLight(path, light, orderOf(path), groupOf(arrival.flags));
     return light;
 }
 
 vec3 gatherDistant(inout Path path, vec3 direction) {
     float chance = distantChance(path.previous);
     bool isHidden = frame.hidesSky != 0u && showsBackground(path);
-    vec3 light = gather(path, isHidden ? Arrival(frame.background, 0.0) : skyAlong(direction, chance));
+    vec3 light = gather(path, isHidden ? Arrival(frame.background, 0.0, 0u) : skyAlong(direction, chance));
     for (uint i = 0u; HAS(FEATURE_SUNS) && i < scene.distantCount && !isHidden; ++i)
         light += gather(path, sunAlong(i, direction, chance, isFromCamera(path)));
     return light;
@@ -71,6 +80,6 @@ vec3 gatherPhotons(inout Path path, Photons photons, vec3 response, uint bounces
     if (path.bounces + bouncesHere + photons.bounces > frame.maxBounces) return vec3(0.0);
     uint order = orderOf(path) + bouncesHere + photons.bounces;
     vec3 light = contribution(path, photons.flux * response, order);
-    addLight(path, light, order);
+    addLight(path, light, order, groupOfPhotons());
     return light;
 }

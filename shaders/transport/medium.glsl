@@ -88,13 +88,14 @@ void scatterInMedium(inout Path path, Medium m, vec3 point, bool hasSampledLight
     vec3 turned = samplePhase(draw(path, FOR_PHASE), m.anisotropy);
     path.throughput /= survival;
     path.previous = Receiver(point, vec3(0.0));
+    path.unlitBy = 0u;
     // gather assumes frame.lightSamples shadow rays, but a medium traces only one. This factor cancels that.
     path.pdf = hasSampledLight ? phaseFunction(turned.z, m.anisotropy) * float(frame.lightSamples) : 0.0;
     sendAlong(path, Ray(point, normalize(frameAround(path.ray.direction) * turned)));
     ++path.events;
     // Next-event estimation and area lights need the whole of the next segment. Without them, the free-flight distance
     // can be sampled now, and the ray traced only that far.
-    if (!hasSampledLight && (!HAS(FEATURE_AREA_LIGHTS) || scene.areaLightCount == 0u || is(path, PATH_IN_SUBSURFACE)))
+    if (!hasSampledLight && (!HAS(FEATURE_AREA_LIGHTS) || scene.areaBoxCount == 0u || is(path, PATH_IN_SUBSURFACE)))
         path.reach = sampleFreeFlight(m, sharesOf(path.throughput), draw(path, FOR_FREE_FLIGHT).x);
 }
 

@@ -8,6 +8,7 @@ struct ShadingPoint {
     Crossing crossing;
     Bsdf bsdf;
     Guide guide;
+    uint unlitBy;
 };
 
 uvec4 interiorAlong(ShadingPoint site, vec3 wi) {

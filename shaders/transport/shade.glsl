@@ -1,5 +1,6 @@
 // The shade stage, which runs where a ray ends. It adds the emission or sky light found there, gathers photons, sets up
 // a shadow ray for next-event estimation, and samples the next ray.
+#include "geometry/rounded_edges.glsl"
 #include "transport/catcher.glsl"
 #include "transport/medium.glsl"
 #include "transport/scatter.glsl"
@@ -65,7 +66,9 @@ void sampleDirectLight(inout Path path, ShadingPoint site, LightSample light) {
     vec3 radiance = scatter.value * light.radiance;
     if (castsCaustics(path, site.s)) radiance *= 1.0 - path.photonPart * photonShare(light.pdf, light.isDelta);
     float chance = shadowChance(site.guide, site.bsdf);
-    if (light.pdf == 0.0 || maxOf(radiance) <= 0.0 || unitFloat(hash(path.salt, 0u)) >= chance) return;
+    if (light.pdf == 0.0 || maxOf(radiance) <= 0.0 || !shinesOn(light.flags, site.unlitBy) ||
+        unitFloat(hash(path.salt, 0u)) >= chance)
+        return;
 
     float count = float(frame.lightSamples);
     float scatterPdf = guidedPdf(site.guide, site.bsdf, scatter.pdf, light.direction);
@@ -117,6 +120,7 @@ void scatter(inout Path path, ShadingPoint site, LightSample light, bool mayScat
         path.next = STAGE_SHADE;
     } else if (!takeNullOrSubsurface(path, site, mayScatter) && mayScatter) {
         path.previous = receiverAt(path, site.s);
+        path.unlitBy = site.unlitBy;
         sampleNextRay(path, site);
     }
 }
@@ -140,6 +144,9 @@ void shade(inout Path path) {
         return;
     }
     vec3 view = -path.ray.direction;
+    site.unlitBy = unlitByAt(path.hit);
+    // Light that has been scattered twice cannot show an edge any more.
+    if (path.bounces < 2u || path.pdf == 0.0) roundEdges(site.s, path.hit, view);
     bool leavesSubsurface = HAS(FEATURE_SUBSURFACE) && is(path, PATH_IN_SUBSURFACE) &&
                             (!site.s.isFront || site.s.materialIndex == path.subsurface.material);
     if (leavesSubsurface) view = leaveSubsurface(site.s);

@@ -7,7 +7,7 @@
 // at infinity, the direction is not normalized, and the ray ends at distance 1.
 Shadow shadowToward(vec3 origin, LightSample target, vec3 light, uvec4 interior, uint order) {
     return Shadow(Ray(origin, target.isDistant ? target.direction : target.end - origin), light,
-                  target.isDistant ? FAR : 1.0, interior, 0.0, order);
+                  target.isDistant ? FAR : 1.0, interior, 0.0, order, groupOf(target.flags));
 }
 
 Query shadowQuery(Path path) {
@@ -47,6 +47,6 @@ void shadow(inout Path path, Hit inTree) {
         if (path.throughput == vec3(0.0)) path.next = STAGE_FINISH;
     } else {
         noteShadow(path, path.shadow.light);
-        addLight(path, path.shadow.light, path.shadow.order);
+        addLight(path, path.shadow.light, path.shadow.order, path.shadow.group);
     }
 }

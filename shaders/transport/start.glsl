@@ -23,6 +23,7 @@ Path startAtCamera(uvec2 pixel, uint pass) {
     sendAlong(path, cameraRay(pixel, samplePixelOffset(draw(path, FOR_PIXEL)), sampleLens(draw(path, FOR_LENS))));
     path.salt = drawNoise(path);
     path.interior = frame.eyeInterior;
+    clearGroupSums(pixel);
     return path;
 }
 
@@ -33,7 +34,10 @@ Path startPhoton(uint number) {
     CasterPoint point = sampleCasters(draw(path, FOR_PIXEL));
     LightSample light = sampleLights(Receiver(point.position, vec3(0.0)), draw(path, FOR_LIGHT), drawNoise(path));
     float share = photonShare(light.pdf, light.isDelta);
-    if (!(point.pdf > 0.0 && light.pdf > 0.0 && share > 0.0)) return path;
+    if (HAS(FEATURE_LIGHT_GROUPS))
+        share *= groupOf(light.flags) == groupOfPhotons() ? float(max(scene.lightGroups, 1u)) : 0.0;
+    if (!(point.pdf > 0.0 && light.pdf > 0.0 && share > 0.0 && shinesOn(light.flags, unlitByAt(point.hit))))
+        return path;
 
     path.ray = Ray(point.position, -light.direction);
     path.hit = point.hit;

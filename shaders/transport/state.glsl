@@ -22,9 +22,10 @@ struct Shadow {
     uvec4 interior;
     float near;
     uint order;  // How many times this light has scattered; see orderOf.
+    uint group;
 };
 
-const Shadow NO_SHADOW = Shadow(Ray(vec3(0.0), vec3(1.0)), vec3(0.0), 0.0, uvec4(0u), 0.0, 0u);
+const Shadow NO_SHADOW = Shadow(Ray(vec3(0.0), vec3(1.0)), vec3(0.0), 0.0, uvec4(0u), 0.0, 0u, 0u);
 
 // The path's training samples that are still waiting for their light; see transport/guiding.glsl.
 struct TrainingSamples {
@@ -88,6 +89,8 @@ struct Path {
     STORED_IF(HAS(FEATURE_CAUSTICS)) vec3 photonPart;
     // The fade distance of the shadow catcher that reflected the path.
     STORED_IF(HAS(FEATURE_CATCHER_REFLECTION)) float fade;
+    // The ObjectDetails::unlitBy of the surface that the ray left.
+    STORED_IF(HAS(FEATURE_LIGHT_LINKS)) uint unlitBy;
     STORED_IF(HAS(FEATURE_SUBSURFACE)) SubsurfaceWalk subsurface;
     STORED_IF(HAS(FEATURE_GUIDING)) TrainingSamples training;
     // For AOVs: the columns are the radiance that scattered zero times, once and twice.

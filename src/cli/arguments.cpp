@@ -119,6 +119,12 @@ void addRendering(CLI::App& command, RenderOptions& options) {
 
 void addSequence(CLI::App& command, SequenceOptions& sequence) {
     command.add_flag("--turntable", sequence.turns, "Frames of the camera going once around its target");
+    command.add_flag("--spin", sequence.spins, "Frames of the product turning, while camera, lights and floor stay")
+        ->excludes("--turntable");
+    command.add_option("--arc", sequence.arc, "How far either of those turns; by default 360")
+        ->type_name("DEGREES")
+        ->check(CLI::Range(-36000.0, 36000.0));
+    command.add_flag("--ease", sequence.eases, "Start and end that turn gently");
     addParsed(command, "--sweep", "KEY=VALUES", "Frames of a key at FROM:TO, FROM:TO:log or A,B,C",
               [&sequence](const std::string& text) { sequence.sweep = parseSweep(text); });
     command.add_flag("--animate", sequence.animates, "Frames of the models' animations");
@@ -192,6 +198,8 @@ Action addRender(CLI::App& command) {
         ->type_name("NAME");
     command.add_option("--view", options->view, "One of the scene's views, or all; {view} in OUT stands for its name")
         ->type_name("NAME");
+    command.add_flag("--studio", options->dresses,
+                     "Dress a bare model as the viewer does: a studio, or daylight for a place");
     addRendering(command, *options);
     addShortForm(command, options->scene, "--seed", "N", "render.seed", "Chooses the noise")
         ->check(CLI::TypeValidator<std::uint32_t>(""));
@@ -205,7 +213,9 @@ Action addRender(CLI::App& command) {
             throw CLI::ValidationError("--fps requires --animate or a film");
         if (!sequence->isSequence() &&
             (isFilm || command.count("--frames") + command.count("--frame-range") + command.count("--shutter") > 0))
-            throw CLI::ValidationError("frames and films need --turntable, --sweep or --animate");
+            throw CLI::ValidationError("frames and films need --turntable, --spin, --sweep or --animate");
+        if (command.count("--arc") + command.count("--ease") > 0 && !sequence->turns && !sequence->spins)
+            throw CLI::ValidationError("--arc and --ease need --turntable or --spin");
         const auto isExr = [](const std::string& name) {
             return imageFormatOf(pathFromUtf8(name)) == ImageFormat::Exr;
         };

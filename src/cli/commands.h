@@ -24,6 +24,7 @@ struct RenderOptions {
     int firstSample = 0;
     bool hasLayers = false;
     bool steadies = true;
+    bool dresses = false;
     bool isLive = false;
     float liveShare = 1;
     std::string checkpoint;

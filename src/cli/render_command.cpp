@@ -18,12 +18,15 @@ std::vector<std::string> chosenAmong(std::vector<std::string> known, const std::
 std::vector<Shot> shotsOf(const RenderOptions& options, const SequenceOptions& sequence, Assets& assets) {
     const std::string& file = options.scene.file;
     const SceneDraft scene = openScene(file, assets);
+    if (options.dresses && !scene.isBareModel())
+        assets.warn("--studio is for a bare model, and leaves a scene as it is");
     return listShots(scene, {.file = file,
                              .looks = chosenAmong(scene.lookNames(), options.look, file, "looks"),
                              .views = chosenAmong(scene.viewNames(), options.view, file, "views"),
                              .assignments = options.scene.assignments,
                              .sequence = sequence,
-                             .still = stillOptionsOf(options)});
+                             .still = stillOptionsOf(options),
+                             .dresses = options.dresses});
 }
 
 }  // namespace

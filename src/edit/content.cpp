@@ -112,6 +112,7 @@ bool& hiddenOf(Scene& scene, size_t owner) {
 std::string labelOf(const Scene& scene, size_t owner) {
     if (owner >= scene.objects.size()) {
         const size_t index = owner - scene.objects.size();
+        if (!scene.lights[index].name.empty()) return scene.lights[index].name;
         return fmt::format("{} light {}", nameOf(scene.lights[index].type), index);
     }
     const Object& object = scene.objects[owner];
@@ -127,15 +128,6 @@ Extent boundsOf(const Scene& scene, size_t owner) {
         return light.type == LightType::Sun ? Extent() : Extent::of({vec3(-reach), vec3(reach)}, light.position);
     }
     return boundsOf({.camera = scene.camera, .materials = scene.materials, .objects = {scene.objects[owner]}});
-}
-
-Extent productBounds(const Scene& scene) {
-    Scene product{.camera = scene.camera, .materials = scene.materials, .objects = scene.objects};
-    std::erase_if(product.objects,
-                  [](const Object& object) { return object.shadowCatcher || object.file == sweepFile; });
-    const Extent bounds = boundsOf(product);
-    const vec3 reach(scene.camera.halfHeight() / 2);
-    return bounds.empty() ? Extent::of({-reach, reach}, scene.camera.target) : bounds;
 }
 
 vec3 sizeInFrame(const Object& object) {

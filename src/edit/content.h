@@ -1,11 +1,9 @@
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/product.h"
 
 // Changes to what a scene holds. An `owner` counts through its objects and then its lights, as in Placement.
 namespace lucida {
-
-constexpr std::string_view sweepFile = "builtin:sweep";
 
 // These put the new thing where the camera looks, at a size that suits the view, and return its owner's number.
 size_t addShape(Scene& scene, Shape shape);
@@ -20,8 +18,6 @@ bool& hiddenOf(Scene& scene, size_t owner);
 std::string labelOf(const Scene& scene, size_t owner);
 Extent boundsOf(const Scene& scene, size_t owner);
 
-// Of all that is no plane, catcher or built-in sweep; or, without any, of what the camera looks at.
-Extent productBounds(const Scene& scene);
 // Before it is placed. A plane counts as a unit cube.
 vec3 sizeInFrame(const Object& object);
 

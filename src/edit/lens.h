@@ -4,6 +4,8 @@
 
 namespace lucida {
 
+// The f-number stays, as it does on a zoom lens.
+Camera withFocalLength(Camera camera, float millimetres);
 // Of a full-frame camera with the same view, if the scene is in metres: the f-number is this over the lens radius.
 float halfFocalLength(const Camera& camera);
 

@@ -18,6 +18,36 @@ Camera orbited(Camera camera, vec2 drag) {
     return camera;
 }
 
+Camera lookedAround(Camera camera, vec2 drag) {
+    const Camera turned = orbited(camera, -drag * camera.halfSlope() * 2.0F / pi);  // the picture follows the pointer
+    if (drag != vec2(0)) camera.target = camera.position + (turned.target - turned.position);
+    return camera;
+}
+
+Camera walked(Camera camera, vec3 step) {
+    const vec3 right = camera.axes()[0];
+    const vec3 up = normalizeOrZero(camera.up);
+    const vec3 shift = mat3(right, up, glm::cross(up, right)) * step;
+    camera.position += shift;
+    camera.target += shift;
+    return camera;
+}
+
+Camera standingOn(Camera camera, const Point& floor) {
+    constexpr float eyeHeight = 1.6F;
+    constexpr float lookingDistance = 3;
+    const vec3 ahead = glm::cross(normalizeOrZero(camera.up), camera.axes()[0]);
+    camera.position = floor + eyeHeight * normalizeOrZero(camera.up);
+    camera.target = camera.position + lookingDistance * ahead;
+    return camera;
+}
+
+Camera seenFrom(Camera camera, vec3 side) {
+    camera.position = camera.target + glm::normalize(side) * camera.distance();
+    camera.up = {0, 1, 0};
+    return camera;
+}
+
 Camera panned(Camera camera, vec2 drag) {
     const vec3 shift = camera.axes() * vec3(-drag.x, drag.y, 0) * (2 * camera.halfHeight());
     camera.position += shift;

@@ -8,6 +8,14 @@ namespace lucida {
 // Turns about the target, stopping short of the poles.
 Camera orbited(Camera camera, vec2 drag);
 
+// Turns about the camera's own position.
+Camera lookedAround(Camera camera, vec2 drag);
+// Along the level, whichever way it looks: to its right, up and forward, in scene units.
+Camera walked(Camera camera, vec3 step);
+// At eye height above a point of the floor, looking level the same way as before.
+Camera standingOn(Camera camera, const Point& floor);
+// From this side of its target, at the same distance.
+Camera seenFrom(Camera camera, vec3 side);
 // What lies at the target's depth follows the drag.
 Camera panned(Camera camera, vec2 drag);
 

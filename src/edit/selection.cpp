@@ -1,6 +1,9 @@
 #include "edit/selection.h"
 
+#include <set>
+
 #include "edit/content.h"
+#include "scene/light_links.h"
 #include "scene/parts.h"
 
 namespace lucida {
@@ -26,6 +29,34 @@ Light* lightOf(Scene& scene, size_t owner) {
 void toggleHidden(Scene& scene, const Selection& selection) {
     if (selection.isPart()) return changePart(scene, selection, [](PartChange& change) { change.hidden ^= true; });
     hiddenOf(scene, selection.owner) ^= true;
+}
+
+std::vector<uint> partsLike(const Model& model, uint part) {
+    const auto stemOf = [&](uint each) {
+        const std::string_view name = model.parts[each].name;
+        return name.substr(0, name.find_last_not_of("0123456789 ()._-:") + 1);
+    };
+    std::set<const Mesh*> meshes;
+    for (const Model::Piece& piece : model.pieces) {
+        if (piece.part == part) meshes.insert(piece.mesh.get());
+    }
+    std::set<uint> alike;
+    for (const Model::Piece& piece : model.pieces) {
+        if (meshes.contains(piece.mesh.get())) alike.insert(piece.part);
+    }
+    // Parts that share no mesh may still be copies, which some exporters write out one by one.
+    const bool goesByName = alike.size() < 2 && !stemOf(part).empty() && stemOf(part) != "node";
+    for (uint i = 0; goesByName && i < model.parts.size(); ++i) {
+        if (stemOf(i) == stemOf(part)) alike.insert(i);
+    }
+    alike.erase(part);
+    return {alike.begin(), alike.end()};
+}
+
+std::string linkTo(Scene& scene, const Selection& selection) {
+    Object& object = scene.objects[selection.owner];
+    if (linkNameOf(object).empty()) object.name = labelOf(scene, selection.owner);
+    return linkNameOf(object) + (selection.isPart() ? "/" + object.model->parts[selection.part].key : "");
 }
 
 Extent roughBounds(const Scene& scene, const Selection& selection) {

@@ -41,6 +41,10 @@ void changePart(Scene& scene, const Selection& selection, const Edit& edit) {
 }
 
 void toggleHidden(Scene& scene, const Selection& selection);
+// The other parts of the same model that have the same mesh, or the same name but for a number.
+std::vector<uint> partsLike(const Model& model, uint part);
+// As a light's `only` and `except` name it. An object without a name is given one.
+std::string linkTo(Scene& scene, const Selection& selection);
 // Quick, and not tight. A plane has none.
 Extent roughBounds(const Scene& scene, const Selection& selection);
 

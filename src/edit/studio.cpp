@@ -11,6 +11,8 @@ namespace {
 
 // Degrees to the camera's right and above the level, sizes in the product's radii, and irradiance at the product.
 struct Lamp {
+    const char* name;
+    const char* group;
     float azimuth;
     float elevation;
     vec2 size;
@@ -18,9 +20,12 @@ struct Lamp {
 };
 
 std::vector<Lamp> lampsOf(Rig rig) {
-    if (rig == Rig::Softbox) return {{-40, 45, {4, 4}, 4}};
-    if (rig == Rig::ThreePoint) return {{-45, 35, {2.5F, 2.5F}, 3.5F}, {55, 10, {3, 3}, 1}, {150, 45, {1.5F, 1.5F}, 3}};
-    return {{-130, 15, {1, 4}, 4}, {130, 15, {1, 4}, 4}};
+    if (rig == Rig::Softbox) return {{"key", "key", -40, 45, {4, 4}, 4}};
+    if (rig == Rig::ThreePoint)
+        return {{"key", "key", -45, 35, {2.5F, 2.5F}, 3.5F},
+                {"fill", "fill", 55, 10, {3, 3}, 1},
+                {"rim", "rim", 150, 45, {1.5F, 1.5F}, 3}};
+    return {{"left rim", "rim", -130, 15, {1, 4}, 4}, {"right rim", "rim", 130, 15, {1, 4}, 4}};
 }
 
 // Of the camera about the vertical, from +Z.
@@ -46,7 +51,9 @@ void setRig(Scene& scene, Rig rig) {
                                 .intensity = std::min(lamp.irradiance * level * distance * distance, 1e11F),
                                 .visible = false,
                                 .target = product.center(),
-                                .size = glm::max(lamp.size * product.radius(), 1e-6F)});
+                                .size = glm::max(lamp.size * product.radius(), 1e-6F),
+                                .name = lamp.name,
+                                .group = lamp.group});
     }
     scene.sky.emission = std::min(scene.sky.emission, 0.3F * level);
 }
@@ -58,6 +65,30 @@ void placeHighlight(Light& light, const Spot& spot, const Sight& sight) {
     if (light.type != LightType::Sun) light.position = spot.point + distance * mirrored;
     if (light.type == LightType::Sun) light.direction = -mirrored;
     if (light.type == LightType::Spot || light.type == LightType::Area) light.target = spot.point;
+}
+
+void placeLamp(Light& light, const Spot& spot, const Camera& camera) {
+    if (light.type == LightType::Sun) return;
+    light.position = spot.point + std::max(3 * light.radius, 0.02F * camera.distance()) * spot.normal;
+    if (light.type == LightType::Point) return;
+    light.target.reset();
+    light.direction = spot.normal;
+}
+
+size_t addCard(Scene& scene, float albedo, const Spot& spot, const Sight& sight) {
+    const std::string name = albedo > 0.5F ? "white card" : "black card";
+    scene.materials.try_emplace(name, Material{.color = Color(albedo), .hidesFromCamera = true});
+    const float radius = productBounds(scene).radius();
+    const vec3 mirrored = glm::reflect(sight.towards(spot.point), spot.normal);
+    const mat3 axes = axesLookingAlong(mirrored, {0, 1, 0}) * (1.5F * radius);
+    scene.objects.push_back({.shape = Shape::Quad,
+                             .name = name,
+                             .material = name,
+                             .translate = spot.point + axes[2],
+                             .point = -(axes[0] + axes[1]) / 2.0F,
+                             .u = axes[0],
+                             .v = axes[1]});
+    return scene.objects.size() - 1;
 }
 
 Floor kindOfFloor(const Object& object) {
@@ -93,6 +124,9 @@ size_t addLabel(Scene& scene, Label label, const Spot& spot) {
     const vec3 size = sizeInFrame(object);
     const vec2 room = vec2(glm::length(size * axes[0]), glm::length(size * axes[1])) / label.size();
     label.width *= std::max(0.5F * std::min(room.x, room.y), 1e-9F);
+    // It must reach neither the inside of a hollow thing's back wall, nor what that holds.
+    label.depth = std::max(std::min(label.width, 0.45F * glm::length(size * axes[2])), 1e-9F);
+    if (spot.of.isPart()) label.part = object.model->parts[spot.of.part].key;
     object.labels.push_back(std::move(label));
     return object.labels.size() - 1;
 }
@@ -103,6 +137,7 @@ void moveLabel(Label& label, const Object& object, const Spot& spot) {
     if (direction == vec3(0) || !std::isnormal(glm::determinant(worldFromFrame))) return;
     label.position = spot.point.transformed(glm::inverse(worldFromFrame));
     label.direction = direction;
+    if (!label.part.empty() && spot.of.isPart()) label.part = object.model->parts[spot.of.part].key;
 }
 
 }  // namespace lucida

@@ -14,6 +14,11 @@ void setRig(Scene& scene, Rig rig);
 // Puts the light where the camera sees its reflection at the spot.
 void placeHighlight(Light& light, const Spot& spot, const Sight& sight);
 
+// Just off the surface at the spot, and facing away from it.
+void placeLamp(Light& light, const Spot& spot, const Camera& camera);
+// A card that the camera does not see, except for its reflection at the spot. Returns its place among the objects.
+size_t addCard(Scene& scene, float albedo, const Spot& spot, const Sight& sight);
+
 enum class Floor { None, Catcher, Sweep };
 
 Floor kindOfFloor(const Object& object);

@@ -93,6 +93,17 @@ const std::map<std::string_view, float (*)(vec2)> patterns{
          return 0.75F + 0.4F * noise(uv, {2, 128}, 3);
      }},
     {"concrete", concrete},
+    {"glow", [](vec2 uv) { return std::pow(glm::smoothstep(0.5F, 0.0F, glm::length(uv - 0.5F)), 2.0F); }},
+    {"gradient", [](vec2 uv) { return (1 - uv.y) * (1 - uv.y); }},
+    {"grain",
+     [](vec2 uv) {
+         return 0.8F + 0.3F * noise(uv, {3, 64}, 2) + 0.35F * noise(uv, {6, 256}, 1);
+     }},
+    {"stipple",
+     [](vec2 uv) {
+         return 0.5F + 0.7F * noise(uv, {128, 128}, 2);
+     }},
+    {"strip", [](vec2 uv) { return std::pow(glm::smoothstep(0.5F, 0.0F, std::abs(uv.x - 0.5F)), 2.0F); }},
     {"granite", granite},
     {"leather", leather},
     {"marble", marble},

@@ -16,6 +16,10 @@ std::map<Layer, std::string> channelPrefixes() {
 }
 constexpr std::array<const char*, 4> components{"R", "G", "B", "W"};
 
+std::string channelOfGroup(const std::string& group, int component) {
+    return fmt::format("light_{}.{}", group, components[component]);
+}
+
 void checkBelongs(const ImageHeader& header, const RenderNote& note, const std::string& identity,
                   const Request& request) {
     if (!note.region) throw Error("it is a finished picture, not a checkpoint");
@@ -45,6 +49,9 @@ void saveCheckpoint(const Path& path, const Renderer& renderer, const std::strin
         if (!renderer.layers().has(layer)) continue;
         const Raster<vec4> pixels = renderer.layers()[layer].read<vec4>();
         for (int c = 0; c < 4; ++c) band.channels[prefix + components[c]] = channelOf(pixels, c);
+    }
+    for (const auto& [group, pixels] : renderer.layers().byGroup.read()) {
+        for (int c = 0; c < 3; ++c) band.channels[channelOfGroup(group, c)] = channelOf(pixels, c);
     }
     gl::checkErrors("reading the picture");
     const Renderer::Progress& progress = renderer.progress();
@@ -78,7 +85,13 @@ void resumeCheckpoint(const Path& path, Renderer& renderer, const std::string& i
         if (!channels.contains("W") || !channels.contains("R")) throw Error("it has lost some of its channels");
         if (request.splitsBounces != layers.contains(Layer::Direct))
             throw Error("it was begun {} --layers", request.splitsBounces ? "without" : "with");
-        renderer.restore(layers, {note.sampleRanges[0].y - request.firstSample, note.seconds, note.rays});
+        GroupPixels byGroup;
+        for (const std::string& group : renderer.deviceScene().lightGroups()) {
+            Raster<vec4>& pixels = byGroup.try_emplace(group, header.size.x, header.size.y).first->second;
+            for (int c = 0; c < 3 && channels.contains(channelOfGroup(group, c)); ++c)
+                setChannel(pixels, c, channels.at(channelOfGroup(group, c)));
+        }
+        renderer.restore(layers, {note.sampleRanges[0].y - request.firstSample, note.seconds, note.rays}, byGroup);
     });
 }
 

@@ -17,6 +17,10 @@ void forEachChannel(const gl::Texture& picture, const Layers& layers, ChannelCho
     for (const Layer layer : allLayers) {
         if (isInFiles(layer) && layers.has(layer)) takeAll(layers[layer].read<vec4>(), rowOf(layer).fileChannels);
     }
+    for (const auto& [group, pixels] : layers.byGroup.read()) {
+        const std::string prefix = "light_" + group;
+        takeAll(pixels, std::array{prefix + ".R", prefix + ".G", prefix + ".B"});
+    }
     takeAll(layers.laterBounces(), spelt("bounce3plus.R", "bounce3plus.G", "bounce3plus.B"));
 }
 

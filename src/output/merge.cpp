@@ -107,7 +107,9 @@ void writeRows(const std::vector<Part>& parts, const Scene& settings, PictureFil
     const Film& film = settings.film;
     std::optional<ChannelDenoiser> denoiser;
     if (settings.still.denoiser != Denoiser::None) denoiser.emplace(settings);
-    const int rowsAtOnce = std::max((1 << 21) / film.width / 16 * 16, denoiser ? 2 * ChannelDenoiser::margin : 16);
+    const int rowsAtOnce = film.display.needsOverview() ? film.height
+                                                        : std::max((1 << 21) / film.width / 16 * 16,
+                                                                   denoiser ? 2 * ChannelDenoiser::margin : 16);
     for (int row = 0; row < film.height; row += rowsAtOnce) {
         reportProgress(row, film.height);
         const int count = std::min(rowsAtOnce, film.height - row);

@@ -10,6 +10,27 @@
 
 namespace lucida {
 
+namespace {
+
+// Small enough for any device, and by a whole factor, so that each pixel counts once.
+Raster<vec4> smallCopyOf(const Channels& channels, const std::vector<std::string>& names) {
+    constexpr int mostPixels = 2048;
+    const ivec2 size = channels.at("R").size();
+    const int factor = (std::max(size.x, size.y) + mostPixels - 1) / mostPixels;
+    Raster<vec4> small(std::max(size.x / factor, 1), std::max(size.y / factor, 1));
+    const ivec2 block = size / small.size();
+    for (int c = 0; c < std::ssize(names) && channels.contains(names[c]); ++c) {
+        const Raster<float>& values = channels.at(names[c]);
+        for (int y = 0; y < small.height * block.y; ++y) {
+            for (int x = 0; x < small.width * block.x; ++x)
+                small.at(x / block.x, y / block.y)[c] += values.at(x, y) / static_cast<float>(block.x * block.y);
+        }
+    }
+    return small;
+}
+
+}  // namespace
+
 // Decoding each of a long sequence's frames would take minutes.
 bool isWholePicture(const Path& path) {
     try {
@@ -73,12 +94,21 @@ void PictureFiles::write(Channels channels) {
     }
 }
 
+void PictureFiles::survey(const Raster<vec4>& whole) {
+    if (!presenter_) presenter_.emplace();
+    gl::Texture texture(GL_RGBA32F, whole.width, whole.height);
+    texture.write(whole);
+    presenter_->overview().take(texture, film_);
+    hasOverview_ = true;
+}
+
 // In pieces, which any device can hold.
 ByteImage PictureFiles::develop(const Channels& channels) {
     constexpr int side = 2048;
     if (!presenter_) presenter_.emplace();
     const ivec2 size = channels.at("R").size();
     const std::vector<std::string> names = pictureChannels(film_);
+    if (film_.display.needsOverview() && !hasOverview_) survey(smallCopyOf(channels, names));
     ByteImage screen(size.x, size.y);
     for (const Region piece : piecesOf(size, ivec2(side))) {
         Raster<vec4> radiance(piece.size.x, piece.size.y);
@@ -89,8 +119,10 @@ ByteImage PictureFiles::develop(const Channels& channels) {
         }
         gl::Texture texture(GL_RGBA32F, piece.size.x, piece.size.y);
         texture.write(radiance);
-        copyRegion(presenter_->develop(texture, film_), {{0, 0}, piece.size}, screen, piece.origin);
+        copyRegion(presenter_->develop(texture, film_, Region{piece.origin + ivec2(0, rowsWritten_), piece.size}),
+                   {{0, 0}, piece.size}, screen, piece.origin);
     }
+    rowsWritten_ += size.y;
     return screen;
 }
 

@@ -14,12 +14,16 @@ public:
 
     // The film's pictureChannels, and any others. Tone mapping needs an OpenGL context.
     void write(Channels channels);
+    // Bloom and metering need the whole picture. If it is written in several bands, give a small copy of it first.
+    void survey(const Raster<vec4>& whole);
     void commit();
 
 private:
     ByteImage develop(const Channels& channels);
 
     Film film_;
+    int rowsWritten_ = 0;
+    bool hasOverview_ = false;
     bool needsScreen_ = false;
     std::optional<Presenter> presenter_;
     FileBatch files_;

@@ -5,6 +5,7 @@
 #include "scene/field_at.h"
 #include "scene/layout.h"
 #include "scene/names.h"
+#include "scene/product.h"
 
 namespace lucida {
 namespace {
@@ -27,6 +28,7 @@ Sequence::Sequence(SceneDraft base, SequenceOptions options) : options_(std::mov
     if ((options_.animates || options_.startSeconds) && std::ranges::none_of(base_.objects, isAnimated))
         throw Error("nothing in the scene has an animation");
     sweepsIntegers_ = options_.sweep && isIntegerKey(base_, KeyPath::parse(options_.sweep->key));
+    if (options_.spins) pivot_ = productBounds(base_).center();
     count_ = options_.frames.value_or(naturalCount());
     if (options_.isSequence()) holdCameraAndExposure(base);
     if (options_.sweep) {
@@ -60,6 +62,9 @@ bool Sequence::isContinuous() const {
 std::string Sequence::description() const {
     std::string text = fmt::format("{} frames", count_);
     if (options_.turns) text += " of a turntable";
+    if (options_.spins) text += " of a spin";
+    if (options_.arc != 360) text += fmt::format(" over {} degrees", options_.arc);
+    if (options_.eases) text += " with easing";
     if (options_.animates) text += fmt::format(" at {} a second", options_.framesPerSecond);
     if (options_.shutter > 0) text += fmt::format(" with a shutter of {}", options_.shutter);
     if (options_.startSeconds) text += fmt::format(" from {} s", *options_.startSeconds);
@@ -95,7 +100,7 @@ int Sequence::naturalCount() const {
         const double steps = (length - options_.startSeconds.value_or(0)) * options_.framesPerSecond;
         return static_cast<int>(std::clamp<double>(steps + 1.001, 1, mostFrames));
     }
-    if (options_.turns) return 72;
+    if (options_.turns || options_.spins) return 72;
     if (!sweep) return 1;
     const double span = std::abs(sweep->to - sweep->from);
     return sweepsIntegers_ && !sweep->isLogarithmic && span < 32 ? static_cast<int>(span) + 1 : 6;
@@ -113,7 +118,7 @@ Camera Sequence::framingCamera(const SceneDraft& base) const {
         bounds.grow(boundsOf(posed.scene()));
     }
     Camera camera = framed(base_.camera, bounds, base_.film.aspect());
-    for (int i = 1; i < 4 * moments && options_.turns; ++i) {
+    for (int i = 1; i < 4 * moments && (options_.turns || options_.spins); ++i) {
         const Camera other = turned(camera, 90.0F * static_cast<float>(i) / moments);
         const float needed = backedOff(other, bounds, base_.film.aspect()).distance() / camera.distance();
         camera.position = camera.target + std::max(needed, 1.0F) * (camera.position - camera.target);
@@ -136,9 +141,13 @@ double Sequence::secondsAt(double frame) const {
     return options_.startSeconds.value_or(0) + (options_.animates ? (frame - 1) / options_.framesPerSecond : 0);
 }
 
-// The last frame stops a step short of the first, so that they loop.
+// After a whole turn, the last frame stops a step short of the first, so that they loop.
 float Sequence::degreesAt(double frame) const {
-    return 360.0F * static_cast<float>(frame - 1) / static_cast<float>(count_);
+    const auto steps = static_cast<float>(isWholeTurn() ? count_ : std::max(count_ - 1, 1));
+    if (!options_.eases) return options_.arc * static_cast<float>(frame - 1) / steps;
+    const float share = static_cast<float>(frame - 1) / steps;
+    const float turns = isWholeTurn() ? std::floor(share) : 0;
+    return options_.arc * (turns + glm::smoothstep(0.0F, 1.0F, share - turns));
 }
 
 std::string Sequence::sweptValue(int frame, double moment) const {
@@ -178,6 +187,7 @@ Scene Sequence::scene(int frame, double moment) const {
     if (options_.sweep && options_.sweep->values.empty()) draft.apply(sweepEdit(frame, moment));
     Scene scene = draft.scene();
     if (options_.turns) scene.camera = turned(scene.camera, degreesAt(frame + moment));
+    if (options_.spins) spinProduct(scene, pivot_, -degreesAt(frame + moment));  // which looks like the same turn
     return scene;
 }
 

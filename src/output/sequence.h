@@ -24,7 +24,10 @@ struct FrameRange {
 };
 
 struct SequenceOptions {
-    bool turns = false;
+    bool turns = false;  // the camera does
+    bool spins = false;  // the product does
+    float arc = 360;     // degrees, of either
+    bool eases = false;
     std::optional<Sweep> sweep;
     bool animates = false;
     double framesPerSecond = 24;
@@ -33,7 +36,7 @@ struct SequenceOptions {
     FrameRange range;
     double shutter = 0;
 
-    bool isSequence() const { return turns || sweep || animates; }
+    bool isSequence() const { return turns || spins || sweep || animates; }
 };
 
 // The scenes of a turntable, a sweep or an animation, or of several at once. Each frame is a function of the scene
@@ -48,7 +51,9 @@ public:
     // Whether each frame follows on from the one before, as in a film, and is not just another picture on a sheet.
     bool isContinuous() const;
     // Whether the last frame leads into the first. Frames with numbers below 1 then exist too.
-    bool loops() const { return options_.turns && !options_.sweep && !options_.animates; }
+    bool loops() const {
+        return (options_.turns || options_.spins) && isWholeTurn() && !options_.sweep && !options_.animates;
+    }
     // Frames count from 1. What can move between them is taken a `moment` of a frame later.
     Scene scene(int frame, double moment = 0) const;
     Shutter shutter(int frame) const;
@@ -59,6 +64,7 @@ public:
     std::string plan(const StillOptions& still) const;
 
 private:
+    bool isWholeTurn() const { return std::fmod(options_.arc, 360.0F) == 0; }
     std::string description() const;
     std::string sweptValue(int frame, double moment = 0) const;
     Edit sweepEdit(int frame, double moment = 0) const;
@@ -75,6 +81,7 @@ private:
     Scene base_;
     // One for each listed value of a sweep, with its files loaded; otherwise just one.
     std::vector<SceneDraft> variants_;
+    Point pivot_;  // of a spin
     bool sweepsIntegers_ = false;
     int count_ = 1;
 };

@@ -1,6 +1,7 @@
 #include "output/shots.h"
 
 #include <set>
+#include "io/scene/dressing.h"
 
 namespace lucida {
 namespace {
@@ -44,6 +45,7 @@ Shot makeShot(SceneDraft draft, const ShotRequest& request, const std::string& l
     // Loading a model can take minutes, so the files are checked before it too.
     for (const Path& output : options.outputs) checkWritable(output);
     if (!request.file.empty()) finishScene(draft, request.file);
+    if (request.dresses) dressBareModel(draft, request.assignments, request.sequence.turns || request.sequence.spins);
     Shot shot{inFile([&] { return Sequence(std::move(draft), request.sequence); }), std::move(options)};
     if (!request.sequence.isSequence()) checkOutputs(shot.options.outputs, shot.sequence.scene(1).film.size());
     return shot;

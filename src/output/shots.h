@@ -19,6 +19,7 @@ struct ShotRequest {
     std::vector<std::string> assignments;  // KEY=VALUE; these win over a look
     SequenceOptions sequence;
     StillOptions still;
+    bool dresses = false;         // puts a bare model into a studio
     bool namesEveryShot = false;  // puts a look's or a view's name into the files' names even if there is only one
 };
 

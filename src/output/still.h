@@ -61,6 +61,7 @@ private:
     enum class Stage { Sampling, CatchingUp, Developing, Written };
 
     bool hasCheckpoint() const;  // of the tile at hand
+    void renderPreview();
     void beginTile();
     bool hasEnough() const;
     void sample(double seconds);
@@ -90,6 +91,7 @@ private:
     bool hasLostCheckpoint_ = false;
     bool hasCounts_ = false;
     bool hasGaps_ = false;
+    Raster<vec4> preview_;
     Channels band_;
     std::optional<PictureFiles> files_;
 };

@@ -5,24 +5,32 @@
 namespace lucida {
 
 static_assert(static_cast<uint>(Sampling::Uniform) == gpu::SAMPLING_UNIFORM);
+static_assert(static_cast<uint>(Projection::Panorama) == gpu::VIEW_PANORAMA);
 
 gpu::FrameBlock packFrame(const Scene& scene) {
-    const Camera& camera = scene.camera;
+    const Camera camera = plainCamera(scene.camera, scene.film.size());
     const RenderSettings& render = scene.render;
     const mat3 axes = camera.axes();
     const float focus = camera.focus();
     const bool orthographic = camera.projection == Projection::Orthographic;
+    const auto [k1, k2, p1, p2, k3] = camera.distortion && !orthographic ? *camera.distortion : std::array<float, 5>();
     return {
-        .eye = camera.position - originOf(camera),
+        .eye = camera.position - originOf(scene.camera),
         .aperture = camera.aperture,
         .right = axes[0],
         .focusDistance = focus,
         .up = axes[1],
         .halfHeight = camera.halfHeight() * (orthographic ? 1 : focus / camera.distance()),
         .forward = axes[2],
-        .orthographic = orthographic ? 1U : 0U,
+        .view = static_cast<uint>(camera.projection),
         .background = scene.film.background == Background::Color ? vec3(scene.film.backgroundColor) : vec3(0),
         .hidesSky = scene.film.background == Background::Sky ? 0U : 1U,
+        .shift = vec2(camera.shift) * vec2(2, -2),
+        .pixelAspect = camera.pixelAspect,
+        .halfAngle = glm::radians(camera.fov) / 2,
+        .radialDistortion = {k1, k2, k3},
+        .tangentialDistortion = {p1, p2},
+        .solid = {scene.film.solid(), scene.film.background == Background::Solid ? 1 : 0},
         .filmSize = scene.film.size(),
         .size = scene.film.size(),
         .blades = camera.blades >= 3 ? static_cast<uint>(camera.blades) : 0U,
@@ -42,6 +50,8 @@ gpu::FrameBlock packFrame(const Scene& scene) {
 Features featuresOf(const gpu::FrameBlock& frame) {
     return Features()
         .add(gpu::FEATURE_SEE_THROUGH, frame.seesThroughGlass != 0)
+        .add(gpu::FEATURE_CURVED_VIEW, frame.view >= gpu::VIEW_FISHEYE || frame.radialDistortion != vec3(0) ||
+                                           frame.tangentialDistortion != vec2(0))
         .add(gpu::FEATURE_LENS, frame.aperture > 0)
         .add(gpu::FEATURE_WIDE_FILTER, frame.wideFilter != 0)
         .add(gpu::FEATURE_MANY_SHADOW_RAYS, frame.lightSamples > 1)

@@ -1,6 +1,8 @@
 #include "pack/lights.h"
 
+#include "pack/area_boxes.h"
 #include "pack/light_tree.h"
+#include "scene/light_groups.h"
 
 namespace lucida {
 namespace {
@@ -46,6 +48,14 @@ float versine(float degrees) {
     return 2 * std::pow(std::sin(glm::radians(degrees) / 2), 2.0F);
 }
 
+// The angle of a direction in the frame that the shaders' frameAround makes of z.
+float angleAround(vec3 z, vec3 direction) {
+    const float sign = z.z < 0 ? -1 : 1;
+    const float a = -1 / (sign + z.z);
+    const vec3 x(1 + sign * z.x * z.x * a, sign * z.x * z.y * a, -sign * z.x);
+    return std::atan2(glm::dot(direction, glm::cross(z, x)), glm::dot(direction, x));
+}
+
 // For a spot light, stores the cone's falloff in the GPU record and a matching directional bound in the light tree's
 // emitter. Other lights are left as they are.
 void setCone(const Light& source, gpu::Light& light, Emitter& emitter) {
@@ -68,8 +78,10 @@ public:
     }
 
     PackedLights pack(float skyIrradiance) && {
-        addDistant({.kind = gpu::LIGHT_SKY, .instance = gpu::NONE}, skyIrradiance, gpu::FEATURE_SKY_IMAGE);
-        for (const Light& light : layout_.lights) {
+        addDistant(
+            {.kind = gpu::LIGHT_SKY, .instance = gpu::NONE, .flags = gpu::GROUP_OF_SKY << gpu::LIGHT_GROUP_SHIFT},
+            skyIrradiance, gpu::FEATURE_SKY_IMAGE);
+        for (const PlacedLight& light : layout_.lights) {
             if (light.type == LightType::Sun) addSun(light);
         }
         for (uint i = top_.firstPlane; i < top_.instances.size(); ++i) addPlane(i);
@@ -77,11 +89,11 @@ public:
         for (gpu::Light& light : packed_.lights) light.share /= packed_.distantIrradiance;
         packed_.skyShare = skyIrradiance > 0 ? packed_.lights[0].share : 0;
 
-        for (const Light& light : layout_.lights) {
+        for (const PlacedLight& light : layout_.lights) {
             if (light.type == LightType::Area) addAreaLight(light);
         }
-        packed_.areaLightCount = static_cast<uint>(packed_.lights.size()) - packed_.distantCount;
-        for (const Light& light : layout_.lights) {
+        packed_.areaBoxes = buildAreaBoxes(packed_.lights);
+        for (const PlacedLight& light : layout_.lights) {
             if ((light.type == LightType::Point || light.type == LightType::Spot) && light.radius == 0) addPoint(light);
         }
         for (uint i = 0; i < top_.firstPlane; ++i) {
@@ -110,7 +122,8 @@ private:
                 .instance = instance,
                 .primitive = static_cast<uint>(top_.at.primitives) + instance,
                 .emission = emission,
-                .doubleSided = material.flags & gpu::MATERIAL_DOUBLE_SIDED};
+                .doubleSided = material.flags & gpu::MATERIAL_DOUBLE_SIDED,
+                .flags = material.flags & 15U << gpu::LIGHT_GROUP_SHIFT};
     }
 
     // Like the other add functions that return a number, this returns the new light's index, or NONE if the light emits
@@ -140,8 +153,34 @@ private:
         packed_.lookup.push_back(light);
     }
 
-    void addSun(const Light& sun) {
-        const vec3 irradiance = sun.color * sun.intensity;
+    uint flagsOf(const PlacedLight& light) {
+        packed_.features.add(gpu::FEATURE_LIGHT_IMAGES, light.imageMaterial.has_value());
+        return (light.visible ? 0 : gpu::LIGHT_INVISIBLE) | (light.imageMaterial ? gpu::LIGHT_HAS_IMAGE : 0) |
+               placeOfGroup(layout_.lightGroups, light.group) << gpu::LIGHT_GROUP_SHIFT |
+               (light.link ? *light.link + 1 : 0) << gpu::LIGHT_LINK_SHIFT;
+    }
+
+    uint mapOf(const PlacedLight& light) const {
+        return light.imageMaterial ? materials_[*light.imageMaterial].firstMap : 0;
+    }
+
+    // Gives a point or a sphere its cone or its profile.
+    void shape(const PlacedLight& source, gpu::Light& light, Emitter& emitter) {
+        light.flags = flagsOf(source);
+        setCone(source, light, emitter);
+        if (!source.image) return;
+        light.piece = mapOf(source);
+        light.b = normalizeOrZero(source.direction);
+        light.c.z = angleAround(light.b, axesLookingAlong(light.b, source.up)[1]);
+        // The light tree takes it to shine in all directions with its root mean square.
+        const auto& texels = std::get<Raster<vec4>>(source.image->raster).pixels;
+        double sum = 0;
+        for (const vec4& texel : texels) sum += texel.g * texel.g;
+        emitter.intensity *= static_cast<float>(std::sqrt(sum / static_cast<double>(texels.size())));
+    }
+
+    void addSun(const PlacedLight& sun) {
+        const vec3 irradiance = sun.strength();
         // A very small sun becomes a delta light, because floats cannot resolve directions within its disc.
         const float size = sun.angle < 0.01F ? 0 : versine(sun.angle / 2);
         addDistant({.a = -normalizeOrZero(sun.direction),
@@ -149,7 +188,7 @@ private:
                     .instance = gpu::NONE,
                     .c = vec3(size),
                     .emission = irradiance,
-                    .flags = sun.visible ? 0 : gpu::LIGHT_INVISIBLE},
+                    .flags = flagsOf(sun)},
                    average(irradiance), gpu::FEATURE_SUNS);
     }
 
@@ -161,17 +200,18 @@ private:
         link(instance, addDistant(light, pi * average(light.emission), gpu::FEATURE_PLANE_LIGHTS));
     }
 
-    void addAreaLight(const Light& light) {
+    void addAreaLight(const PlacedLight& light) {
         const mat3 axes = axesLookingAlong(light.aim(), light.up);
         const bool isRound = light.shape == AreaLightShape::Disc;
-        const vec3 intensity = light.color * light.intensity;
+        const vec3 intensity = light.strength();
         addLocal({.a = light.position,
                   .kind = gpu::LIGHT_AREA,
                   .b = axes[0] * light.size.x / 2.0F,
                   .instance = gpu::NONE,
                   .c = axes[1] * light.size.y / 2.0F,
                   .emission = intensity / (light.size.x * light.size.y * (isRound ? pi / 4 : 1)),
-                  .flags = (isRound ? gpu::LIGHT_ROUND : 0) | (light.visible ? 0 : gpu::LIGHT_INVISIBLE)},
+                  .flags = (isRound ? gpu::LIGHT_ROUND : 0) | flagsOf(light),
+                  .piece = mapOf(light)},
                  {.center = light.position,
                   .radius = glm::length(vec2(light.size)) / 2,
                   .axis = axes[2],
@@ -180,14 +220,14 @@ private:
                  gpu::FEATURE_AREA_LIGHTS);
     }
 
-    void addPoint(const Light& source) {
+    void addPoint(const PlacedLight& source) {
         gpu::Light light{.a = source.position,
                          .kind = gpu::LIGHT_POINT,
                          .instance = gpu::NONE,
                          .c = {0, 1, 0},
-                         .emission = source.color * source.intensity};
+                         .emission = source.strength()};
         Emitter emitter{.center = source.position, .intensity = average(light.emission)};
-        setCone(source, light, emitter);
+        shape(source, light, emitter);
         addLocal(light, emitter, gpu::FEATURE_POINT_LIGHTS);
     }
 
@@ -200,7 +240,7 @@ private:
         Emitter emitter{.center = sphere.worldFromObject[3],
                         .radius = maxComponent(reach),
                         .intensity = crossSection * average(light.emission)};
-        if (sphere.light) setCone(layout_.lights[*sphere.light], light, emitter);
+        if (sphere.light) shape(layout_.lights[*sphere.light], light, emitter);
         return addLocal(light, emitter, gpu::FEATURE_SPHERE_LIGHTS);
     }
 
@@ -295,7 +335,7 @@ private:
             gpu::Light light = surfaceLight(gpu::LIGHT_TRIANGLE, instance, material);
             if (light.emission == vec3(0) || packed_.lookup[first + triangle] != gpu::NONE) continue;
             light.primitive = static_cast<uint>(entry.at.primitives) + i;
-            light.flags = isMirrored ? gpu::LIGHT_MIRRORED : 0;
+            light.flags |= isMirrored ? gpu::LIGHT_MIRRORED : 0;
             const uint found = addPiece(faceOf(light, placement, triangle, material), {});
             packed_.lookup[first + triangle] = found;
         }

@@ -1,5 +1,7 @@
 #include "pack/materials.h"
 
+#include "scene/light_groups.h"
+
 namespace lucida {
 namespace {
 
@@ -93,6 +95,7 @@ gpu::Material pack(const Material& m) {
         .subsurfaceExtinction =
             1.0F / glm::max(vec3(m.subsurfaceRadius), std::max(1e-3F * maxComponent(m.subsurfaceRadius), 1e-12F)),
         .subsurface = m.subsurfaceRadius == vec3(0) ? 0 : m.subsurface,
+        .edgeRadius = m.edgeRadius,
     };
 }
 
@@ -158,7 +161,8 @@ std::optional<float> glossyCasterRoughness(const Material& m) {
     return count > side * side / 10 ? std::optional(sum / static_cast<float>(count)) : std::nullopt;
 }
 
-PackedMaterials packMaterials(const std::vector<Material>& materials, const ImageLibrary& images) {
+PackedMaterials packMaterials(const std::vector<Material>& materials, const ImageLibrary& images,
+                              const NameList& lightGroups) {
     PackedMaterials packed;
     // Priorities for nested dielectrics are arbitrary integers. They are replaced by their ranks, which fit in a byte.
     std::vector<int> priorities(materials.size());
@@ -170,6 +174,7 @@ PackedMaterials packMaterials(const std::vector<Material>& materials, const Imag
         const auto rank =
             std::min<uint>(std::ranges::lower_bound(priorities, material.priority) - priorities.begin() + 1, 255);
         if (material.type != MaterialType::Medium) record.flags |= rank << gpu::MATERIAL_RANK_SHIFT;
+        record.flags |= placeOfGroup(lightGroups, material.group) << gpu::LIGHT_GROUP_SHIFT;
         record.firstMap = static_cast<uint>(packed.maps.size());
         for (const auto& [slot, texture] : material.textures) {
             const auto roughness = material.textures.find(Slot::Roughness);
@@ -191,6 +196,7 @@ Features featuresOf(const gpu::Material& m) {
         .add(gpu::FEATURE_ABSORPTION, m.extinction != vec3(0))
         .add(gpu::FEATURE_SCATTERING, m.extinction * m.scatterAlbedo != vec3(0))
         .add(gpu::FEATURE_SEE_THROUGH, (m.flags & gpu::MATERIAL_NULL_SURFACE) != 0)
+        .add(gpu::FEATURE_ROUNDED_EDGES, m.edgeRadius > 0)
         .add(gpu::FEATURE_PHONG, m.type == gpu::MATERIAL_PHONG)
         .add(gpu::FEATURE_MIRROR, m.type == gpu::MATERIAL_MIRROR)
         .add(gpu::FEATURE_GLASS, m.type == gpu::MATERIAL_GLASS)

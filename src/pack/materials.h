@@ -2,6 +2,7 @@
 
 #include "pack/features.h"
 #include "pack/images.h"
+#include "scene/light.h"
 
 namespace lucida {
 
@@ -11,7 +12,8 @@ struct PackedMaterials {
     std::vector<gpu::TextureMap> maps;
 };
 
-PackedMaterials packMaterials(const std::vector<Material>& materials, const ImageLibrary& images);
+PackedMaterials packMaterials(const std::vector<Material>& materials, const ImageLibrary& images,
+                              const NameList& lightGroups);
 
 // A metal must be smoother than this to cast caustics as a glossy caster.
 constexpr float roughestGlossyCaster = 0.5F;

@@ -5,9 +5,14 @@
 namespace lucida {
 namespace {
 
-glm::dmat4 worldFromView(const Camera& camera) {
+// The axes are sheared and stretched so that the middle of a shifted picture lies along the third.
+glm::dmat4 worldFromView(const Scene& scene) {
+    const Camera camera = plainCamera(scene.camera, scene.film.size());
     const glm::dmat3 axes = camera.axes();
-    return {{axes[0], 0}, {-axes[1], 0}, {axes[2], 0}, {camera.position.exact(), 1}};
+    const glm::dvec3 right = axes[0] * double{camera.pixelAspect};
+    const glm::dvec3 shift = 2.0 * (right * double{camera.shift.x} + axes[1] * double{camera.shift.y});
+    const glm::dvec2 lens = packLens(scene);
+    return {{right, 0}, {-axes[1], 0}, {axes[2] + shift * lens.x, 0}, {camera.position.exact() + shift * lens.y, 1}};
 }
 
 glm::dmat4 worldFromSky(const Sky& sky) {
@@ -21,8 +26,8 @@ glm::dmat4 worldFromShape(const Object& object) {
 }  // namespace
 
 std::vector<vec4> packMotion(const Scene& past, const Scene& present) {
-    const glm::dmat4 intoPastView = glm::inverse(worldFromView(past.camera));
-    const glm::dmat4 fromView = worldFromView(present.camera);
+    const glm::dmat4 intoPastView = glm::inverse(worldFromView(past));
+    const glm::dmat4 fromView = worldFromView(present);
     std::vector<vec4> rows;
     const auto add = [&](const glm::dmat4& before, const glm::dmat4& now) {
         const bool hasMoved = before != now && glm::determinant(now) != 0;
@@ -38,7 +43,8 @@ std::vector<vec4> packMotion(const Scene& past, const Scene& present) {
     return rows;
 }
 
-vec2 packLens(const Camera& camera) {
+vec2 packLens(const Scene& scene) {
+    const Camera camera = plainCamera(scene.camera, scene.film.size());
     return camera.projection == Projection::Orthographic ? vec2(0, camera.halfHeight())
                                                          : vec2(camera.halfHeight() / camera.distance(), 0);
 }

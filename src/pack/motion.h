@@ -9,6 +9,6 @@ namespace lucida {
 std::vector<vec4> packMotion(const Scene& past, const Scene& present);
 
 // Half the height of the view at depth z is x * z + y.
-vec2 packLens(const Camera& camera);
+vec2 packLens(const Scene& scene);
 
 }  // namespace lucida

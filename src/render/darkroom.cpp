@@ -24,7 +24,7 @@ void Darkroom::begin(const Layers& layers, const Scene& scene, Denoiser denoiser
     if (denoiser != Denoiser::None) {
         // Lamps that are seen directly are kept from the denoiser, which would take their outlines for noise. With
         // depth of field those outlines are noisy, and Open Image Denoise can handle them, so it gets all of the light.
-        queueDenoising(denoiser, scene.camera.aperture == 0,
+        queueDenoising(denoiser, scene.camera.lensRadius() == 0,
                        isTile ? std::optional(std::exp2(scene.film.display.exposure)) : std::nullopt);
     } else if (!layers.has(Layer::Matte) && !scene.film.hasCoverage()) {
         return images_.clear();
@@ -50,6 +50,7 @@ void Darkroom::queueDenoising(Denoiser denoiser, bool isSharp, std::optional<flo
 
 void Darkroom::queueComposing(const Scene& scene, bool isDenoised) {
     solid_ = scene.film.solid();
+    seesThroughGlass_ = scene.film.seesThroughGlass;
     const int options = (layers_->has(Layer::Matte) ? gpu::COMPOSE_MATTE : 0) |
                         (scene.film.hasCoverage() ? gpu::COMPOSE_ALPHA : 0) | (isDenoised ? gpu::COMPOSE_DENOISED : 0);
     queue("kernels/compose.comp", options, Scratch, {Denoised, Shadows});
@@ -83,7 +84,10 @@ gl::Texture& Darkroom::image(Stage stage) {
 void Darkroom::queue(std::string_view kernel, int option, Stage result, const std::vector<Stage>& inputs) {
     constexpr std::array<std::string_view, 2> inputNames{"firstInput", "secondInput"};
     gl::Bindings bindings = layers_->forReading();
-    bindings.writes("result", image(result)).constant("stepOption", option).constant("solid", solid_);
+    bindings.writes("result", image(result))
+        .constant("stepOption", option)
+        .constant("solid", solid_)
+        .constant("seesThroughGlass", seesThroughGlass_);
     for (size_t i = 0; i < inputs.size(); ++i) {
         if (images_.contains(inputs[i])) bindings.reads(inputNames[i], image(inputs[i]));
     }

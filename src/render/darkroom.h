@@ -45,6 +45,7 @@ private:
     const Layers* layers_ = nullptr;
     const gl::Texture* spared_ = nullptr;  // the part of the light that is not denoised
     vec3 solid_{0};
+    bool seesThroughGlass_ = false;
     std::optional<gl::Texture> black_;
     Steps steps_;
     std::map<Stage, gl::Texture> images_;

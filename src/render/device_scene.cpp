@@ -3,6 +3,7 @@
 #include "pack/materials.h"
 #include "pack/object_details.h"
 #include "pack/ray_filters.h"
+#include "scene/light_groups.h"
 
 namespace lucida {
 
@@ -14,7 +15,9 @@ DeviceScene::DeviceScene(gl::Device device) : device_(std::move(device)) {
 void DeviceScene::update(const Scene& scene, Warnings& warnings) {
     const bool contentChanged = !source_ || scene.objects != source_->objects ||
                                 scene.materials != source_->materials || scene.lights != source_->lights ||
-                                originOf(scene.camera) != layout_.origin;
+                                originOf(scene.camera) != layout_.origin ||
+                                ((scene.sky.sun || source_->sky.sun) && scene.sky != source_->sky) ||
+                                lightGroupsOf(scene) != layout_.lightGroups;
     if (contentChanged) {
         Layout layout = layOut(scene);
         const bool moved = !source_ || layout.placements != layout_.placements;
@@ -30,9 +33,16 @@ void DeviceScene::update(const Scene& scene, Warnings& warnings) {
     }
     const float skyIrradiance = sky_.irradiance() * scene.sky.emission;
     if (contentChanged || skySteps || skyIrradiance != skyIrradiance_) uploadLights(skyIrradiance);
+    setMix(scene.film.mix);
     findNeeds();
     uniforms_.store(block_);
     gl::checkErrors("uploading the scene");
+}
+
+void DeviceScene::setMix(const Mix& mix) {
+    std::vector<gpu::GroupMix> records;
+    for (const vec3 factor : mixOf(layout_.lightGroups, mix)) records.push_back({factor});
+    if (!records.empty()) lights_.write(block_.firstMix, records);
 }
 
 void DeviceScene::uploadGeometry() {
@@ -72,7 +82,7 @@ void DeviceScene::uploadMaterials(Warnings& warnings) {
         ++rebuilds_.images;
         emissionTables_.clear();
     }
-    PackedMaterials packed = packMaterials(layout_.materials, images_.library());
+    PackedMaterials packed = packMaterials(layout_.materials, images_.library(), layout_.lightGroups);
     const RayFilters filters = markRayFilters(top_, layout_, packed.materials, meshes_);
     block_.looseMaterials = filters.looseMaterials;
     objects_.assign(top_.instances);
@@ -100,7 +110,10 @@ void DeviceScene::uploadLights(float skyIrradiance) {
     block_.firstCaster = lights_.append(std::exchange(casters_.casters, {}));
     block_.firstCasterFace = lights_.append(std::exchange(casters_.faces, {}));
     block_.distantCount = packed.distantCount;
-    block_.areaLightCount = packed.areaLightCount;
+    block_.areaBoxCount = static_cast<uint>(packed.areaBoxes.size());
+    block_.firstAreaBox = lights_.append(packed.areaBoxes);
+    block_.lightGroups = static_cast<uint>(layout_.lightGroups.size());
+    block_.firstMix = lights_.append(std::vector<gpu::GroupMix>(block_.lightGroups));
     block_.hasLocalLights = packed.clusters.empty() ? 0 : 1;
     block_.distantIrradiance = packed.distantIrradiance;
     block_.skyShare = packed.skyShare;
@@ -113,6 +126,7 @@ void DeviceScene::findNeeds() {
     needs_ = {top_.features, 0, top_.depth};
     needs_.features.add(lightFeatures_)
         .add(surfaceFeatures_)
+        .add(gpu::FEATURE_LIGHT_GROUPS, !layout_.lightGroups.empty())
         .add(gpu::FEATURE_NESTING, solids_.nest())
         .add(images_.library().features())
         .add(gpu::FEATURE_SKY_IMAGE, block_.skyHasImage != 0);

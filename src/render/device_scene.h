@@ -21,6 +21,9 @@ public:
 
     // Redoes the stages whose inputs differ from the last call's. After an error, discard the object.
     void update(const Scene& scene, Warnings& warnings);
+    void setMix(const Mix& mix);  // `update` does this too
+    const NameList& lightGroups() const { return layout_.lightGroups; }
+    const std::shared_ptr<const Image>& skyImage() const { return sky_.source(); }
     void adoptTrees(const MeshLibrary& trees) { meshes_.adoptTrees(trees); }
     const MeshLibrary& trees() const { return meshes_; }
     // The table of directional albedos is computed by a kernel, which takes time to compile.

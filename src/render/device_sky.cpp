@@ -1,21 +1,27 @@
 #include "render/device_sky.h"
 
+#include <utility>
+
 #include "pack/sky.h"
+#include "scene/daylight.h"
 
 namespace lucida {
 
 std::optional<std::vector<gpu::CdfStep>> DeviceSky::update(const Sky& sky, const gl::Device& device,
                                                            gpu::SceneBlock& block, Warnings& warnings) {
     std::optional<std::vector<gpu::CdfStep>> steps;
-    if (sky.image != source_) {
+    if (std::exchange(sun_, sky.sun) != sky.sun)
+        daylight_ = sky.sun ? std::make_shared<Image>(daylightImage(*sky.sun)) : nullptr;
+    const std::shared_ptr<const Image>& image = sky.sun ? daylight_ : sky.image;
+    if (image != source_) {
         source_.reset();
         irradiance_ = 0;
-        steps = sky.image ? upload(*sky.image, device, warnings) : std::vector<gpu::CdfStep>();
-        source_ = sky.image;
+        steps = image ? upload(*image, device, warnings) : std::vector<gpu::CdfStep>();
+        source_ = image;
     }
     const float turn = glm::radians(sky.rotation);
-    block.skyScale = sky.emission * (sky.image ? vec3(1) : vec3(sky.color));
-    block.skyHasImage = sky.image ? 1 : 0;
+    block.skyScale = sky.emission * (image ? vec3(1) : vec3(sky.color));
+    block.skyHasImage = image ? 1 : 0;
     block.skyTurn = {std::cos(turn), std::sin(turn)};
     block.skyCells = density_.size();
     return steps;

@@ -18,12 +18,15 @@ public:
     void addTo(gl::Bindings& bindings) const { bindings.reads("skyImage", image_).reads("skyDensity", density_); }
 
     // The irradiance from the part of the sky that next-event estimation samples, at an emission of 1.
+    const std::shared_ptr<const Image>& source() const { return source_; }
     float irradiance() const { return irradiance_; }
     float peak() const { return peak_; }  // see SkyDistribution
 
 private:
     std::vector<gpu::CdfStep> upload(const Image& image, const gl::Device& device, Warnings& warnings);
 
+    std::optional<Sun> sun_;
+    std::shared_ptr<const Image> daylight_;  // of that sun
     std::shared_ptr<const Image> source_;
     gl::Texture image_{GL_RGB32F, 1, 1};
     gl::Texture density_{GL_R32F, 1, 1};

@@ -39,7 +39,7 @@ void History::beginFrame(const Scene& scene, float share) {
     const Scene& before = past_.isJoined ? past_.scene : present_.scene;
     framesSinceEdit_ = differsInContent(before, present_.scene) ? 0 : std::min(framesSinceEdit_, framesToForget) + 1;
     if (!past_.isJoined) framesSinceEdit_ = framesToForget + 1;
-    lenses_ = {packLens(scene.camera), packLens(before.camera)};
+    lenses_ = {packLens(scene), packLens(before)};
     const std::vector<vec4> rows = packMotion(before, scene);
     motions_.assign(rows);
     lastMotion_ = static_cast<uint>(rows.size() / 3 - 1);
@@ -70,7 +70,8 @@ void History::develop(const Renderer& renderer, Darkroom& darkroom, bool staysDe
         .constant("hasWideFilter", present_.scene.film.filter != Filter::Box)
         .constant("hasMatte", hasMatte_)
         .constant("hasAlpha", present_.scene.film.hasCoverage())
-        .constant("solid", solid_);
+        .constant("solid", solid_)
+        .constant("seesThroughGlass", present_.scene.film.seesThroughGlass);
     darkroom.beginWith(layers, [&](Steps& steps, const gl::Texture& result) {
         queueJoining(steps, shared, result);
         queueFiltering(steps, shared, result);

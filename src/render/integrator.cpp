@@ -49,6 +49,7 @@ gpu::FrameBlock Integrator::frameOfJob(uint firstPatch, uint patches, uint passe
     gpu::FrameBlock frame = frame_;
     frame.firstPatch = firstPatch;
     frame.patches = patches;
+    frame.keepsGroups = 1;
     frame.passes = passes;
     return frame;
 }
@@ -62,6 +63,7 @@ void Integrator::issue(gpu::FrameBlock frame, const gl::Texture& layers, const J
     // The sums are cleared when the survey ends, so until then a trial may train, and after that it must not.
     if (isTrial) frame.training = frame.surveying;
     photons_.addTo(bindings);
+    layers_.byGroup.addTo(bindings);
     jobs_.issue(frame, std::move(bindings), work, std::move(reader));
 }
 

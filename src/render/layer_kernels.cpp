@@ -16,6 +16,15 @@ void LayerKernels::restart(int extraWalks) {
     producerOf(LayerGroup::Cue).sweepsPerSample = 1 + extraWalks;
 }
 
+void LayerKernels::redoLight() {
+    for (const Layer layer : allLayers) {
+        const LayerGroup group = rowOf(layer).group;
+        if ((group != LayerGroup::Matte && group != LayerGroup::Cue) || !layers_.has(layer)) continue;
+        if (rowOf(layer).countsSamples) layers_.need(layer).fill(vec4(0));
+        producerOf(group).sweeps = producerOf(group).nextRow = 0;
+    }
+}
+
 // Of the layers of a group that count, the last one counts its sweeps.
 void LayerKernels::resume(const LayerPixels& saved) {
     for (const auto& [layer, pixels] : saved) {

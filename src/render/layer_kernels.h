@@ -17,6 +17,8 @@ public:
     void want(LayerGroup group, int mostSamples, bool isOnCall = false);
     // Each sample of the cues is followed by this many `extraWalks`, where they are needed: see kernels/cues.comp.
     void restart(int extraWalks);
+    // Starts the layers again that hold light, after the mix has changed.
+    void redoLight();
     // Goes on from the counts of samples in saved layers.
     void resume(const LayerPixels& saved);
 

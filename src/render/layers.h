@@ -3,6 +3,7 @@
 #include <map>
 
 #include "gl/dispatch.h"
+#include "render/group_light.h"
 #include "render/layer_table.h"
 
 namespace lucida {
@@ -37,6 +38,8 @@ public:
     Raster<vec4> laterBounces() const;
     // All that develop/layers.glsl reads.
     gl::Bindings forReading() const;
+
+    GroupLight byGroup;
 
 private:
     struct Group {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/layers.h"
+#include "render/overview.h"
 #include "scene/scene.h"
 
 namespace lucida {
@@ -12,6 +13,7 @@ struct Inspection {
     View view = View::Picture;
     std::optional<size_t> outlined;         // an owner, as in Placement
     uvec2 outlinedParts{0, Model::noPart};  // the range of that owner's parts, counted from 1
+    std::vector<bool> alsoOutlined;         // for each of its parts, if more are selected
     bool composes = false;                  // whether the picture is the bare light, which still needs its matte
     vec2 markedDepths{0};
     float typicalDepth = 1;
@@ -28,12 +30,16 @@ class Presenter {
 public:
     // Draws a quad over the current viewport.
     void draw(const gl::Texture& picture, const Film& film, const Layers& layers, const Inspection& inspection);
-    ByteImage develop(const gl::Texture& picture, const Film& film);
+    // For a `piece` of the film, the overview must have taken the whole of it first, if the display needs one.
+    ByteImage develop(const gl::Texture& picture, const Film& film, std::optional<Region> piece = std::nullopt);
+    Overview& overview() { return overview_; }
 
 private:
-    void drawWith(std::string_view shader, gl::Bindings bindings, const gl::Texture& picture, const Film& film);
+    void drawWith(std::string_view shader, gl::Bindings bindings, const gl::Texture& picture, const Film& film,
+                  std::optional<Region> piece = std::nullopt);
 
-    std::map<std::string_view, gl::Program> programs_;
+    std::map<std::pair<std::string_view, bool>, gl::Program> programs_;  // by their shader, and whether they finish
+    Overview overview_;
     gl::VertexArray noAttributes_;
 };
 

@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include <bit>
+#include "scene/light_groups.h"
 
 #include "core/progress.h"
 #include "core/stopwatch.h"
@@ -62,10 +63,15 @@ bool Renderer::update(const Scene& scene, Warnings& warnings, const Request& req
         if (scene_) scene_->camera = traced.camera;
         if (scene_ != traced) jobs_.pace.expectAnotherScene();
         scene_.reset();
-        restart(traced, warnings);
+        restart(scene, warnings);
         jobs_.pace.expectAnotherView(mostRaysOfAPath(integrator_.frame(), deviceScene_.needs().features));
         scene_ = std::move(traced);
+    } else if (mixOf(deviceScene_.lightGroups(), scene.film.mix) != mixOf(deviceScene_.lightGroups(), mix_)) {
+        deviceScene_.setMix(scene.film.mix);
+        layers_.byGroup.remix(scene.film.mix, layers_);
+        layerKernels_.redoLight();
     }
+    mix_ = scene.film.mix;
     layerKernels_.want(LayerGroup::FirstHit, request.identifies ? 1 : 0, request.picks);
     layerKernels_.want(LayerGroup::Surface, request.surfaceSamples);
     layerKernels_.want(LayerGroup::Cue, request.cueSamples);
@@ -84,6 +90,7 @@ void Renderer::restart(const Scene& scene, Warnings& warnings) {
     if (!needsMatte(scene)) layers_.keep(LayerGroup::Matte, 0);
     layers_.restart(size);
     layers_.need(Layer::Light);
+    layers_.byGroup.restart(deviceScene_.lightGroups(), size);
     layers_.keep(LayerGroup::PathParts, pathLayersOf(request_));
     if (request_.tracksNoise) layers_.need(Layer::Older);
     RenderSettings settings = scene.render;
@@ -106,7 +113,8 @@ void Renderer::pose(const Scene& scene, Warnings& warnings) {
     isBroken_ = false;
 }
 
-void Renderer::restore(const LayerPixels& saved, const Progress& progress) {
+void Renderer::restore(const LayerPixels& saved, const Progress& progress, const GroupPixels& byGroup) {
+    layers_.byGroup.write(byGroup);
     for (const auto& [layer, pixels] : saved) layers_.need(layer).write(pixels);
     layerKernels_.resume(saved);
     integrator_.resume(saved.at(Layer::Light), progress.samples);

@@ -62,7 +62,7 @@ public:
     void forget() { scene_.reset(); }
     void adoptTrees(const MeshLibrary& trees) { deviceScene_.adoptTrees(trees); }
     // Goes on from the layers and the progress of an earlier render of the same scene and request.
-    void restore(const LayerPixels& saved, const Progress& progress);
+    void restore(const LayerPixels& saved, const Progress& progress, const GroupPixels& byGroup = {});
 
     // Compiles what the next samples need, which can take seconds. Everything that traces calls this by itself.
     bool isPrepared() const;
@@ -101,6 +101,7 @@ private:
 
     std::optional<Schedule> schedule_;
     std::optional<Scene> scene_;
+    Mix mix_;
     Request request_;
     bool isBroken_ = false;
 

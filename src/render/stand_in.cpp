@@ -40,14 +40,16 @@ void StandIn::update(const Scene& scene) {
           gpu::FEATURE_ALPHA, gpu::FEATURE_CULLING, gpu::FEATURE_SHORT_TEXTURES, gpu::FEATURE_HALF_TEXTURES,
           gpu::FEATURE_NESTING, gpu::FEATURE_OBJECT_DETAILS, gpu::FEATURE_LABELS})
         kept.add(feature, needs.features.has(feature));
-    needs.features = kept.add(gpu::FEATURE_SKY_IMAGE);
+    needs.features = kept.add(gpu::FEATURE_SKY_IMAGE)
+                         .add(gpu::FEATURE_CURVED_VIEW, featuresOf(packFrame(scene)).has(gpu::FEATURE_CURVED_VIEW));
     kernels_.include(needs);
-    if (std::exchange(sky_, scene.sky.image) != scene.sky.image) skyLight_ = linearIrradianceOf(sky_.get());
+    if (std::exchange(sky_, deviceScene_.skyImage()) != deviceScene_.skyImage())
+        skyLight_ = linearIrradianceOf(sky_.get());
 }
 
 void StandIn::trace(const Scene& scene, const gpu::FrameBlock& frame, const Layers& target) {
     // Lamps are not sampled. A light at the camera brings a scene that has little sky up to a middling exposure.
-    const vec3 skyScale = scene.sky.emission * (scene.sky.image ? vec3(1) : vec3(scene.sky.color));
+    const vec3 skyScale = scene.sky.emission * (sky_ ? vec3(1) : vec3(scene.sky.color));
     const float headlight =
         std::max(0.5F / std::exp2(scene.film.display.exposure) - maxComponent(skyScale * skyLight_[3]), 0.0F);
     frameUniforms_.store(frame);

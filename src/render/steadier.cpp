@@ -68,7 +68,7 @@ void Steadier::queueBlending(Steps& steps, const Layers& layers, const gl::Textu
                             .reads("past", past.surfaces)
                             .reads("motions", past.motions)
                             .constant("lastMotion", static_cast<uint>(rows.size() / 3 - 1))
-                            .constant("lenses", vec4(packLens(own.scene.camera), packLens(past.scene.camera))));
+                            .constant("lenses", vec4(packLens(own.scene), packLens(past.scene))));
     }
 }
 

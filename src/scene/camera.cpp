@@ -2,6 +2,8 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
+#include <utility>
+
 namespace lucida {
 
 mat3 axesLookingAlong(vec3 forward, vec3 up) {
@@ -22,6 +24,26 @@ Camera Camera::transformed(const glm::dmat4& transform) const {
     return moved;
 }
 
+Camera plainCamera(Camera camera, ivec2 filmSize) {
+    if (const auto intrinsics = std::exchange(camera.intrinsics, {})) {
+        const auto [fx, fy, cx, cy] = *intrinsics;
+        const vec2 size = filmSize;
+        camera.fov = glm::degrees(2 * std::atan(size.y / (2 * fy)));
+        camera.pixelAspect = fy / fx;
+        camera.shift = vec2(camera.shift) + vec2(1, -1) * ((size - 1.0F) / 2.0F - vec2(cx, cy)) / size.y;
+    }
+    camera.aperture = camera.lensRadius();
+    camera.fStop.reset();
+    const vec3 rise =
+        glm::dot(camera.target - camera.position, normalizeOrZero(camera.up)) * normalizeOrZero(camera.up);
+    constexpr float steepestSine = 0.99F;  // a camera that looks straight down has no upright film
+    if (std::exchange(camera.level, false) && glm::length(rise) < steepestSine * camera.distance()) {
+        camera.target = camera.target - rise;
+        if (!camera.isWide()) camera.shift.y += glm::dot(rise, camera.axes()[1]) / (2 * camera.halfHeight());
+    }
+    return camera;
+}
+
 Camera turned(Camera camera, float degrees) {
     const mat4 turn = glm::rotate(mat4(1), glm::radians(degrees), normalizeOrZero(camera.up));
     camera.position = camera.target + mat3(turn) * (camera.position - camera.target);
@@ -29,8 +51,10 @@ Camera turned(Camera camera, float degrees) {
 }
 
 Camera showingFilm(Camera camera, float filmAspect, float viewAspect) {
-    const float slope = std::tan(glm::radians(camera.fov) / 2) * filmAspect / viewAspect;
-    if (filmAspect > viewAspect) camera.fov = std::min(2 * glm::degrees(std::atan(slope)), 179.0F);
+    const float slope = camera.halfSlope() * filmAspect / viewAspect;
+    if (filmAspect <= viewAspect || camera.isWide()) return camera;
+    camera.fov = std::min(2 * glm::degrees(std::atan(slope)), 179.0F);
+    camera.shift = vec2(camera.shift) * viewAspect / filmAspect;
     return camera;
 }
 
@@ -38,7 +62,7 @@ Camera backedOff(Camera camera, const Extent& bounds, float aspect) {
     if (bounds.empty()) return camera;
     constexpr float margin = 1.12F;
     const mat3 axes = camera.axes();
-    const vec2 slope = vec2(aspect, 1) * std::tan(glm::radians(camera.fov) / 2) / margin;
+    const vec2 slope = vec2(aspect, 1) * camera.halfSlope() / margin;
     float distance = 0;
     for (int i = 0; i < 8; ++i) {
         const vec3 corner = bounds.from(camera.target).corner(i) * axes;

@@ -48,6 +48,7 @@ Fields fieldsInScene(Scene& scene, const KeyPath& key) {
     if (key[0] == "film") return fieldsBelow(scene.film, key, 1);
     if (key[0] == "render") return fieldsBelow(scene.render, key, 1);
     if (key[0] == "still") return fieldsBelow(scene.still, key, 1);
+    if (key == KeyPath{{"sky", "sun"}} && scene.sky.sun) return fieldsOf(*scene.sky.sun);
     if (key[0] == "sky") return fieldsBelow(scene.sky, key, 1);
     if (key[0] == "materials") return fieldsAmong(scene.materials, key, 1);
     if (key[0] == "views") return fieldsAmong(scene.views, key, 1);

@@ -27,8 +27,10 @@ void clampTo(Range range, Value& value) {
         for (int i = 0; i < Value::length(); ++i) clampTo(range, value[i]);
     } else if constexpr (requires { value.has_value(); }) {
         if (value) clampTo(range, *value);
-    } else if constexpr (std::is_same_v<Value, PointTriple> || std::is_same_v<Value, ColorTriple>) {
-        for (auto& corner : value) clampTo(range, corner);
+    } else if constexpr (std::is_same_v<Value, Mix>) {
+        for (auto& [name, factor] : value) clampTo(range, factor);
+    } else if constexpr (requires { std::tuple_size<Value>::value; }) {
+        for (auto& item : value) clampTo(range, item);
     }
 }
 
@@ -219,10 +221,28 @@ Fields fieldsOf(Camera& c) {
         {"position", &c.position, "Where the camera stands."},
         {"target", &c.target, "The point that it looks at and orbits."},
         {"up", &c.up, "The direction that is up in the picture."},
-        Field{"fov", &c.fov, "Vertical field of view, in degrees.", {0.001, 179}, {5, 120}}
+        Field{"fov", &c.fov, "Vertical field of view, in degrees; past 179 only for a fisheye.", {0.001, 360}, {5, 120}}
             .shownAs("Field of view")
             .in("°"),
-        {"projection", &c.projection, "An orthographic view is as tall as the perspective one is at the target."},
+        {"projection", &c.projection,
+         "An orthographic view is as tall as the perspective one is at the target. A fisheye is equidistant, and a "
+         "panorama equirectangular."},
+        Field{"shift",
+              &c.shift,
+              "Moves the picture right and up, in its heights, without turning the camera.",
+              {-100, 100}}
+            .shownAs("Lens shift"),
+        Field{"level", &c.level, "Keeps the film upright, so that verticals stay parallel."}.shownAs("Level verticals"),
+        {"intrinsics",
+         &c.intrinsics,
+         "OpenCV's fx, fy, cx and cy, in pixels of the film. In place of fov.",
+         {-1e9, 1e9}},
+        {"distortion", &c.distortion, "OpenCV's k1, k2, p1, p2 and k3, for a perspective view.", {-1000, 1000}},
+        Field{"f_stop",
+              &c.fStop,
+              "The f-number, for a scene in metres. In place of aperture.",
+              {1e-9, 1e9},
+              {0.7F, 32, true}},
         Field{"aperture", &c.aperture, "Lens radius in scene units; 0 is a pinhole.", nonNegative}.shownAs(
             "Lens radius"),
         {"focus_distance", &c.focusDistance, "Distance of the sharp plane; by default that of the target.", positive},
@@ -245,6 +265,8 @@ Fields fieldsOf(Film& f) {
                {"background_color", &f.backgroundColor,
                 "The radiance of a color background; what a screen shows of a solid one.", nonNegative},
                {"through_glass", &f.seesThroughGlass, "The background, in place of the sky, also shows through glass."},
+               {"mix", &f.mix, "For light groups by name, what multiplies their light. Changing it restarts nothing.",
+                nonNegative},
            } +
            fieldsOf(f.display);
 }
@@ -253,6 +275,18 @@ Fields fieldsOf(Display& d) {
     return {
         Field{"exposure", &d.exposure, "In stops.", {-64, 64}, {-10, 10}}.in(" stops"),
         Field{"tonemap", &d.tonemap, "How radiance becomes a screen colour."}.shownAs("Tone mapping"),
+        {"auto_exposure", &d.autoExposure, "Brings the picture to a middle grey first; exposure then corrects that."},
+        Field{"white_balance",
+              &d.whiteBalance,
+              "The colour temperature of the light that is to look white.",
+              {2000, 15000},
+              {2500, 10000, true}}
+            .in(" K"),
+        {"contrast", &d.contrast, "About middle grey.", {0.1, 4}, {0.5F, 2}},
+        {"bloom", &d.bloom, "The share of the light that a lens spreads into a glow.", unit, {0, 0.3F}},
+        {"vignette", &d.vignette, "How much darker the corners are.", unit},
+        Field{"gradient", &d.gradient, "The colour that a solid background turns into at the bottom.", unit}.shownAs(
+            "Color at the bottom"),
     };
 }
 
@@ -305,11 +339,47 @@ Fields fieldsOf(Sky& s) {
     };
 }
 
+Fields fieldsOf(Sun& s) {
+    return {
+        Field{"elevation", &s.elevation, "Above the horizon, in degrees.", {-90, 90}, {-6, 90}}.in("°").ofKind(
+            Field::Kind::Source),
+        Field{"azimuth", &s.azimuth, "From north, which is -Z, toward east, which is +X.", {-360, 360}, {0, 360}}
+            .in("°")
+            .ofKind(Field::Kind::Source),
+        Field{"time", &s.time, "ISO 8601 with its offset, as 2026-06-21T17:30+02:00. In place of those two."}.ofKind(
+            Field::Kind::Source),
+        Field{"latitude", &s.latitude, "For time: degrees north.", {-90, 90}}.in("°"),
+        Field{"longitude", &s.longitude, "For time: degrees east.", {-180, 180}}.in("°"),
+        Field{"turbidity", &s.turbidity, "2 is mountain air, and 10 is haze.", {2, 10}}.shownAs("Haze"),
+    };
+}
+
+Field focalLengthField(float& millimetres) {
+    return Field{"focal_length",
+                 &millimetres,
+                 "Millimetres on a picture 24 mm high: another way to give fov.",
+                 {0.11, 1e6},
+                 {12, 300, true}}
+        .in(" mm");
+}
+
+Field lumensField(float& lumens) {
+    return Field{
+        "lumens", &lumens, "All the light that it gives: another way to give intensity.", nonNegative, {1, 1e5, true}}
+        .in(" lm");
+}
+
 Fields fieldsOf(Material& m) {
     return typeFields(m) +
            Fields{
                {"emission", &m.emission, "Emitted radiance.", nonNegative},
                {"emission_strength", &m.emissionStrength, "Multiplies the emission.", nonNegative, strength},
+               Field{"group", &m.group, "The light group of its emission."}.shownAs("Light group"),
+               Field{"edge_radius", &m.edgeRadius, "Sharp edges shade as if rounded with this radius, in scene units.",
+                     nonNegative}
+                   .shownAs("Rounded edges"),
+               Field{"hidden_from_camera", &m.hidesFromCamera,
+                     "Only reflections and shadows show it, as for a photographer's card."},
                {"double_sided", &m.doubleSided, "Emits from the back too."},
                Field{"backface_culling", &m.backfaceCulling,
                      "Camera rays pass through the back, unless it is double-sided or transmits."}
@@ -343,17 +413,34 @@ Fields fieldsOf(Light& l) {
     const Field direction{"direction", &l.direction, "The way the light travels."};
     const Fields common{
         {"color", &l.color, "Multiplies the intensity.", nonNegative},
+        Field{"kelvin",
+              &l.kelvin,
+              "Multiplies the colour by that of a black body of luminance 1.",
+              {1000, 40000},
+              {1800, 10000, true}}
+            .in(" K")
+            .shownAs("Temperature"),
         {"intensity", &l.intensity, "Per steradian; for a sun, the irradiance.", nonNegative, strength},
     };
     const Fields switches{
         Field{"visible", &l.visible, "If not, the camera looks through it. Reflections still show it."}.shownAs(
             "Seen by the camera"),
-        {"hidden", &l.hidden, "Switches it off."}};
+        {"hidden", &l.hidden, "Switches it off."},
+        {"name", &l.name, "Shown in the viewer."},
+        Field{"group", &l.group, "A name by which film.mix changes its light."}.shownAs("Light group"),
+        Field{"only", &l.only, "The objects, or OBJECT/PART, that it lights directly; by default all."}.ofKind(
+            Field::Kind::Source),
+        Field{"except", &l.except, "Those that it does not."}.ofKind(Field::Kind::Source)};
     const Field position{"position", &l.position, "Where it is."};
     const Field radius{"radius", &l.radius, "0 is a point.", nonNegative, {0, 10, true}};
     const Field target{"target", &l.target, "It keeps pointing there, whatever its direction."};
     const std::array<Fields, 4> own{{
-        {position, radius},
+        {position,
+         radius,
+         Field{"profile", &l.profile, "An IES file, whose candela the intensity multiplies."}.ofKind(
+             Field::Kind::Source),
+         {"direction", &l.direction, "The profile's nadir."},
+         {"up", &l.up, "A direction in the profile's 0 degree plane."}},
         {position, radius, target, direction,
          Field{"inner_angle", &l.innerAngle, "Full strength up to here, in degrees from the axis.", {0, 180}}.in("°"),
          Field{"outer_angle", &l.outerAngle, "Dark from here on.", {0, 180}}.in("°")},
@@ -366,7 +453,11 @@ Fields fieldsOf(Light& l) {
          position,
          target,
          direction,
-         {"up", &l.up, "The direction of its height."}},
+         {"up", &l.up, "The direction of its height."},
+         Field{"map", &l.map,
+               "An image that multiplies it, upright as seen from its front; or builtin:gradient, builtin:glow or "
+               "builtin:strip."}
+             .ofKind(Field::Kind::Source)},
     }};
     return common + own[static_cast<size_t>(l.type)] + switches;
 }
@@ -393,6 +484,7 @@ Fields fieldsOf(Label& l) {
                 positive},
                {"material", &l.material,
                 "What it is printed with; by default the surface's own, in the label's colour."},
+               {"part", &l.part, "The part of a model that it is printed on; by default all."},
            };
 }
 

@@ -28,7 +28,8 @@ struct Field {
                                std::optional<int>*, std::optional<float>*, std::optional<ColorTriple>*, Projection*,
                                Filter*, Tonemap*, Sampling*, Fresnel*, AlphaMode*, UpAxis*, Background*, Denoiser*,
                                std::optional<Sampling>*, Pair*, std::optional<Point>*, AreaLightShape*,
-                               LabelProjection*, std::optional<MapProjection>*>;
+                               LabelProjection*, std::optional<MapProjection>*, std::optional<Color>*, NameList*, Mix*,
+                               std::optional<std::array<float, 4>>*, std::optional<std::array<float, 5>>*>;
 
     // What else must happen when its value changes.
     enum class Kind {
@@ -61,6 +62,7 @@ Fields fieldsOf(Display& display);
 Fields fieldsOf(RenderSettings& render);
 Fields fieldsOf(StillSettings& still);
 Fields fieldsOf(Sky& sky);
+Fields fieldsOf(Sun& sun);
 Fields fieldsOf(Material& material);
 Fields fieldsOf(Object& object);
 Fields fieldsOf(Light& light);
@@ -68,6 +70,10 @@ Fields fieldsOf(ImageMap& map);
 Fields fieldsOf(Label& label);
 Fields fieldsOf(PartChange& part);
 Fields fieldsOf(Catcher& catcher);
+
+// Keys that are other ways to give a field. They are read into the field, and never written.
+Field focalLengthField(float& millimetres);
+Field lumensField(float& lumens);
 
 // Brings each number into its allowed range. One that is not a number becomes 0, or the nearest that is allowed.
 void clampToRanges(const Fields& fields);

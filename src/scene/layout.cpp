@@ -6,6 +6,9 @@
 
 #include "core/error.h"
 #include "core/input_limits.h"
+#include "scene/daylight.h"
+#include "scene/light_groups.h"
+#include "scene/light_links.h"
 #include "scene/maps.h"
 #include "scene/parts.h"
 
@@ -53,6 +56,7 @@ class LayoutBuilder {
 public:
     LayoutBuilder(const Scene& scene, const Point& origin) : scene_(scene), layout_{origin} {
         checkInstances(scene);
+        layout_.lightGroups = lightGroupsOf(scene);
         for (const auto& [name, material] : scene.materials) named_[{name, true}] = add(material);
         for (const Object& object : scene.objects) {
             object_ = &object;
@@ -60,10 +64,13 @@ public:
             ++owner_;
         }
         object_ = nullptr;
+        uint links = 0;
         for (const Light& light : scene.lights) {
-            if (!light.hidden) addLight(light.transformed(fromWorld()));
+            const std::optional<uint> link = isLinked(light) ? std::optional(links++) : std::nullopt;
+            if (!light.hidden) addLight(light.transformed(fromWorld()), link);
             ++owner_;
         }
+        if (scene.sky.sun) addLight(sunlightOf(scene.sky));
     }
 
     Layout take() { return std::move(layout_); }
@@ -92,7 +99,8 @@ private:
         const auto hasMaps = [](const auto& entry) { return !entry.second.maps.empty(); };
         const bool isMapped = placement.usesMeshMaterials ? std::ranges::any_of(object_->overrides, hasMaps)
                                                           : !layout_.materials[placement.material].maps.empty();
-        if (!isMapped && object_->labels.empty() && !object_->catcher) return placement.uvs.reset();
+        const uint unlitBy = unlit_.empty() ? 0 : unlit_[placement.part == Model::noPart ? 0 : 1 + placement.part];
+        if (!isMapped && object_->labels.empty() && !object_->catcher && unlitBy == 0) return placement.uvs.reset();
         const glm::dmat4 frameFromWorld =
             glm::inverse(glm::dmat4(invertible(fromWorld() * object_->worldFromFrame()).value_or(mat4(1))));
         Placement inFrame = placement;
@@ -103,7 +111,7 @@ private:
         placement.details = static_cast<uint>(layout_.objectDetails.size());
         layout_.objectDetails.push_back({inFrame.worldFromObject, std::max(reach.x, reach.z), firstLabel_,
                                          static_cast<uint>(object_->labels.size()),
-                                         object_->catcher.value_or(Catcher())});
+                                         object_->catcher.value_or(Catcher()), unlitBy});
     }
 
     // Returns the index of one of the scene's named materials. A map's default projection depends on whether the
@@ -146,12 +154,16 @@ private:
             const Texture image{.image = label.image, .wrapU = Wrap::Clamp, .wrapV = Wrap::Clamp};
             layout_.labels.push_back({label, add(Material{.textures = {{Slot::Color, image}}})});
             if (!label.material.empty()) layout_.labels.back().ownMaterial = namedMaterial(label.material, false);
+            if (label.part.empty() || !object.model) continue;
+            const uint part = within("its label's part", [&] { return findPart(*object.model, label.part); });
+            layout_.labels.back().parts = {part, object.model->parts[part].end - 1};
         }
     }
 
     void addObject(const Object& object) {
         const glm::dmat4 transform = fromWorld() * object.worldFromObject();
         overridden_.clear();
+        if (hasLinks_) unlit_ = unlitMasksOf(scene_, object);
         addLabels(object);
         if (object.shape == Shape::Model) return addModel(object, transform);
         // A shape may have large coordinates of its own. To keep its floats precise, they are made relative to an
@@ -242,15 +254,21 @@ private:
         if (areaVector(v[0], v[1], v[2]) != glm::dvec3(0)) add(triangle);
     }
 
-    void addLight(Light light) {
+    void addLight(const Light& source, std::optional<uint> link = std::nullopt) {
+        PlacedLight light{source, std::nullopt, link};
+        if (light.image) {
+            const Wrap round = light.type == LightType::Area ? Wrap::Clamp : Wrap::Repeat;
+            light.imageMaterial = add(
+                Material{.textures = {{Slot::Color, {.image = light.image, .wrapU = round, .wrapV = Wrap::Clamp}}}});
+        }
         // A spherical light that is too small for floats to resolve at its position becomes a point light.
         if (light.radius < 1e-5F * glm::length(vec3(light.position)) + 1e-7F || light.type == LightType::Sun ||
             light.type == LightType::Area)
             light.radius = 0;
         if (light.radius > 0) {
-            const vec3 radiance = light.color * light.intensity / (pi * light.radius * light.radius);
-            const uint material =
-                add(Material{.color = Color(0), .emission = radiance, .hidesFromCamera = !light.visible});
+            const vec3 radiance = light.strength() / (pi * light.radius * light.radius);
+            const uint material = add(Material{
+                .color = Color(0), .emission = radiance, .hidesFromCamera = !light.visible, .group = light.group});
             addSphere({.material = material, .light = static_cast<uint>(layout_.lights.size())}, light.position,
                       light.radius);
         }
@@ -262,6 +280,8 @@ private:
     uint owner_ = 0;  // Placement::owner of the object or light that is being added
     const Object* object_ = nullptr;
     uint firstLabel_ = 0;
+    bool hasLinks_ = std::ranges::any_of(scene_.lights, isLinked);
+    std::vector<uint> unlit_;  // of the current object, if there are links
     // These four remember where materials already are in layout_.materials.
     std::map<std::pair<std::string, bool>, uint> named_;  // keyed by name and by whether the surface has UVs
     std::map<bool, uint> overridden_;                     // for the current object, keyed by whether the mesh has UVs

@@ -33,13 +33,15 @@ struct Placement {
     bool operator==(const Placement&) const = default;
 };
 
-// Extra data that a placement has only if its material has maps, or its object has labels or shadow catcher settings.
+// Extra data that a placement has only if its material has maps, its object has labels or shadow catcher settings, or
+// some light leaves it out.
 struct ObjectDetails {
     mat4 frameFromPlacement{1};  // into the object's frame, in which maps and labels are projected
     float radius = 1;            // for cylindrical projection about the frame's Y axis
     uint firstLabel = 0;
     uint labelCount = 0;
     Catcher catcher;
+    uint unlitBy = 0;  // a bit for each linked light that leaves it dark
 };
 
 // A label (a decal) with its materials resolved to indices into Layout::materials.
@@ -47,6 +49,13 @@ struct PlacedLabel {
     Label label;
     uint imageMaterial = 0;           // a material that only carries the label's image, as its colour texture
     std::optional<uint> ownMaterial;  // the material that replaces the object's under the label, if any
+    uvec2 parts{0, Model::noPart};    // the first and the last that it is printed on
+};
+
+// A light with what it refers to resolved.
+struct PlacedLight : Light {
+    std::optional<uint> imageMaterial;  // as a label's
+    std::optional<uint> link;           // its bit in ObjectDetails::unlitBy
 };
 
 // A scene flattened for rendering: material names are resolved to indices, transforms are applied, and hidden and
@@ -55,7 +64,8 @@ struct Layout {
     Point origin;
     std::vector<Placement> placements;
     std::vector<Material> materials;
-    std::vector<Light> lights;  // the scene's own lights and those in its models
+    NameList lightGroups;
+    std::vector<PlacedLight> lights;  // the scene's own lights and those in its models
     std::vector<ObjectDetails> objectDetails;
     std::vector<PlacedLabel> labels;
 

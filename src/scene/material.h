@@ -137,7 +137,9 @@ struct Material {
     bool straightTransmission = false;
     bool unlit = false;
 
-    bool hidesFromCamera = false;  // the bulb of a light that is not visible
+    bool hidesFromCamera = false;
+    float edgeRadius = 0;
+    std::string group;  // of lights
 
     std::map<Slot, Texture> textures;  // a model's
     std::map<Slot, ImageMap> maps;     // the scene's, which take their place

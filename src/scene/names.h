@@ -17,7 +17,7 @@ template <class Enum>
 inline constexpr auto namesOf = nullptr;
 
 template <>
-inline constexpr auto namesOf<Projection> = spelt("perspective", "orthographic");
+inline constexpr auto namesOf<Projection> = spelt("perspective", "orthographic", "fisheye", "panorama");
 template <>
 inline constexpr auto namesOf<Filter> = spelt("box", "blackman-harris");
 template <>

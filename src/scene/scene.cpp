@@ -2,6 +2,8 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "scene/light_groups.h"
+
 namespace lucida {
 
 // In double precision a quarter turn leaves nothing that a float could see.
@@ -24,6 +26,10 @@ mat3 Label::axes() const {
 }
 
 Scene tracedPart(Scene scene) {
+    // A mix of the sky alone is the one thing that asks for groups where no light names any.
+    const bool hadGroups = !lightGroupsOf(scene).empty();
+    scene.film.mix.clear();
+    if (hadGroups && lightGroupsOf(scene).empty()) scene.film.mix[std::string(skyGroup)] = Color(1);
     scene.film.display = {};
     scene.still = {};
     scene.views.clear();

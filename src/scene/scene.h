@@ -18,10 +18,21 @@ using Triple = std::array<vec3, 3>;
 using PointTriple = std::array<Point, 3>;
 using ColorTriple = std::array<Color, 3>;
 
+using Mix = std::map<std::string, Color>;  // by light groups
+
 // How radiance is shown.
 struct Display {
     float exposure = 0;
     Tonemap tonemap = Tonemap::Agx;
+    bool autoExposure = false;
+    std::optional<float> whiteBalance;
+    float contrast = 1;
+    float bloom = 0;
+    float vignette = 0;
+    std::optional<Color> gradient;
+
+    // Whether a pixel's colour depends on the whole picture.
+    bool needsOverview() const { return autoExposure || bloom > 0; }
 
     bool operator==(const Display&) const = default;
 };
@@ -34,6 +45,7 @@ struct Film {
     Background background = Background::Sky;
     Color backgroundColor{1};
     bool seesThroughGlass = false;
+    Mix mix;
 
     // Whether a picture keeps how much of each pixel the objects cover.
     bool hasCoverage() const { return background == Background::Transparent || background == Background::Solid; }
@@ -66,12 +78,25 @@ struct StillSettings {
     bool operator==(const StillSettings&) const = default;
 };
 
+// Where the sun of a clear sky stands.
+struct Sun {
+    float elevation = 40;
+    float azimuth = 180;
+    std::string time;  // if set, it and the place decide those two
+    float latitude = 0;
+    float longitude = 0;
+    float turbidity = 3;
+
+    bool operator==(const Sun&) const = default;
+};
+
 struct Sky {
     Color color{1};  // counts only without an image
     std::string file;
     std::shared_ptr<const Image> image;  // equirectangular
     float emission = 1;
     float rotation = 0;
+    std::optional<Sun> sun;  // in place of the colour and the image
 
     bool operator==(const Sky&) const = default;
 };
@@ -101,6 +126,7 @@ struct Label {
     std::optional<float> depth;
     LabelProjection projection = LabelProjection::Planar;
     std::string material;
+    std::string part;
 
     vec2 size() const {
         return {width, width * static_cast<float>(image->size().y) / static_cast<float>(image->size().x)};
@@ -178,7 +204,7 @@ struct Scene {
     bool operator==(const Scene&) const = default;
 };
 
-// The scene without what has no bearing on its samples: the display, the still's settings, views and looks.
+// The scene without what has no bearing on its samples: the display, the mix, the still's settings, views and looks.
 Scene tracedPart(Scene scene);
 
 }  // namespace lucida

@@ -2,6 +2,9 @@
 
 #include "core/text.h"
 #include "scene/fields.h"
+#include "scene/light_groups.h"
+#include "scene/light_links.h"
+#include "scene/sun_position.h"
 
 namespace lucida {
 namespace {
@@ -71,6 +74,13 @@ void clampChanges(Object& object, const Object* before) {
 void checkCamera(const Camera& camera, const KeyPath& key) {
     if (!(camera.distance() > 0)) throw KeyError(key, Mistake::Conflict, "position and target are the same point");
     checkDirection(camera.up, key, "up");
+    if (camera.fov > 179 && !camera.isWide())
+        throw KeyError(key / "fov", Mistake::BadValue,
+                       fmt::format("found {}, expected a number from 0.001 to 179", camera.fov));
+    if (camera.intrinsics && !((*camera.intrinsics)[0] >= 0.01F && (*camera.intrinsics)[1] >= 0.01F))
+        throw KeyError(key / "intrinsics", Mistake::BadValue, "expected fx, fy, cx and cy, with fx and fy above 0");
+    if (camera.intrinsics && camera.projection != Projection::Perspective)
+        throw KeyError(key / "intrinsics", Mistake::Conflict, "they are for the perspective projection alone");
 }
 
 void checkLight(const Light& light, const KeyPath& key) {
@@ -94,6 +104,15 @@ void checkObject(const Object& object, const Scene& scene, const KeyPath& key) {
 
 void checkContent(const Scene& scene) {
     const KeyPath root;
+    if (scene.sky.sun && !scene.sky.sun->time.empty() && !LocalTime::parse(scene.sky.sun->time))
+        throw KeyError(root / "sky" / "sun" / "time", Mistake::BadValue,
+                       "expected a date and a time with its offset from UTC, as 2026-06-21T17:30+02:00");
+    if (lightGroupsOf(scene).size() > mostLightGroups)
+        throw KeyError(root / "lights", Mistake::Conflict,
+                       fmt::format("there are more than the limit of {} named light groups", mostLightGroups - 2));
+    if (std::ranges::count_if(scene.lights, isLinked) > std::ptrdiff_t{mostLinkedLights})
+        throw KeyError(root / "lights", Mistake::Conflict,
+                       fmt::format("more than the limit of {} have only or except", mostLinkedLights));
     for (const auto& [name, camera] : scene.views) checkCamera(camera, root / "views" / name);
     for (size_t i = 0; i < scene.lights.size(); ++i) checkLight(scene.lights[i], root / "lights" / i);
     for (size_t i = 0; i < scene.objects.size(); ++i) checkObject(scene.objects[i], scene, root / "objects" / i);
@@ -104,7 +123,8 @@ bool settleEdit(Scene& scene, const Scene& before) {
     for (const Fields& fields : {fieldsOf(scene.camera), fieldsOf(scene.film), fieldsOf(scene.render),
                                  fieldsOf(scene.still), fieldsOf(scene.sky)})
         clampToRanges(fields);
-    if (scene.sky.image) scene.sky.color = Sky().color;  // a file holds either an image or a colour
+    if (scene.sky.sun) clampToRanges(fieldsOf(*scene.sky.sun));
+    if (scene.sky.image || scene.sky.sun) scene.sky.color = Sky().color;  // a file holds only one of the three
     clampEach(scene.materials, before.materials);
     clampEach(scene.views, before.views);
     clampEach(scene.objects, before.objects);

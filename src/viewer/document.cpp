@@ -2,6 +2,7 @@
 
 #include "core/stop_signal.h"
 #include "generate/random_scene.h"
+#include "io/scene/dressing.h"
 #include "io/scene/picture_notes.h"
 #include "io/scene/scene_reader.h"
 #include "io/scene/scene_writer.h"
@@ -86,6 +87,7 @@ void Document::openWith(const std::string& file, const std::vector<std::string>&
         applyAssignments(draft, assignments);
         finishScene(draft, file);
         *isFramedModel = draft.isBareModel() && draft.framing() == Framing::Whole;
+        dressBareModel(draft, assignments);
         return draft.scene();
     };
     load(file, assets, read, [=, this, written = timeOf(file)](Scene loaded) {
@@ -98,7 +100,7 @@ void Document::openWith(const std::string& file, const std::vector<std::string>&
 
 void Document::begin(Scene opened, std::shared_ptr<Assets> assets, const std::string& file,
                      fs::file_time_type written) {
-    scene = saved_ = settled_ = std::move(opened);
+    scene = original_ = saved_ = settled_ = std::move(opened);
     history_ = UndoHistory(scene);
     assets_ = std::move(assets);
     assignments_.clear();
@@ -148,6 +150,7 @@ void Document::setSky(const std::string& file) {
     load(file, assets_, read, [this](Scene loaded) {
         scene.sky.file = chosenSky_ = loaded.sky.file;
         scene.sky.image = std::move(loaded.sky.image);
+        scene.sky.sun.reset();
         if (!chosenSky_.starts_with(builtinPrefix)) noteRecentFile(chosenSky_);
     });
 }
@@ -180,6 +183,15 @@ void Document::loadImage(const std::string& file, std::optional<Slot> slot,
     });
 }
 
+void Document::loadProfile(const std::string& file, const std::function<void(const ImageMap&)>& take) {
+    const auto profile = std::make_shared<ImageMap>();
+    const auto read = [=](Assets& assets) {
+        profile->image = assets.profile(profile->file = absoluteName(file));
+        return Scene();
+    };
+    load(file, assets_, read, [=](const Scene& /*empty*/) { take(*profile); });
+}
+
 // A file stands for one image in a saved scene, so what already shows this file must show its new pixels too.
 void Document::renewImages(const std::string& file) {
     const auto renew = [&](auto& holder, std::optional<Slot> slot) {
@@ -191,6 +203,9 @@ void Document::renewImages(const std::string& file) {
         }
     };
     renewMaps(scene.materials);
+    for (Light& light : scene.lights) {
+        if (light.map == file) light.image = assets_->texture(file, Slot::Emission);
+    }
     for (Object& object : scene.objects) {
         renewMaps(object.overrides);
         for (Label& label : object.labels) renew(label, std::nullopt);

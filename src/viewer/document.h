@@ -35,6 +35,7 @@ public:
     void addModel(const std::string& file);
     // As a slot reads it; without one, as a label does.
     void loadImage(const std::string& file, std::optional<Slot> slot, const std::function<void(const ImageMap&)>& take);
+    void loadProfile(const std::string& file, const std::function<void(const ImageMap&)>& take);
     void wear(const std::string& look);
     Assets& assets() { return *assets_; }
     // Loads the object's model again, for a `variant`, `smooth`, `animation` or `time` other than it has.
@@ -58,6 +59,7 @@ public:
     void close(bool keepsUnsavedWork);
     bool hasChangedOnDisk() const;                               // and has not been reloaded
     const std::string& sceneFile() const { return sceneFile_; }  // empty unless it came from a scene file
+    const Scene& original() const { return original_; }          // as it was opened
     const std::string& name() const { return name_; }
 
     // Changes the camera that it was opened with.
@@ -87,6 +89,7 @@ private:
     void reloadIfChanged();
     void nameAfter(const std::string& file);
 
+    Scene original_;
     Scene saved_;
     Scene settled_;  // as settleEdits last left the scene
     UndoHistory history_{scene};

@@ -140,11 +140,18 @@ void edit(const Field& field, std::array<Vector, 3>& corners) {
     ImGui::EndGroup();
 }
 
+template <size_t Count>
+void edit(const Field& /*field*/, std::array<float, Count>& numbers) {
+    ImGui::InputScalarN("##value", ImGuiDataType_Float, numbers.data(), Count, nullptr, nullptr, "%.5g");
+}
+
 template <class T>
 T firstValue(const Field& field) {
     if constexpr (std::is_same_v<T, ColorTriple>) {
         return {Color(1, 0, 0), Color(0, 1, 0), Color(0, 0, 1)};
-    } else if constexpr (std::is_same_v<T, Point>) {
+    } else if constexpr (std::is_same_v<T, Color>) {
+        return Color(0.5F);
+    } else if constexpr (std::is_class_v<T>) {
         return {};
     } else {
         return static_cast<T>(std::sqrt(field.slider.min * field.slider.max));
@@ -166,7 +173,8 @@ void edit(const Field& field, std::optional<T>& value) {
 void editValue(const Field& field) {
     std::visit(
         [&]<class T>(T* value) {
-            if constexpr (!Choice<T>) edit(field, *value);
+            // Lists of names and the mix have controls of their own.
+            if constexpr (!Choice<T> && !std::is_same_v<T, NameList> && !std::is_same_v<T, Mix>) edit(field, *value);
         },
         field.value);
 }

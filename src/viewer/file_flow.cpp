@@ -43,6 +43,11 @@ void FileFlow::browseMap(Slot slot, std::function<void(const ImageMap&)> take) {
     browse(Use::Map);
 }
 
+void FileFlow::browseProfile(std::function<void(const ImageMap&)> take) {
+    takeMap_ = std::move(take);
+    browse(Use::Profile);
+}
+
 void FileFlow::save() {
     if (document_.sceneFile().empty() || document_.hasChangedOnDisk()) return saveAs();
     dialog_ = Dialog::None;
@@ -86,6 +91,7 @@ void FileFlow::start(const std::string& file, Use use) {
             return document_.loadImage(file, Slot::Color,
                                        [this](const ImageMap& image) { takeUpTexture(bench_, image); });
         case Use::Map: return document_.loadImage(file, slot_, takeMap_);
+        case Use::Profile: return document_.loadProfile(file, takeMap_);
         case Use::Recovery: document_.recover(leftovers_.front()); return void(leftovers_.erase(leftovers_.begin()));
         default: return document_.open(file);
     }
@@ -114,8 +120,8 @@ void FileFlow::enter(const Path& folder) {
         std::error_code ignored;
         const std::string name = utf8(entry->path().filename());
         const bool isFolder = entry->is_directory(ignored);
-        const bool isReadable =
-            isSceneFile(*entry) || isModelFile(*entry) || imageFormatOf(*entry) || isOtherImageFile(*entry);
+        const bool isReadable = isSceneFile(*entry) || isModelFile(*entry) || imageFormatOf(*entry) ||
+                                isOtherImageFile(*entry) || extensionOf(*entry) == ".ies";
         if (!name.starts_with('.') && (isFolder || isReadable)) entries_.push_back(isFolder ? name + "/" : name);
     }
     std::sort(entries_.begin() + 1, entries_.end(), [](const std::string& a, const std::string& b) {

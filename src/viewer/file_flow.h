@@ -11,11 +11,12 @@ public:
 
     // By its kind, a file replaces the sky or the whole scene. A companion is added to the file that was dropped
     // with it, or takes its place if that has failed. For an 8-bit image the user is asked.
-    enum class Use { ByKind, Sky, Addition, Label, Texture, Map, Companion, Undecided, Recovery };
+    enum class Use { ByKind, Sky, Addition, Label, Texture, Map, Profile, Companion, Undecided, Recovery };
 
     void open(const std::string& file, Use use = Use::ByKind);
     void browse(Use use = Use::ByKind);
     void browseMap(Slot slot, std::function<void(const ImageMap&)> take);
+    void browseProfile(std::function<void(const ImageMap&)> take);
     void save();
     void saveAs() { show(Dialog::Save); }
     void quit();

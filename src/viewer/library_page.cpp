@@ -14,13 +14,21 @@ vec2 sizeOf(const Object* object) {
 }
 
 void putOn(Workbench& bench, const MaterialLibrary::Entry& entry, const Selection& selection) {
-    bench.select(selection);
+    const std::vector<Selection> selected = bench.allSelected();
+    const auto isIt = [&](const Selection& each) {
+        return each.owner == selection.owner && each.part == selection.part;
+    };
+    if (selected.size() < 2 || std::ranges::none_of(selected, isIt)) bench.select(selection);
     if (bench.selectedObject() == nullptr) return;
     bench.attempt([&] {
         const vec2 size = sizeOf(bench.selectedObject());
         Material material = resized(entry.material, size.x, size.y);
         loadMaps(material, bench.document.assets());
-        bench.material = give(bench.scene(), selection, entry.name, material);
+        // The edges belong to the shape, whatever it is made of.
+        if (!bench.material.name.empty() && material.edgeRadius == 0)
+            material.edgeRadius = valueOf(bench.scene(), bench.material).edgeRadius;
+        for (const Selection& each : bench.allSelected())
+            bench.material = give(bench.scene(), each, entry.name, material);
     });
 }
 
@@ -62,6 +70,8 @@ void drawAdding(Workbench& bench) {
 
 void drawLibrary(Workbench& bench) {
     constexpr int columns = 4;
+    if (const Object* object = bench.selectedObject(); object != nullptr && object->model)
+        drawPartsTree(bench, bench.selected()->owner);
     bench.widgets.textBox("Search", bench.search);
     drawAdding(bench);
     Warnings warnings;

@@ -102,6 +102,7 @@ void LiveView::follow(const FrameRequest& request) {
         pipeline_.darkroom.cancel();
         filteredAt_ = {};
     }
+    const bool isRemixed = !hasChanged && request.scene.film.mix != shown_.film.mix;
     shown_ = request.scene;
     settings_ = request.settings;
     isFinished_ = false;
@@ -119,13 +120,23 @@ void LiveView::follow(const FrameRequest& request) {
         ++movingFrames_;
     }
     updateRenderer();
+    if (!isRemixed) return;
+    pipeline_.darkroom.cancel();
+    pipeline_.history.clear();
+    pipeline_.history.beginFrame(drafted(), detail_.share);
+    filteredAt_ = {};
 }
 
-void LiveView::updateRenderer() {
+Scene LiveView::drafted() const {
     Scene scene = shown_;
     const ivec2 size = detail_.sizeFor(shown_.film.size());
     scene.film.width = size.x;
     scene.film.height = size.y;
+    return scene;
+}
+
+void LiveView::updateRenderer() {
+    const Scene scene = drafted();
     Request wanted{
         .tracksNoise = true, .splitsBounces = true, .identifies = settings_.inspection.needsIdentity(), .picks = true};
     if (isDraft()) wanted.moving = MovingFrame{movingFrames_, detail_.share};

@@ -69,6 +69,7 @@ private:
     Renderer& renderer() { return pipeline_.renderer(); }
     void guarded(const std::function<void()>& work);
     void follow(const FrameRequest& request);
+    Scene drafted() const;  // the scene that is shown, at the size that it is rendered in
     void updateRenderer();
     void renderMoving();
     bool sample();

@@ -6,12 +6,20 @@
 namespace lucida {
 namespace {
 
-void drawValues(Widgets& widgets, Material& material) {
+void drawValues(Widgets& widgets, Material& material, float viewHeight) {
     auto type = static_cast<size_t>(material.type);
     if (widgets.choice("type", type, namesOf<MaterialType>,
                        "The model of reflection. A change drops a model's textures."))
         material = retyped(material, static_cast<MaterialType>(type));
-    widgets.fields(fieldsOf(material));
+    constexpr auto common = spelt("base_color", "color", "diffuse", "density", "metallic", "roughness", "exponent",
+                                  "ior", "transmission", "clearcoat", "emission", "emission_strength", "edge_radius");
+    Fields fields = fieldsOf(material);
+    setSlider(fields, "edge_radius", {0, viewHeight / 20});
+    const auto others = std::ranges::stable_partition(
+        fields, [&](const Field& field) { return std::ranges::count(common, field.key) > 0; });
+    widgets.fields({fields.begin(), others.begin()});
+    showHeading("More");
+    widgets.fields({others.begin(), others.end()});
 }
 
 std::shared_ptr<const TextureImage> imageIn(const Material& material, Slot slot) {
@@ -82,7 +90,8 @@ void drawMaterialsTab(Workbench& bench, FileFlow& files) {
         ImGui::EndDisabled();
     }
     Material material = valueOf(scene, bench.material);
-    bench.materialPage == MaterialPage::Maps ? drawMaps(bench, files, material) : drawValues(bench.widgets, material);
+    bench.materialPage == MaterialPage::Maps ? drawMaps(bench, files, material)
+                                             : drawValues(bench.widgets, material, 2 * scene.camera.halfHeight());
     setValue(scene, bench.material, material);
     ImGui::PopID();
 }

@@ -24,7 +24,9 @@ void drawAddMenu(Workbench& bench, FileFlow& files) {
     for (const auto& [label, type] :
          {std::pair{"Area light", LightType::Area}, std::pair{"Point light", LightType::Point},
           std::pair{"Spot light", LightType::Spot}, std::pair{"Sun", LightType::Sun}}) {
-        if (widgets.menuItem(label)) bench.select(addLight(scene, type));
+        if (!widgets.menuItem(label)) continue;
+        bench.select(addLight(scene, type));
+        if (type != LightType::Sun) takeUpLamp(bench);
     }
     ImGui::EndPopup();
 }
@@ -101,7 +103,9 @@ void drawObject(Workbench& bench, size_t index) {
 
 void drawPart(Workbench& bench, const Selection& selection) {
     showHeading(bench.selectedObject()->model->parts[selection.part].key);
+    std::optional<PartChange> shared;  // its material and whether it is hidden go for all that are selected
     changePart(bench.scene(), selection, [&](PartChange& change) {
+        const PartChange before = change;
         Fields fields = fieldsOf(change);
         setSlider(fields, "rotate", {0, 200});
         setSlider(fields, "translate",
@@ -110,7 +114,12 @@ void drawPart(Workbench& bench, const Selection& selection) {
         drawMaterialChoice(bench, change.material, "(its own)");
         bench.widgets.fields(without(fields, {"material"}));
         if (change != PartChange() && bench.widgets.button("Back to the model's own")) change = {};
+        if (change.material != before.material || change.hidden != before.hidden) shared = change;
     });
+    for (const Selection& each : shared ? bench.allSelected() : std::vector<Selection>())
+        changePart(bench.scene(), each, [&](PartChange& change) {
+            std::tie(change.material, change.hidden) = std::tie(shared->material, shared->hidden);
+        });
 }
 
 void drawLabelFields(Workbench& bench, Label& label) {
@@ -118,7 +127,8 @@ void drawLabelFields(Workbench& bench, Label& label) {
     Fields fields = fieldsOf(label);
     setSlider(fields, "position", {0, label.width});
     drawMaterialChoice(bench, label.material, "(the surface's own)");
-    bench.widgets.fields(without(fields, {"file", "material"}));
+    bench.widgets.fields(without(fields, {"file", "material", "part"}));
+    if (!label.part.empty() && bench.widgets.button("Print it on all parts")) label.part.clear();
     if (label.depth && !before.depth) label.depth = label.width;
 }
 
@@ -150,25 +160,6 @@ void drawCatcherFields(Workbench& bench, Object& object) {
     if (catcher != before) object.catcher = catcher;
 }
 
-void drawLightFields(Workbench& bench, Light& light) {
-    const Light before = light;
-    const float distance = bench.scene().camera.distance();
-    Fields fields = fieldsOf(light);
-    setSlider(fields, "position", {0, distance});
-    setSlider(fields, "radius", {0, distance / 4});
-    if (light.type != LightType::Sun)
-        setSlider(fields, "intensity", {distance * distance / 1e3F, distance * distance * 1e3F, true});
-    setSlider(fields, "target", {0, distance});
-    if (bench.widgets.button("Place its highlight")) takeUpHighlight(bench);
-    bench.widgets.fields(without(fields, {light.target ? "direction" : ""}));
-    if (light.target && !before.target) light.target = bench.scene().camera.target;
-    if (!light.target && before.target) light.direction = before.aim();
-    // The inner angle gives way to the outer, and comes back while that is still being dragged or typed.
-    float& inner = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("inner"), light.innerAngle);
-    if (bench.widgets.held() != "outer_angle") inner = light.innerAngle;
-    light.innerAngle = std::min(inner, light.outerAngle);
-}
-
 void drawObjectsTab(Workbench& bench, FileFlow& files) {
     Scene& scene = bench.scene();
     drawList(bench);
@@ -187,7 +178,7 @@ void drawObjectsTab(Workbench& bench, FileFlow& files) {
         drawPart(bench, selection);
     } else if (!selection.label) {
         showHeading(labelOf(scene, selection.owner));
-        object != nullptr ? drawObject(bench, selection.owner) : drawLightFields(bench, *bench.selectedLight());
+        object != nullptr ? drawObject(bench, selection.owner) : drawLightFields(bench, files, *bench.selectedLight());
     }
     if (object != nullptr) drawLabels(bench, files, selection);
     ImGui::PopID();

@@ -126,7 +126,7 @@ void Panel::drawPage() {
             case Tab::Sky: drawSkyTab(bench_, files_); break;
             case Tab::Objects: drawObjectsTab(bench_, files_); break;
             case Tab::Materials: drawMaterialsTab(bench_, files_); break;
-            case Tab::Studio: drawStudioTab(bench_, still_); break;
+            case Tab::Studio: drawStudioTab(bench_, files_, still_); break;
             case Tab::Render: drawRenderTab(bench_); break;
             case Tab::Inspect: drawInspectTab(bench_); break;
         }
@@ -155,8 +155,9 @@ void Panel::drawFooter() {
     } else if (!document.message.empty()) {
         showText(document.message);
     }
-    showNote(pointed ? fmt::format("R {:.4g}   G {:.4g}   B {:.4g}", pointed->r, pointed->g, pointed->b)
-                     : "Drag orbits, click selects, Ctrl+click focuses.");
+    showNote(pointed        ? fmt::format("R {:.4g}   G {:.4g}   B {:.4g}", pointed->r, pointed->g, pointed->b)
+             : bench_.walks ? "Drag looks around, W A S D walk, click selects."
+                            : "Drag orbits, click selects, Ctrl+click focuses.");
 }
 
 }  // namespace lucida

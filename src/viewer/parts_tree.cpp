@@ -45,7 +45,12 @@ void drawRow(Workbench& bench, size_t owner, TreeRow row, bool isHidden) {
     }
     ImGui::SetCursorPosX(left + 1.4F * em);
     ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetColorU32(isHidden ? ImGuiCol_TextDisabled : ImGuiCol_Text));
-    if (bench.widgets.listItem(part.name, bench.selected()->part == row.part)) bench.select(Selection{owner, row.part});
+    const bool isSelected =
+        bench.selected()->part == row.part || (bench.selected()->isPart() && bench.moreParts.contains(row.part));
+    if (bench.widgets.listItem(part.name, isSelected)) {
+        const bool extends = ImGui::GetIO().KeyCtrl || ImGui::GetIO().KeyShift;
+        extends ? bench.extendSelection({owner, row.part}) : bench.select(Selection{owner, row.part});
+    }
     ImGui::PopStyleColor();
     ImGui::PopID();
 }
@@ -79,6 +84,8 @@ void drawPartsTree(Workbench& bench, size_t owner) {
             drawRow(bench, owner, rows[i], !states.empty() && states[rows[i].part].hidden);
     }
     ImGui::EndChild();
+    if (!bench.selected()->isPart() || !bench.widgets.button("Select all like this")) return;
+    for (const uint part : partsLike(*object.model, bench.selected()->part)) bench.moreParts.insert(part);
 }
 
 }  // namespace lucida

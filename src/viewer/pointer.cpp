@@ -40,12 +40,13 @@ void Pointer::act(const Window::Input& input, bool isFree) {
     const vec2 size = bench_.sight.size;
     Camera& camera = bench_.scene().camera;
     if (input.flight != vec3(0) && !io.WantTextInput) {
-        camera = flown(camera, input.flight * std::min(io.DeltaTime, 0.1F) * (io.KeyShift ? 1.5F : 0.5F));
+        const vec3 step = input.flight * std::min(io.DeltaTime, 0.1F) * (io.KeyShift ? 1.5F : 0.5F);
+        camera = bench_.walks ? walked(camera, 3.0F * step) : flown(camera, step);
         movedAt_ = ImGui::GetTime();
     }
     if (io.WantCaptureMouse) return;
     if (io.MouseWheel != 0) {
-        camera = dollied(camera, io.MouseWheel);
+        camera = bench_.walks ? walked(camera, {0, 0, 0.25F * io.MouseWheel}) : dollied(camera, io.MouseWheel);
         movedAt_ = ImGui::GetTime();
     }
     if (!isFree) return;
@@ -53,11 +54,12 @@ void Pointer::act(const Window::Input& input, bool isFree) {
     const std::optional<vec2> pointed = position(size);
     if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
         grab_.reset();
+        isExtending_ = input.shiftClicked;
         if (input.shiftClicked && pointed) grabAt(*pointed);
     }
     const vec2 leftDrag = isDragging(ImGuiMouseButton_Left) ? drag : vec2(0);
     if (grab_) grab_->drag += leftDrag;
-    if (!grab_) camera = orbited(camera, leftDrag);
+    if (!grab_) camera = bench_.walks ? lookedAround(camera, leftDrag) : orbited(camera, leftDrag);
     if (grab_ && grab_->depth && grab_->drag != vec2(0)) dragSelection(std::exchange(grab_->drag, vec2(0)));
     if (isDragging(ImGuiMouseButton_Right) || isDragging(ImGuiMouseButton_Middle)) camera = panned(camera, drag);
     if (hasClicked() && pointed) click(*pointed, input.controlClicked);
@@ -68,8 +70,7 @@ void Pointer::grabAt(vec2 position) {
     grab_ = Grab();
     bench_.viewport->pick(position, [this](std::optional<Pick> pick) {
         if (!pick) return grab_.reset();
-        bench_.select(pick->owner);
-        if (grab_) grab_->depth = pick->depth;
+        if (grab_) std::tie(grab_->depth, grab_->owner) = std::tie(pick->depth, pick->owner);
     });
 }
 
@@ -77,6 +78,7 @@ void Pointer::grabAt(vec2 position) {
 void Pointer::dragSelection(vec2 drag) {
     const Camera& camera = bench_.scene().camera;
     const float scale = camera.projection == Projection::Perspective ? *grab_->depth / camera.distance() : 1;
+    bench_.select(grab_->owner);
     if (bench_.selected())
         move(bench_.scene(), bench_.selected()->owner, scale * (camera.target - panned(camera, drag).target));
 }
@@ -94,6 +96,7 @@ void Pointer::click(vec2 position, bool focuses) {
 // Shows the material that was clicked, unless objects are being arranged.
 void Pointer::select(const std::optional<Spot>& spot) {
     if (bench_.tool) return spot ? std::exchange(bench_.tool, std::nullopt)->use(*spot) : void();
+    if (spot && isExtending_) return bench_.extendSelection(spot->of);
     bench_.select(spot ? std::optional(spot->of) : std::nullopt);
     if (spot && bench_.tab != Tab::Objects) bench_.tab = bench_.material.name.empty() ? Tab::Objects : Tab::Materials;
 }

@@ -21,7 +21,8 @@ public:
 private:
     struct Grab {
         std::optional<float> depth;  // of the point that was grabbed, once it is known
-        vec2 drag{0};                // that has not been applied yet
+        size_t owner = 0;
+        vec2 drag{0};  // that has not been applied yet
     };
 
     void grabAt(vec2 position);
@@ -33,6 +34,7 @@ private:
     double movedAt_ = -1;
     double focusedAt_ = -1;
     std::optional<Grab> grab_;
+    bool isExtending_ = false;  // whether Shift was down at the last press
 };
 
 }  // namespace lucida

@@ -70,11 +70,18 @@ void StillDialog::start() {
 void StillDialog::drawMotion() {
     Widgets& widgets = bench_.widgets;
     widgets.field({"turntable", &motion_.turns, "The camera goes once around its target."});
+    const bool wasSpinning = motion_.spins;
+    widgets.field({"spin", &motion_.spins, "The product turns, and the camera, the lights and the floor stay."});
     const auto isAnimated = [](const Object& object) { return object.model && !object.model->animations.empty(); };
     const bool canAnimate = std::ranges::any_of(bench_.scene().objects, isAnimated);
     if (canAnimate) widgets.field({"animation", &motion_.animates, "The models play their animations."});
     motion_.animates &= canAnimate;
-    motion_.turns |= !motion_.animates;
+    motion_.spins &= !motion_.turns || !wasSpinning;
+    motion_.turns = !motion_.spins && (motion_.turns || !motion_.animates);
+    if (motion_.turns || motion_.spins) {
+        widgets.field(Field{"arc", &motion_.arc, "How far it turns.", {-36000, 36000}, {10, 360}}.in("°"));
+        widgets.field({"ease", &motion_.eases, "Starts and ends the turn gently."});
+    }
     int frames = motion_.frames.value_or(72);
     if (!motion_.animates) widgets.field({"frames", &frames, "Of the whole turn.", {1, 1e6}});
     motion_.frames = motion_.animates ? std::nullopt : std::optional(frames);

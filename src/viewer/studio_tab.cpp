@@ -1,5 +1,6 @@
 #include "edit/studio.h"
 #include "io/scene/scene_writer.h"
+#include "scene/light_groups.h"
 #include "viewer/tabs.h"
 #include "viewer/tools.h"
 
@@ -37,17 +38,37 @@ void drawLooks(Workbench& bench, StillDialog& still) {
     ImGui::SameLine();
     bench.widgets.textBox("Its name", bench.newName);
     if (keeps) bench.look = bench.newName.empty() ? freeName(scene.looks, "look") : std::exchange(bench.newName, {});
-    if (keeps) scene.looks[bench.look] = lookOf(scene);
+    if (keeps) keepLook(scene, bench.look, bench.document.original());
     if (scene.looks.empty() && scene.views.empty()) return;
     if (bench.widgets.button("Render all...")) still.open(StillDialog::Kind::AllShots);
     if (!scene.looks.contains(bench.look)) return;
     ImGui::SameLine();
-    if (bench.widgets.button("Update it")) scene.looks[bench.look] = lookOf(scene);
+    if (bench.widgets.button("Update it")) keepLook(scene, bench.look, bench.document.original());
     ImGui::SameLine();
     if (bench.widgets.button("Forget it")) scene.looks.erase(bench.look);
 }
 
-void drawLighting(Workbench& bench) {
+void drawMix(Widgets& widgets, Scene& scene) {
+    const NameList groups = lightGroupsOf(scene);
+    if (groups.empty()) return;
+    showHeading("Light mix");
+    for (const std::string& group : groups) {
+        const Color before = scene.film.mix.contains(group) ? scene.film.mix.at(group) : Color(1);
+        Color factor = before;
+        float strength = maxComponent(before);
+        ImGui::PushID(group.c_str());
+        widgets.field(
+            Field{"mix", &strength, "Changing it restarts nothing.", {0, limits::coordinate}, {0, 4}}.shownAs(group));
+        widgets.remember("mix " + group);
+        if (factor != vec3(factor.r)) widgets.field({"tint", &factor, "", {0, limits::coordinate}});
+        ImGui::PopID();
+        if (strength != maxComponent(before))
+            factor = strength * (before == vec3(0) ? vec3(1) : vec3(before) / maxComponent(before));
+        if (factor != before) scene.film.mix[group] = factor;
+    }
+}
+
+void drawLighting(Workbench& bench, FileFlow& files) {
     Scene& scene = bench.scene();
     for (const auto& [label, rig] :
          {std::pair{"Softbox", Rig::Softbox}, std::pair{"Three-point", Rig::ThreePoint}, std::pair{"Rim", Rig::Rim}}) {
@@ -63,6 +84,9 @@ void drawLighting(Workbench& bench) {
         bench.selection.reset();
         takeUpHighlight(bench);
     }
+    if (bench.widgets.button("White card")) takeUpCard(bench, 0.9F);
+    ImGui::SameLine();
+    if (bench.widgets.button("Black card")) takeUpCard(bench, 0);
     bench.widgets.field({"sky_light",
                          &scene.sky.emission,
                          "Multiplies the sky's light, which fills the shadows.",
@@ -78,19 +102,20 @@ void drawLighting(Workbench& bench) {
     }
     if (bench.selectedLight() == nullptr) return;
     ImGui::PushID(static_cast<int>(bench.selected()->owner));
-    drawLightFields(bench, *bench.selectedLight());
+    drawLightFields(bench, files, *bench.selectedLight());
     ImGui::PopID();
 }
 
 }  // namespace
 
-void drawStudioTab(Workbench& bench, StillDialog& still) {
+void drawStudioTab(Workbench& bench, FileFlow& files, StillDialog& still) {
     showHeading("Backdrop");
     drawBackdrop(bench);
     showHeading("Looks");
     drawLooks(bench, still);
     showHeading("Lights");
-    drawLighting(bench);
+    drawLighting(bench, files);
+    drawMix(bench.widgets, bench.scene());
 }
 
 }  // namespace lucida

@@ -11,14 +11,14 @@ void drawCameraTab(Workbench& bench);
 void drawSkyTab(Workbench& bench, FileFlow& files);
 void drawObjectsTab(Workbench& bench, FileFlow& files);
 void drawMaterialsTab(Workbench& bench, FileFlow& files);
-void drawStudioTab(Workbench& bench, StillDialog& still);
+void drawStudioTab(Workbench& bench, FileFlow& files, StillDialog& still);
 void drawRenderTab(Workbench& bench);
 void drawInspectTab(Workbench& bench);
 
 // Sections of those.
 void drawPartsTree(Workbench& bench, size_t owner);
 void drawLibrary(Workbench& bench);
-void drawLightFields(Workbench& bench, Light& light);
+void drawLightFields(Workbench& bench, FileFlow& files, Light& light);
 void drawCatcherFields(Workbench& bench, Object& object);
 void drawBackgroundFields(Workbench& bench);
 

@@ -1,5 +1,6 @@
 #include "viewer/tools.h"
 
+#include "edit/orbit.h"
 #include "edit/studio.h"
 
 namespace lucida {
@@ -35,6 +36,32 @@ void takeUpHighlight(Workbench& bench) {
     bench.tool = {"Click where the highlight should be", [&bench](const Spot& spot) {
                       if (bench.selectedLight() == nullptr) bench.select(addLight(bench.scene(), LightType::Area));
                       placeHighlight(*bench.selectedLight(), spot, bench.sight);
+                  }};
+}
+
+void takeUpLamp(Workbench& bench) {
+    bench.tool = {"Click where the lamp goes, or press Esc to leave it", [&bench](const Spot& spot) {
+                      if (Light* light = bench.selectedLight()) placeLamp(*light, spot, bench.scene().camera);
+                  }};
+}
+
+void takeUpLink(Workbench& bench, NameList Light::*list) {
+    bench.tool = {"Click the part or the object", [&bench, list](const Spot& spot) {
+                      if (bench.selectedLight() == nullptr || objectOf(bench.scene(), spot.of.owner) == nullptr) return;
+                      (bench.selectedLight()->*list).push_back(linkTo(bench.scene(), spot.of));
+                  }};
+}
+
+void takeUpCard(Workbench& bench, float albedo) {
+    bench.tool = {"Click where its reflection should be", [&bench, albedo](const Spot& spot) {
+                      bench.select(addCard(bench.scene(), albedo, spot, bench.sight));
+                  }};
+}
+
+void takeUpStanding(Workbench& bench) {
+    bench.tool = {"Click the floor where you want to stand", [&bench](const Spot& spot) {
+                      bench.scene().camera = standingOn(bench.scene().camera, spot.point);
+                      bench.walks = true;
                   }};
 }
 

@@ -17,6 +17,31 @@ vec2 pictureArea() {
     return glm::max(vec2(window.x - Panel::width(), window.y), 1.0F);
 }
 
+// An orbit there would soon end in a wall.
+bool isIndoors(const Scene& scene) {
+    constexpr float narrowestRoom = 2;
+    return std::ranges::any_of(scene.objects, [&](const Object& object) {
+        if (!object.model || isOfSet(scene, object)) return false;
+        const Extent bounds = roughBounds(scene, {static_cast<size_t>(&object - scene.objects.data())});
+        const vec3 size = bounds.max - bounds.min;
+        const vec3 eye = scene.camera.position - bounds.min;
+        return !bounds.empty() && glm::all(glm::greaterThan(size, vec3(narrowestRoom))) &&
+               eye == glm::clamp(eye, vec3(0), size);
+    });
+}
+
+// For each part of the selected object, whether it or one above it is selected.
+std::vector<bool> flagsOfParts(Workbench& bench) {
+    std::vector<bool> flags;
+    for (const Selection& each : bench.allSelected()) {
+        if (!each.isPart()) continue;
+        const std::vector<Model::Part>& parts = bench.selectedObject()->model->parts;
+        flags.resize(parts.size());
+        std::fill(flags.begin() + each.part, flags.begin() + parts[each.part].end, true);
+    }
+    return flags;
+}
+
 std::string freeFileName(std::string_view extension) {
     std::error_code ignored;
     std::string name;
@@ -106,6 +131,7 @@ void Viewer::takeNews() {
         bench_.tool.reset();
         bench_.openParts.clear();
         isToFit_ = news.isFramedModel;
+        bench_.walks = isIndoors(document_.scene);
     }
     if (news.isAnotherScene || news.hasRenumbered) bench_.selection.reset();
     if (news.addedObject) bench_.select(*news.addedObject);
@@ -116,10 +142,13 @@ void Viewer::takeNews() {
 void Viewer::edit() {
     Camera& camera = document_.scene.camera;
     const float aspect = pictureArea().x / pictureArea().y;
-    if (std::exchange(isToFit_, false) && aspect < document_.scene.film.aspect())
-        document_.startFrom(backedOff(camera, boundsOf(document_.scene), aspect));
+    if (std::exchange(isToFit_, false) && aspect < document_.scene.film.aspect()) {
+        const Camera further = backedOff(camera, boundsOf(document_.scene), aspect);
+        if (further.distance() > camera.distance()) document_.startFrom(further);
+    }
+    const Camera plain = plainCamera(camera, document_.scene.film.size());
     bench_.sight = {
-        bench_.view.showsFilm || still_.isOpen() ? showingFilm(camera, document_.scene.film.aspect(), aspect) : camera,
+        bench_.view.showsFilm || still_.isOpen() ? showingFilm(plain, document_.scene.film.aspect(), aspect) : plain,
         pictureArea()};
     if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) document_.endGesture();  // as of typing in another control
     bench_.widgets.beginFrame();
@@ -175,7 +204,9 @@ void Viewer::frameSelection() {
 }
 
 void Viewer::pressForSelection(Window::Key key, const Selection& selection) {
-    if (key.code == GLFW_KEY_H) toggleHidden(document_.scene, selection);
+    for (const Selection& each : bench_.allSelected()) {
+        if (key.code == GLFW_KEY_H) toggleHidden(document_.scene, each);
+    }
     if (key.code == GLFW_KEY_D && key.control) bench_.select(duplicate(document_.scene, selection.owner));
     if (key.code == GLFW_KEY_DELETE) bench_.removeSelected();
     if (key.code == GLFW_KEY_ESCAPE) bench_.selection.reset();
@@ -193,7 +224,10 @@ void Viewer::render() {
         if (selected->isPart())
             view.inspection.outlinedParts =
                 uvec2(selected->part, bench_.selectedObject()->model->parts[selected->part].end) + 1U;
+        if (!bench_.moreParts.empty()) view.inspection.alsoOutlined = flagsOfParts(bench_);
     }
+    // The window has another size than the film, in whose pixels intrinsics are given.
+    if (scene.camera.intrinsics) scene.camera = plainCamera(scene.camera, scene.film.size());
     view.inspection.typicalDepth = scene.camera.distance();
     const std::string_view held = bench_.widgets.held();
     if (pointer_.hasJustFocused() || held == "aperture" || held == "f-stop" || held == "focus_distance")

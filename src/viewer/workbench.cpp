@@ -4,12 +4,33 @@ namespace lucida {
 
 void Workbench::select(std::optional<Selection> what) {
     selection = checked(scene(), what);
+    moreParts.clear();
     if (selection) material = materialOf(scene(), *selection);
+}
+
+void Workbench::extendSelection(const Selection& what) {
+    const std::optional<Selection> first = selected();
+    if (!first || !first->isPart() || !what.isPart() || what.owner != first->owner) return select(what);
+    if (what.part != first->part && !moreParts.insert(what.part).second) moreParts.erase(what.part);
+}
+
+std::vector<Selection> Workbench::allSelected() const {
+    const std::optional<Selection> first = selected();
+    if (!first) return {};
+    std::vector<Selection> all{*first};
+    for (const uint part : moreParts) {
+        const Selection more = *checked(document.scene, Selection{first->owner, part});
+        if (first->isPart() && more.isPart()) all.push_back(more);
+    }
+    return all;
 }
 
 void Workbench::removeSelected() {
     const Selection gone = *selected();
-    if (gone.isPart()) return changePart(scene(), gone, [](PartChange& change) { change.hidden = true; });
+    for (const Selection& each : allSelected()) {
+        if (each.isPart()) changePart(scene(), each, [](PartChange& change) { change.hidden = true; });
+    }
+    if (gone.isPart()) return;
     selection = gone.label ? std::optional(Selection{gone.owner}) : std::nullopt;
     if (!gone.label) return remove(scene(), gone.owner);
     std::vector<Label>& labels = scene().objects[gone.owner].labels;

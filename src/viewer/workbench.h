@@ -34,6 +34,8 @@ struct Workbench {
     Tab tab = Tab::Camera;
     MaterialPage materialPage = MaterialPage::Values;
     std::optional<Selection> selection;  // which an undo may have taken away: ask selected()
+    std::set<uint> moreParts;            // that are selected with it, of the same object
+    bool walks = false;                  // a drag looks around, in place of orbiting
     std::optional<Tool> tool;
     MaterialName material;
     std::optional<Slot> slot;
@@ -50,6 +52,10 @@ struct Workbench {
     // And its material.
     void select(std::optional<Selection> what);
     void select(size_t owner) { select(Selection{owner}); }
+    // Adds a part of the selected object to the selection, or takes it out again. Anything else is selected alone.
+    void extendSelection(const Selection& what);
+    // The selection, and one for each of its further parts.
+    std::vector<Selection> allSelected() const;
     // A part is only hidden.
     void removeSelected();
     // Asks the viewport what is at this position of the picture. The answer comes in a later frame.

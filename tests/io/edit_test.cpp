@@ -63,6 +63,10 @@ protected:
             value = spelt("", "gold", "12", "50% \"a\".b=c")[random.below(4)];
         } else if constexpr (std::is_same_v<Value, Point>) {
             value = Point{wildNumber(random, range), value.y, random.between(-9, 9)};
+        } else if constexpr (std::is_same_v<Value, NameList>) {
+            value.resize(random.below(3), "a/b");
+        } else if constexpr (std::is_same_v<Value, Mix>) {
+            scramble(value["sky"], range, random);
         } else if constexpr (requires { value.has_value(); }) {
             random.below(3) == 0 ? value.reset() : scramble(value.emplace(), range, random);
         } else {
@@ -115,7 +119,7 @@ protected:
                 addLabel(scene, {folder / "chart.png", assets.texture(folder / "chart.png", {})},
                          {part, {}, {0, 0, 1}});
                 break;
-            case 12: scene.looks["kept"] = lookOf(scene); break;
+            case 12: keepLook(scene, "kept", {}); break;
             default: scene = edited(scene, {Edit::ofLook(scene.looks.rbegin()->first)}, assets);
         }
     }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/text.h"
+#include "io/ies.h"
 #include "io/image/image_reader.h"
 #include "scene/maps.h"
 #include "scene/parts.h"
@@ -155,8 +156,13 @@ std::shared_ptr<const Model> Assets::model(const Object& object) {
     }
     model = within(object.file, [&] { return subdividedModel(model, object.subdivide); });
     if (object.smooth) model = smoothedModel(model, object.smoothAngle);
-    const bool isJoined = model->pieces.size() == 1 && !model->pieces[0].mesh->parts.empty();
-    if (!isJoined || (object.parts.empty() && splitting_ == Splitting::IfChanged)) return model;
+    const bool namesParts = !object.parts.empty() ||
+                            std::ranges::any_of(object.labels, [](const Label& label) { return !label.part.empty(); });
+    return namesParts || splitting_ == Splitting::Always ? split(model) : model;
+}
+
+std::shared_ptr<const Model> Assets::split(const std::shared_ptr<const Model>& model) {
+    if (model->pieces.size() != 1 || model->pieces[0].mesh->parts.empty()) return model;
     return derive(model, "split", [&] { return splitByParts(*model); });
 }
 
@@ -195,6 +201,12 @@ std::shared_ptr<const TextureImage> Assets::texture(const std::string& file, std
                   [&] { return slot ? adaptedTo(*slot, *image) : withColorsBled(*image); });
 }
 
+std::shared_ptr<const TextureImage> Assets::profile(const std::string& file) {
+    return load<TextureImage>({file, Kind::Profile, ""}, [&](Warnings& warnings) {
+        return parseIes(readFile(pathFromUtf8(file), limits::sceneFileBytes), warnings);
+    });
+}
+
 std::pair<std::string, Assets::Hold> Assets::adopt(Model model) {
     const std::string name = fmt::format("{}{:016x}", adoptedMeshPrefix, contentOf(model));
     return {name, load<Model>({name, Kind::Model, ""}, [&](Warnings& /*none*/) { return std::move(model); })};
@@ -229,6 +241,11 @@ ContentHash Assets::sourceHashOf(const void* asset) const {
     const std::scoped_lock lock(mutex_);
     const auto found = hashes_.find(asset);
     return found != hashes_.end() && !found->second.asset.expired() ? found->second.hash : 0;
+}
+
+void Assets::warn(std::string warning) {
+    const std::scoped_lock lock(mutex_);
+    if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(std::move(warning));
 }
 
 Warnings Assets::takeWarnings() {

@@ -27,6 +27,9 @@ public:
 
     // The model that the object's file and its other keys ask for: its variant, pose, subdivision, normals and parts.
     std::shared_ptr<const Model> model(const Object& object);
+    // With a mesh for each part.
+    std::shared_ptr<const Model> split(const std::shared_ptr<const Model>& model);
+    std::shared_ptr<const TextureImage> profile(const std::string& file);
     std::shared_ptr<const Image> sky(const std::string& file);
     // The image as this slot of a material reads it; without a slot, as a label does.
     std::shared_ptr<const TextureImage> texture(const std::string& file, std::optional<Slot> slot);
@@ -43,10 +46,11 @@ public:
     // A hash of all the files that an asset of this store was made from; 0 for a built-in or a stranger.
     ContentHash sourceHashOf(const void* asset) const;
 
+    void warn(std::string warning);
     Warnings takeWarnings();
 
 private:
-    enum class Kind { Model, Sky, Texture };
+    enum class Kind { Model, Sky, Texture, Profile };
     using Name = std::tuple<std::string, Kind, std::string>;  // the file, its use, and a model's variant
     struct Source {
         std::weak_ptr<const void> asset;

@@ -9,9 +9,26 @@
 namespace lucida {
 namespace {
 
+// Setting the first key of a pair removes the second from beside it.
+constexpr std::array<std::pair<const char*, const char*>, 15> otherWays{{{"file", "color"},
+                                                                         {"color", "file"},
+                                                                         {"color", "sun"},
+                                                                         {"file", "sun"},
+                                                                         {"sun", "color"},
+                                                                         {"sun", "file"},
+                                                                         {"fov", "focal_length"},
+                                                                         {"focal_length", "fov"},
+                                                                         {"aperture", "f_stop"},
+                                                                         {"intensity", "lumens"},
+                                                                         {"lumens", "intensity"},
+                                                                         {"elevation", "time"},
+                                                                         {"azimuth", "time"},
+                                                                         {"fov", "intrinsics"},
+                                                                         {"focal_length", "intrinsics"}}};
+
 // Such a value is text even if it looks like a number, as the name 12 does.
 bool takesName(const KeyPath& key, std::string_view text) {
-    constexpr auto names = spelt("file", "preset", "name", "material", "variant", "animation");
+    constexpr auto names = spelt("file", "preset", "name", "material", "variant", "animation", "group", "part");
     const bool isMapByPath = namesFile(key) && !text.starts_with('{') && text != "null";
     return isMapByPath || std::ranges::count(names, key.names.back()) > 0;
 }
@@ -102,13 +119,19 @@ void applyToKeys(const Edit& edit, Json& keys, size_t depth) {
     if (name == "preset" && isOfMaterial) *parent = {{"preset", edit.value}};
     if (name == "type" && isOfMaterial) retype<Material>(*parent, owner);
     if (name == "type" && key.size() == 3 && key[0] == "lights") retype<Light>(*parent, owner);
-    if (owner == KeyPath{{"sky"}} && (name == "color" || name == "file"))
-        parent->erase(name == "color" ? "file" : "color");
+    if (key[0] != "sky" && key[0] != "camera" && key[0] != "views" && key[0] != "lights") return;
+    for (const auto& [given, replaced] : otherWays) {
+        if (name == given && parent->is_object() && !edit.value.is_null()) parent->erase(replaced);
+    }
+    if (key.size() == 3 && key[0] == "sky" && key[1] == "sun") {
+        for (const char* replaced : {"color", "file"}) keys.erase(replaced);
+    }
 }
 
 bool namesFile(const KeyPath& key) {
     if (key.size() == 0) return false;
     const size_t mapsAt = key[0] == "materials" ? 2 : 4;
+    if (key[0] == "lights" && key.size() == 3) return key[2] == "profile" || key[2] == "map";
     return (key.size() == mapsAt + 2 && key[mapsAt] == "maps") || key.names.back() == "file";
 }
 

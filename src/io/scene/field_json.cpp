@@ -72,6 +72,26 @@ void read(const JsonNode& node, Range range, std::array<Vector, 3>& value) {
     for (int i = 0; i < 3; ++i) read(node.item(i), range, value[i]);
 }
 
+template <size_t Count>
+void read(const JsonNode& node, Range range, std::array<float, Count>& value) {
+    // OpenCV leaves out k3 where it is 0.
+    if (!node.json().is_array() || node.size() > Count || node.size() < 4)
+        node.expected(fmt::format("a list of {} numbers", Count));
+    value = {};
+    for (size_t i = 0; i < node.size(); ++i) read(node.item(i), range, value[i]);
+}
+
+void read(const JsonNode& node, Range /*range*/, NameList& value) {
+    value.clear();
+    for (const JsonNode& name : node.json().is_string() ? std::vector{node} : node.items())
+        value.push_back(name.string());
+}
+
+void read(const JsonNode& node, Range range, Mix& value) {
+    value.clear();
+    for (const std::string& group : node.keys()) read(node[group], range, value[group]);
+}
+
 template <class T>
 void read(const JsonNode& node, Range range, std::optional<T>& value) {
     value.reset();

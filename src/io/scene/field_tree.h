@@ -27,8 +27,14 @@ Tree treeOf(const T& value) {
     } else if constexpr (std::derived_from<T, vec3>) {
         const bool isOneNumber = !std::is_same_v<T, vec3> && value.x == value.y && value.y == value.z;
         return isOneNumber ? treeOf(value.x) : Tree{treeOf(value.x), treeOf(value.y), treeOf(value.z)};
-    } else if constexpr (std::is_same_v<T, PointTriple> || std::is_same_v<T, ColorTriple>) {
-        return Tree::array({treeOf(value[0]), treeOf(value[1]), treeOf(value[2])});
+    } else if constexpr (requires { std::tuple_size<T>::value; }) {
+        Tree items = Tree::array();
+        for (const auto& item : value) items.push_back(treeOf(item));
+        return items;
+    } else if constexpr (std::is_same_v<T, Mix>) {
+        Tree factors = Tree::object();
+        for (const auto& [group, factor] : value) factors[group] = treeOf(factor);
+        return factors;
     } else if constexpr (requires { value.has_value(); }) {
         return value ? treeOf(*value) : Tree();
     } else {

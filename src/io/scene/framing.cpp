@@ -14,6 +14,16 @@ bool hasOwnCamera(const Scene& bareModel) {
 
 }  // namespace
 
+Camera readCameraKeys(const JsonNode& keys, Camera camera) {
+    readFields(keys, fieldsOf(camera), {"focal_length"});
+    if (!keys["focal_length"]) return camera;
+    if (keys["fov"]) keys.fail("it has both a fov and a focal_length; keep one", KeyError::Kind::Conflict);
+    float millimetres = 0;
+    readField(keys["focal_length"], focalLengthField(millimetres));
+    camera.setFocalLength(millimetres);
+    return camera;
+}
+
 Framing framingOf(const Scene& scene, const JsonNode& keys, bool isBareModel) {
     if ((isBareModel && hasOwnCamera(scene)) || (keys["position"] && keys["target"])) return Framing::None;
     return keys["position"] || keys["target"] ? Framing::Partial : Framing::Whole;
@@ -23,7 +33,7 @@ Camera readCamera(const Scene& scene, const JsonNode& keys, bool isBareModel) {
     Camera camera;
     if (isBareModel && hasOwnCamera(scene))
         camera = scene.objects[0].model->cameras.front().in(scene.objects[0].worldFromObject(), scene.film.aspect());
-    readFields(keys, fieldsOf(camera));
+    camera = readCameraKeys(keys, camera);
     if (framingOf(scene, keys, isBareModel) == Framing::None) return camera;
 
     Scene seen = scene;
@@ -39,7 +49,7 @@ Camera readCamera(const Scene& scene, const JsonNode& keys, bool isBareModel) {
 }
 
 void takeDome(Scene& scene, const JsonNode& keys, Assets& assets) {
-    if (scene.objects.empty() || !scene.objects[0].model || keys["color"] || keys["file"]) return;
+    if (scene.objects.empty() || !scene.objects[0].model || keys["color"] || keys["file"] || keys["sun"]) return;
     const Object& object = scene.objects[0];
     const std::optional<Model::Dome>& dome = object.model->dome;
     if (!dome) return;
@@ -55,7 +65,7 @@ float meteredExposure(const Scene& scene) {
     // A dome light of Omniverse has a thousand times the strength of others'.
     const bool hasDome = !scene.objects.empty() && scene.objects[0].model && scene.objects[0].model->dome;
     const float ofSky = hasDome ? std::min(std::log2(2 / std::max(scene.sky.emission, 1e-6F)), 0.0F) : 0;
-    if (scene.lights.empty() && std::ranges::none_of(scene.objects, hasLights)) return ofSky;
+    if (scene.lights.empty() && !scene.sky.sun && std::ranges::none_of(scene.objects, hasLights)) return ofSky;
     const Layout layout = layOut(scene);
     const Extent bounds = layout.lights.empty() ? Extent() : layout.bounds();
     if (bounds.empty()) return ofSky;
@@ -65,7 +75,7 @@ float meteredExposure(const Scene& scene) {
             light.type == LightType::Sun
                 ? 1
                 : std::max(glm::length(layout.origin + vec3(light.position) - bounds.center()), bounds.radius() / 2);
-        brightest = std::max(brightest, light.intensity * average(light.color) / (distance * distance));
+        brightest = std::max(brightest, average(light.strength()) / (distance * distance));
     }
     return std::clamp(std::log2(2 * pi / brightest), -64.0F, ofSky);
 }

@@ -7,6 +7,9 @@
 // What a file leaves open is derived from the scene's content.
 namespace lucida {
 
+// Changes the camera by the keys that are there.
+Camera readCameraKeys(const JsonNode& keys, Camera camera);
+
 // How much of a camera is derived from the scene's bounds.
 enum class Framing { None, Partial, Whole };
 

@@ -3,7 +3,9 @@
 #include <set>
 
 #include "core/text.h"
+#include "io/ies.h"
 #include "io/scene/field_json.h"
+#include "io/scene/framing.h"
 #include "io/scene/material_json.h"
 #include "io/scene/references.h"
 #include "scene/maps.h"
@@ -29,16 +31,28 @@ void checkVersion(const JsonNode& node) {
 }
 
 Sky readSkyKeys(const JsonNode& node, const Path& folder) {
-    Sky sky = readPlain<Sky>(node);
+    Sky sky;
+    readFields(node, fieldsOf(sky), {"sun"});
     if (node["color"] && node["file"]) node.fail("it has both a color and a file; keep one", KeyError::Kind::Conflict);
-    if (!node["color"]) sky.file = node["file"] ? resolveFile(node["file"], folder) : defaultSky;
+    if (node["sun"] && !node["sun"].json().is_null()) {
+        if (node["color"] || node["file"])
+            node.fail("it has a sun, and so needs no color or file", KeyError::Kind::Conflict);
+        sky.sun = readPlain<Sun>(node["sun"]);
+    } else if (!node["color"]) {
+        sky.file = node["file"] ? resolveFile(node["file"], folder) : defaultSky;
+    }
     return sky;
 }
 
-Light readLight(const JsonNode& node) {
+Light readLight(const JsonNode& node, const Path& folder) {
+    using Keys = std::vector<std::string_view>;
     Light light;
     if (node["type"]) light.type = readEnum<LightType>(node["type"]);
-    readFields(node, fieldsOf(light), {"type"});
+    readFields(node, fieldsOf(light), light.type == LightType::Sun ? Keys{"type"} : Keys{"type", "lumens"});
+    if (node["lumens"] && node["intensity"])
+        node.fail("it has both lumens and an intensity; keep one", KeyError::Kind::Conflict);
+    if (!light.profile.empty()) light.profile = resolveFile(node["profile"], folder);
+    if (!light.map.empty()) light.map = resolveFile(node["map"], folder);
     return light;
 }
 
@@ -74,11 +88,11 @@ Look readLook(const JsonNode& node, const Path& folder) {
 
 // Gives an error in loading a file the key that names that file.
 template <class Load>
-auto loadFor(const KeyPath& owner, const Load& load) {
+auto loadFor(const KeyPath& owner, const Load& load, std::string_view key = "file") {
     try {
         return load();
     } catch (const Error& error) {
-        throw KeyError(owner / "file", KeyError::Kind::Unreadable, error.what());
+        throw KeyError(owner / key, KeyError::Kind::Unreadable, error.what());
     }
 }
 
@@ -127,12 +141,29 @@ void readOverrides(const JsonNode& node, Object& object, const Path& folder) {
     }
 }
 
+void loadLight(Light& light, const JsonNode& node, Assets& assets) {
+    if (!light.map.empty())
+        light.image = loadFor(
+            node.key(), [&] { return assets.texture(light.map, Slot::Emission); }, "map");
+    if (!light.profile.empty())
+        light.image = loadFor(
+            node.key(), [&] { return assets.profile(light.profile); }, "profile");
+    if (!node["lumens"]) return;
+    float lumens = 0;
+    readField(node["lumens"], lumensField(lumens));
+    light.intensity = std::min(lumens / std::max(lumensPerCandela(light), 1e-12F), limits::coordinate);
+}
+
 void loadObject(Object& object, const JsonNode& node, const Path& folder, Assets& assets) {
     const KeyPath key = node.key();
     if (object.shape == Shape::Model) {
         object.model = loadFor(key, [&] { return assets.model(object); });
         readOverrides(node["overrides"], object, folder);
         findParts(node["parts"], object);
+        for (size_t i = 0; i < object.labels.size(); ++i) {
+            if (!object.labels[i].part.empty())
+                keyOfPart(*object.model, object.labels[i].part, node["labels"].item(i)["part"]);
+        }
     }
     for (auto& [name, material] : object.overrides) loadMapsAt(key / "overrides" / name, material, assets);
     for (size_t i = 0; i < object.labels.size(); ++i)
@@ -149,7 +180,7 @@ void readItem(Scene& scene, const JsonNode& keys, const Path& folder) {
     if (std::ranges::count(sections, section) == 0)
         keys.fail("unknown key; " + alternatives(section, sections), KeyError::Kind::UnknownKey);
     if (section == "version") checkVersion(keys);
-    if (section == "camera") scene.camera = readPlain<Camera>(keys);
+    if (section == "camera") scene.camera = readCameraKeys(keys, {});
     if (section == "film") scene.film = readPlain<Film>(keys);
     if (section == "render") scene.render = readPlain<RenderSettings>(keys);
     if (section == "still") scene.still = readPlain<StillSettings>(keys);
@@ -160,10 +191,10 @@ void readItem(Scene& scene, const JsonNode& keys, const Path& folder) {
     const bool isNamed = section == "materials" || section == "views" || section == "looks";
     if (item.size() == 1 && (isList || isNamed)) keys.expected(isList ? "a list" : "an object");
     if (section == "materials") scene.materials[item[1]] = readMaterial(keys, {}, folder);
-    if (section == "views") scene.views[item[1]] = readPlain<Camera>(keys);
+    if (section == "views") scene.views[item[1]] = readCameraKeys(keys, {});
     if (section == "looks") scene.looks[item[1]] = readLook(keys, folder);
     if (section == "objects") scene.objects[*item.indexAt(1)] = readObject(keys, folder);
-    if (section == "lights") scene.lights[*item.indexAt(1)] = readLight(keys);
+    if (section == "lights") scene.lights[*item.indexAt(1)] = readLight(keys, folder);
 }
 
 void loadItem(Scene& scene, const JsonNode& keys, const Path& folder, Assets& assets) {
@@ -171,6 +202,7 @@ void loadItem(Scene& scene, const JsonNode& keys, const Path& folder, Assets& as
     if (item[0] == "sky" && !scene.sky.file.empty())
         scene.sky.image = loadFor(item, [&] { return assets.sky(scene.sky.file); });
     if (item[0] == "materials") loadMapsAt(item, scene.materials.at(item[1]), assets);
+    if (item[0] == "lights") loadLight(scene.lights[*item.indexAt(1)], keys, assets);
     if (item[0] == "objects") loadObject(scene.objects[*item.indexAt(1)], keys, folder, assets);
 }
 

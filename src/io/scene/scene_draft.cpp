@@ -6,6 +6,8 @@
 #include "io/scene/field_tree.h"
 #include "io/scene/scene_writer.h"
 #include "scene/field_at.h"
+#include "scene/light_groups.h"
+#include "scene/light_links.h"
 #include "scene/validation.h"
 
 namespace lucida {
@@ -144,6 +146,8 @@ bool SceneDraft::setField(const Edit& edit, const KeyPath& item) {
     } catch (const KeyError&) {
         return false;
     }
+    if (item == cameraKey && field->key == "aperture") scene_.camera.fStop.reset();
+    if (item == cameraKey && field->key == "fov") scene_.camera.intrinsics.reset();
     if (field->kind == Field::Kind::Pose) objectsToPose_.insert(*item.indexAt(1));
     if (described != items_.end()) applyToKeys(whole, described->second.keys, item.size());
     isCurrent_ = false;
@@ -204,6 +208,7 @@ size_t SceneDraft::appendChecked(const std::string& list, const Json& keys) {
         throw;
     }
     items_.at(item).isRead = true;
+    if (list == "lights" && isLinked(scene_.lights.back())) followLinks({item});
     return index;
 }
 
@@ -231,6 +236,25 @@ void SceneDraft::readItems() {
         if (Object& object = scene_.objects[index]; object.model) object.model = assets_->model(object);
     }
     objectsToPose_.clear();
+    followLinks(unread);
+}
+
+// A model whose parts a light names needs a mesh for each. A name that leads nowhere is no error, since the viewer may
+// have saved the scene after its object was deleted.
+void SceneDraft::followLinks(const std::vector<KeyPath>& changed) {
+    for (Object& object : scene_.objects) {
+        if (object.model && hasLinkedParts(scene_, object)) object.model = assets_->split(object.model);
+    }
+    for (const KeyPath& item : changed) {
+        const NameList groups = item == filmKey ? lightGroupsOf(scene_) : NameList();
+        for (const auto& [group, factor] : scene_.film.mix) {
+            if (item == filmKey && std::ranges::count(groups, group) == 0)
+                assets_->warn(fmt::format("film.mix: no light is in the group \"{}\"", excerpt(group)));
+        }
+        if (item[0] != "lights") continue;
+        for (const std::string& link : brokenLinksOf(scene_, scene_.lights[*item.indexAt(1)]))
+            assets_->warn(fmt::format("{}: there is no object or part \"{}\"", item.text(), excerpt(link)));
+    }
 }
 
 void SceneDraft::deriveOpenKeys() {

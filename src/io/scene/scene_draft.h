@@ -53,6 +53,7 @@ private:
     bool setField(const Edit& edit, const KeyPath& item);
     void setKeys(const KeyPath& item, Json keys);
     void readItems();
+    void followLinks(const std::vector<KeyPath>& changed);
     void deriveOpenKeys();
     JsonNode keysAt(const KeyPath& item) const { return {items_.at(item).keys, item}; }
 

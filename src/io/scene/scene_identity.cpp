@@ -9,6 +9,7 @@
 #include "core/text.h"
 #include "io/json.h"
 #include "io/scene/scene_writer.h"
+#include "scene/light_links.h"
 
 namespace lucida {
 namespace {
@@ -71,11 +72,18 @@ void forEachImage(Scene& scene, const Visit& visit) {
     }
 }
 
+std::string& fileOf(Light& light) {
+    return light.type == LightType::Area ? light.map : light.profile;
+}
+
 Scene withImagesNamedByContent(Scene scene) {
     ImageSums sums;
     forEachImage(scene, [&](auto& holder) {
         if (holder.image) holder.file = fmt::format("builtin:{:08x}", checksumOf(holder.image.get(), sums));
     });
+    for (Light& light : scene.lights) {
+        if (light.image) fileOf(light) = fmt::format("builtin:{:08x}", checksumOf(light.image.get(), sums));
+    }
     return scene;
 }
 
@@ -161,7 +169,9 @@ void keepWhatImportersShare(std::array<Json, 2>& identities) {
 }  // namespace
 
 std::string identityOf(const Scene& scene, double shutter) {
-    Json identity = Json::parse(sceneText(withImagesNamedByContent(tracedPart(scene)), "/", Names::Lossy));
+    Scene traced = withImagesNamedByContent(tracedPart(scene));
+    traced.film.mix = scene.film.mix;  // which is in the stored light
+    Json identity = Json::parse(sceneText(traced, "/", Names::Lossy));
     identity.erase("version");
     identity["revision"] = 2;
     if (shutter > 0) identity["shutter"] = shutter;
@@ -169,7 +179,7 @@ std::string identityOf(const Scene& scene, double shutter) {
         identity["sky"]["file"] = {{"width", sky->width}, {"pixels", weightedSum(sky->pixels)}};
     std::map<const Model*, size_t> firstUses;
     for (size_t i = 0; i < scene.objects.size(); ++i) {
-        identity["objects"][i].erase("name");
+        if (std::ranges::none_of(scene.lights, isLinked)) identity["objects"][i].erase("name");
         const Model* model = scene.objects[i].model.get();
         if (model == nullptr) continue;
         const size_t first = firstUses.try_emplace(model, i).first->second;
@@ -187,6 +197,7 @@ ContentHash fingerprintOf(Scene scene, const Assets& assets) {
     scene.looks.clear();
     rename(scene.sky.file, scene.sky.image.get());
     for (Object& object : scene.objects) rename(object.file, object.model.get());
+    for (Light& light : scene.lights) rename(fileOf(light), light.image.get());
     forEachImage(scene, [&](auto& holder) { rename(holder.file, holder.image.get()); });
     return hashOf(sceneText(scene, {}, Names::Lossy));
 }

@@ -28,8 +28,16 @@ Tree schemaOf(Range range) {
         return {{"anyOf", Tree::array({schemaOf<float>(range), schemaOf<vec3>(range)})}};
     } else if constexpr (requires(T optional) { optional.has_value(); }) {
         return {{"anyOf", Tree::array({schemaOf<typename T::value_type>(range), {{"type", "null"}}})}};
+    } else if constexpr (std::is_same_v<T, NameList>) {
+        return {{"type", "array"}, {"items", schemaOf<std::string>(range)}};
+    } else if constexpr (std::is_same_v<T, Mix>) {
+        return {{"type", "object"}, {"additionalProperties", schemaOf<Color>(range)}};
     } else {
-        return threeOf(schemaOf<typename T::value_type>(range));
+        constexpr size_t count = std::tuple_size_v<T>;
+        return {{"type", "array"},
+                {"items", schemaOf<typename T::value_type>(range)},
+                {"minItems", count},
+                {"maxItems", count}};
     }
 }
 
@@ -43,10 +51,20 @@ Tree objectSchema(T defaults) {
         const bool isDerived = std::is_same_v<T, Camera> ? field.key == "position" || field.key == "target"
                                                          : std::is_same_v<T, Sky> && field.key == "color";
         if (field.required) schema["required"].push_back(field.key);
-        if (!field.required && !isDerived && !valueOf(field).is_null() && valueOf(field) != Tree(""))
+        if (!field.required && !isDerived && !valueOf(field).is_null() && valueOf(field) != Tree("") &&
+            !valueOf(field).empty())
             member["default"] = valueOf(field);
         schema["properties"][std::string(field.key)] = member;
     }
+    const auto addOtherWay = [&](const Field& field) {
+        (schema["properties"][std::string(field.key)] = schemaOf<float>(field.range))["description"] = field.help;
+    };
+    float unused = 0;
+    if constexpr (std::is_same_v<T, Camera>) addOtherWay(focalLengthField(unused));
+    if constexpr (std::is_same_v<T, Light>) {
+        if (defaults.type != LightType::Sun) addOtherWay(lumensField(unused));
+    }
+    if constexpr (std::is_same_v<T, Sky>) schema["properties"]["sun"] = {{"$ref", "#/definitions/sun"}};
     return schema;
 }
 
@@ -106,6 +124,7 @@ Tree definitions() {
         {"render", objectSchema(RenderSettings())},
         {"still", objectSchema(StillSettings())},
         {"sky", objectSchema(Sky())},
+        {"sun", objectSchema(Sun())},
         {"material", {{"anyOf", materialKinds()}}},
         {"map", objectSchema(ImageMap())},
         {"label", objectSchema(Label())},

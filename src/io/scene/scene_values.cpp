@@ -54,6 +54,9 @@ Tree allAlong(const Scene& scene, const KeyPath& path) {
               {"objects", Tree::array()},
               {"lights", Tree::array()}};
     if (path.size() == 1) tree["sky"].erase(scene.sky.image ? "color" : "file");
+    if (path.size() == 1 && scene.sky.sun) tree["sky"].erase("color");
+    if (scene.sky.sun) tree["sky"]["sun"] = allOf(*scene.sky.sun);
+    if (path.size() > 1) tree["camera"]["focal_length"] = treeOf(scene.camera.focalLength());
     for (const char* section : {"materials", "views", "looks"}) tree[section] = Tree::object();
     for (const auto& [name, material] : scene.materials) tree["materials"][name] = allOfMaterial(material);
     for (const auto& [name, camera] : scene.views) tree["views"][name] = allOf(camera);

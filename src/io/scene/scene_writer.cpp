@@ -85,11 +85,15 @@ Tree cameraTree(const Camera& camera) {
 }
 
 Tree skyTree(const Sky& sky, const Path& folder) {
-    const Tree source = sky.image ? Tree{{"file", referenceTo(sky.file, folder)}} : Tree{{"color", treeOf(sky.color)}};
+    Tree source = sky.image ? Tree{{"file", referenceTo(sky.file, folder)}} : Tree{{"color", treeOf(sky.color)}};
+    if (sky.sun) source = Tree{{"sun", differences(*sky.sun, {})}};
     return differences(sky, {.color = sky.color, .file = sky.file}, source);
 }
 
-Tree lightTree(const Light& light) {
+Tree lightTree(Light light, const Path& folder) {
+    for (std::string* file : {&light.profile, &light.map}) {
+        if (!file->empty()) *file = referenceTo(*file, folder);
+    }
     return differences(light, Light{.type = light.type}, {{"type", treeOf(light.type)}});
 }
 
@@ -127,7 +131,7 @@ std::string sceneText(const Scene& scene, const Path& folder, Names names) {
     tree["sky"] = skyTree(scene.sky, folder);
     for (const auto& [name, material] : scene.materials) tree["materials"][name] = wholeMaterial(material, folder);
     for (const Object& object : scene.objects) tree["objects"].push_back(objectTree(object, folder));
-    for (const Light& light : scene.lights) tree["lights"].push_back(lightTree(light));
+    for (const Light& light : scene.lights) tree["lights"].push_back(lightTree(light, folder));
     if (scene.still != StillSettings()) tree["still"] = differences(scene.still, {});
     for (const auto& [name, camera] : scene.views) tree["views"][name] = cameraTree(camera);
     for (const auto& [name, look] : scene.looks) tree["looks"][name] = lookTree(look, folder);
@@ -149,10 +153,13 @@ Json keysOfItem(const Scene& scene, const KeyPath& item) {
     if (section == "views") return cameraTree(scene.views.at(item[1]));
     if (section == "looks") return lookTree(scene.looks.at(item[1]), {});
     if (section == "objects") return objectTree(scene.objects.at(*item.indexAt(1)), {});
-    return section == "lights" ? Json(lightTree(scene.lights.at(*item.indexAt(1)))) : Json();
+    return section == "lights" ? Json(lightTree(scene.lights.at(*item.indexAt(1)), {})) : Json();
 }
 
-Look lookOf(const Scene& scene) {
+namespace {
+
+// All that a look of materials can change.
+Look wholeLookOf(const Scene& scene) {
     Look look;
     const auto keep = [&](const KeyPath& key, const Json& value) {
         look[key.text()] = value.dump(-1, ' ', false, Json::error_handler_t::replace);
@@ -166,6 +173,22 @@ Look lookOf(const Scene& scene) {
         for (const char* name : {"overrides", "parts"}) keep(object / name, keys.value(name, Json::object()));
     }
     return look;
+}
+
+}  // namespace
+
+void keepLook(Scene& scene, const std::string& name, const Scene& original) {
+    const Look before = wholeLookOf(original);
+    Look look;
+    for (const auto& [key, value] : wholeLookOf(scene)) {
+        const auto isInIt = [&key = key](const auto& other) { return other.second.contains(key); };
+        const auto old = before.find(key);
+        if (old != before.end() && old->second == value && std::ranges::none_of(scene.looks, isInIt)) continue;
+        look[key] = value;
+        if (old == before.end()) continue;
+        for (auto& [other, keys] : scene.looks) keys.try_emplace(key, old->second);
+    }
+    scene.looks[name] = look;
 }
 
 void saveScene(const Scene& scene, const Path& path) {

@@ -16,8 +16,9 @@ std::string sceneText(const Scene& scene, const Path& folder, Names names = Name
 // The same for one section of the scene, or one of its materials, objects, lights, views or looks. Paths are absolute.
 Json keysOfItem(const Scene& scene, const KeyPath& item);
 
-// A look that holds the scene's materials, and where they are used.
-Look lookOf(const Scene& scene);
+// Keeps the scene's materials and parts as a look, with only what differs from `original` or what another look changes.
+// The other looks get the original's value of what this one changes, so that each can be worn after any other.
+void keepLook(Scene& scene, const std::string& name, const Scene& original);
 
 void saveScene(const Scene& scene, const Path& path);
 

@@ -1,0 +1,138 @@
+#include "io/scene/dressing.h"
+
+#include "io/scene/scene_reader.h"
+#include "scene/layout.h"
+
+namespace lucida {
+namespace {
+
+constexpr std::string_view studioSky = "builtin:showroom";
+
+bool isOfKind(const Object& object, std::initializer_list<std::string_view> extensions) {
+    return std::ranges::count(extensions, extensionOf(pathFromUtf8(object.file))) > 0;
+}
+
+bool isMachined(const Object& object) {
+    return isOfKind(object, {".step", ".stp", ".stpz", ".iges", ".igs", ".stl"});
+}
+
+// A place is wider than a van and fairly flat, or has its own camera inside it. Files that state no unit are mostly of
+// things in millimetres.
+bool isPlace(const Scene& scene, const Extent& bounds) {
+    const Object& object = scene.objects[0];
+    const vec3 size = bounds.max - bounds.min;
+    const float width = std::min(size.x, size.z);
+    const vec3 eye = scene.camera.position - bounds.min;
+    if (!object.model->cameras.empty() && width > 2 && eye == glm::clamp(eye, vec3(0), size)) return true;
+    return !isMachined(object) && !isOfKind(object, {".3mf", ".ply"}) && width > 3 && size.y < 0.7F * width;
+}
+
+// Enough of the vertices to frame the model closely, relative to the middle of its bounds.
+std::vector<vec3> outlineOf(const Scene& scene, const Extent& bounds) {
+    constexpr std::uint64_t mostTriangles = 300'000;
+    const Layout layout = layOut(scene);
+    const size_t stride = 1 + layout.meshTriangles() / mostTriangles;
+    const vec3 middle = bounds.center() - layout.origin;
+    std::vector<vec3> points;
+    for (const Placement& placement : layout.placements) {
+        for (size_t i = 0; placement.mesh && i < placement.mesh->triangles.size(); i += stride) {
+            for (const vec3 corner : placement.mesh->corners(i))
+                points.push_back(transformPoint(placement.worldFromObject, corner) - middle);
+        }
+    }
+    return points;
+}
+
+// The floor's shadow has faded out along this line around the model's footprint.
+void addShadowRim(std::vector<vec3>& points, vec3 halfSize, float fade, bool turns) {
+    constexpr int count = 32;
+    for (int i = 0; i < count; ++i) {
+        const vec2 out(std::cos(2 * pi * static_cast<float>(i) / count),
+                       std::sin(2 * pi * static_cast<float>(i) / count));
+        const vec2 footprint =
+            turns ? out * glm::length(vec2(halfSize.x, halfSize.z)) : glm::sign(out) * vec2(halfSize.x, halfSize.z);
+        points.emplace_back(footprint.x + fade * out.x, -halfSize.y, footprint.y + fade * out.y);
+        if (turns) points.emplace_back(footprint.x, halfSize.y, footprint.y);
+    }
+}
+
+// The nearest camera that looks the same way and sees all points. Each side of its view touches one of them.
+Camera fittedTo(const std::vector<vec3>& points, Camera camera, const Point& middle, float aspect, bool staysCentred) {
+    constexpr float margin = 1.08F;
+    const mat3 axes = camera.axes();
+    const vec2 slope = vec2(aspect, 1) * camera.halfSlope() / margin;
+    vec2 high(-infinity);
+    vec2 low(infinity);
+    for (const vec3 point : points) {
+        const vec3 local = point * axes;
+        high = glm::max(high, vec2(local) - slope * local.z);
+        low = glm::min(low, vec2(local) + slope * local.z);
+    }
+    const vec2 aside = (high + low) / 2.0F * vec2(staysCentred ? 0 : 1, 1);
+    const vec2 distances = glm::max(high - aside, aside - low) / slope;
+    camera.target = middle + axes * vec3(aside, 0);
+    if (staysCentred) camera.target = middle + vec3(0, aside.y / axes[1].y, 0);  // on the axis that it turns about
+    camera.position = camera.target - axes[2] * std::max(distances.x, distances.y);
+    return camera;
+}
+
+void roundEdges(Object& object, float radius) {
+    if (!isMachined(object)) return;
+    const bool isStl = isOfKind(object, {".stl"});
+    for (const auto& [name, own] : object.model->materials) {
+        const Material plastic{.type = MaterialType::Pbr, .color = Color(0.5F), .roughness = 0.35F};
+        object.overrides.try_emplace(name, isStl ? plastic : own).first->second.edgeRadius = radius;
+    }
+    if (!isStl) return;
+    object.smooth = true;
+    object.smoothAngle = 30;
+}
+
+void setUpStudio(Scene& scene, const Extent& bounds, bool framesIt, bool turns, Assets& assets) {
+    const vec3 halfSize = (bounds.max - bounds.min) / 2.0F;
+    const float fade = 0.3F * bounds.radius();
+    if (framesIt) {
+        std::vector<vec3> points = turns ? std::vector<vec3>() : outlineOf(scene, bounds);
+        addShadowRim(points, halfSize, 0.85F * fade, turns);
+        scene.camera.setFocalLength(85);
+        // A flat thing shows more of itself from higher up.
+        const float rise = halfSize.y < 0.3F * std::min(halfSize.x, halfSize.z) ? 0.75F : 0.36F;
+        scene.camera.position = scene.camera.target + vec3(0.55F, rise, 1) * scene.camera.distance();
+        scene.camera = fittedTo(points, scene.camera, bounds.center(), scene.film.aspect(), turns);
+    }
+    roundEdges(scene.objects[0], 0.006F * bounds.radius());
+    scene.objects[0].model = assets.model(scene.objects[0]);
+    if (!scene.objects[0].model->dome && scene.sky.file == defaultSky)
+        scene.sky = {.file = std::string(studioSky),
+                     .image = assets.sky(std::string(studioSky)),
+                     .emission = std::exp2(-scene.film.display.exposure)};
+    scene.film.background = Background::Solid;
+    scene.film.seesThroughGlass = true;
+    scene.objects.push_back(
+        {.shape = Shape::Plane,
+         .name = "shadow catcher",
+         .translate = {bounds.center().x, bounds.min.y - 1e-4F * bounds.radius(), bounds.center().z},
+         .shadowCatcher = true,
+         .catcher = Catcher{.fade = std::max(fade, 1e-12F)}});
+}
+
+}  // namespace
+
+void dressBareModel(SceneDraft& draft, const std::vector<std::string>& assignments, bool turns) {
+    if (!draft.isBareModel()) return;
+    Scene scene = draft.scene();
+    const Extent bounds = boundsOf(scene);
+    if (bounds.empty() || !scene.objects[0].model) return;
+    scene.film.display.tonemap = Tonemap::Neutral;
+    if (!isPlace(scene, bounds)) {
+        setUpStudio(scene, bounds, draft.framing() == Framing::Whole, turns, draft.assets());
+    } else if (!scene.objects[0].model->dome && scene.sky.file == defaultSky) {
+        scene.sky = {.sun = Sun{.elevation = 35, .azimuth = 220}};
+        scene.film.display = {.tonemap = Tonemap::Agx, .autoExposure = true};
+    }
+    draft = SceneDraft(std::move(scene), draft.assets());
+    applyAssignments(draft, assignments);
+    draft.scene();
+}
+
+}  // namespace lucida
