@@ -29,7 +29,9 @@ void writeAll(const Path& folder) {
         int number = 0;
         for (const Kernel& kernel : allKernels()) {
             const std::string name = fmt::format("{}-{}-{}", kind, number++, utf8(Path(kernel.shader).filename()));
-            writeFile(folder / name, gl::assemble(kernel.code(options, device), language == 0 ? 430 : 450).text);
+            const std::string finishes = fmt::format("const bool FINISHES = {};\n", hasAll);
+            writeFile(folder / name,
+                      gl::assemble(finishes + kernel.code(options, device), language == 0 ? 430 : 450).text);
         }
     }
 }

@@ -9,9 +9,10 @@ float benefitOfDoubt(float samples) {
     return max(8.0 * sqrt(fewness) + 24.0 * square(fewness), 0.5);
 }
 
-// The built-in filter's result has the albedo divided out, which is multiplied back in here.
+// The built-in filter's result has the albedo divided out, which is multiplied back in here. The second input is
+// the light that was spared.
 vec3 denoisedAt(ivec2 pixel, int lacksColor) {
-    return at(firstInput, pixel).rgb * (lacksColor != 0 ? surfaceColor(pixel) : vec3(1.0)) + at(sparedLight, pixel).rgb;
+    return at(firstInput, pixel).rgb * (lacksColor != 0 ? surfaceColor(pixel) : vec3(1.0)) + at(secondInput, pixel).rgb;
 }
 
 vec4 develop(ivec2 pixel, int lacksColor) {

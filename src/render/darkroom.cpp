@@ -44,8 +44,10 @@ void Darkroom::queueDenoising(Denoiser denoiser, bool isSharp, std::optional<flo
     if (!black_) black_.emplace(GL_RGBA32F, 1, 1).fill(vec4(0));
     spared_ = isSharp || denoiser == Denoiser::Builtin ? &(*layers_)[Layer::Emission] : &*black_;
     denoiser == Denoiser::Oidn ? queueOidn({isSharp, scale}, Filtered) : queueFilter(false, Filtered);
-    queue("kernels/denoise_end.comp", denoiser == Denoiser::Builtin ? 1 : 0, Denoised, {Filtered});
-    if (layers_->has(Layer::Matte)) queueFilter(true, Shadows);
+    queue("kernels/denoise_outlines.comp", 0, Scratch);
+    queue("kernels/denoise_end.comp", denoiser == Denoiser::Builtin ? 1 : 0, Denoised, {Filtered, Scratch});
+    if (!layers_->has(Layer::Matte)) return;
+    denoiser == Denoiser::Oidn ? queueOidnOfShadows() : queueFilter(true, Shadows);
 }
 
 void Darkroom::queueComposing(const Scene& scene, bool isDenoised) {
@@ -100,8 +102,8 @@ void Darkroom::queueFilter(bool ofShadows, Stage result) {
     queue("kernels/denoise_begin.comp", ofShadows ? 1 : 0, Scratch);
     for (int level = 0; level < filterLevels; ++level) {
         const bool fromScratch = level % 2 == 0;
-        queue("kernels/denoise_filter.comp", 1 << level, fromScratch ? result : Scratch,
-              {fromScratch ? Scratch : result});
+        queue(ofShadows ? "kernels/denoise_shadows.comp" : "kernels/denoise_filter.comp", 1 << level,
+              fromScratch ? result : Scratch, {fromScratch ? Scratch : result});
     }
 }
 
@@ -115,6 +117,25 @@ void Darkroom::queueOidn(oidn::Options options, Stage result) {
                            layers[Layer::Normal].read<vec4>(), options);
         return true;
     });
+    queueOidnResult(result);
+}
+
+// The library takes the lit share for a picture of a white floor.
+void Darkroom::queueOidnOfShadows() {
+    queue("kernels/denoise_begin.comp", 1, Scratch);
+    steps_.add([this] {
+        Raster<vec4> shares = image(Scratch).read<vec4>();
+        Raster<vec4> floor = shares;
+        for (vec4& share : shares.pixels) share = vec4(share.x);
+        std::ranges::fill(floor.pixels, vec4(std::sqrt(1.0F / 3)));
+        oidn_ = std::async(std::launch::async, oidn::denoise, std::move(shares), floor, floor,
+                           oidn::Options{.inputScale = 1});
+        return true;
+    });
+    queueOidnResult(Shadows);
+}
+
+void Darkroom::queueOidnResult(Stage result) {
     steps_.add([this, &target = image(result)] {
         if (oidn_.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) return false;
         target.write(oidn_.get());

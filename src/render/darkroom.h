@@ -41,6 +41,8 @@ private:
     void queue(std::string_view kernel, int option, Stage result, const std::vector<Stage>& inputs = {});
     void queueFilter(bool ofShadows, Stage result);
     void queueOidn(oidn::Options options, Stage result);
+    void queueOidnOfShadows();
+    void queueOidnResult(Stage result);
 
     const Layers* layers_ = nullptr;
     const gl::Texture* spared_ = nullptr;  // the part of the light that is not denoised

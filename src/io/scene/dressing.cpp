@@ -1,5 +1,7 @@
 #include "io/scene/dressing.h"
 
+#include <bitset>
+
 #include "io/scene/scene_reader.h"
 #include "scene/layout.h"
 
@@ -16,30 +18,60 @@ bool isMachined(const Object& object) {
     return isOfKind(object, {".step", ".stp", ".stpz", ".iges", ".igs", ".stl"});
 }
 
-// A place is wider than a van and fairly flat, or has its own camera inside it. Files that state no unit are mostly of
-// things in millimetres.
+// Visits the triangles in the layout's frame, and of a very large model an even choice of them.
+template <class Visit>
+void forEachOfMostTriangles(const Layout& layout, const Visit& visit) {
+    constexpr std::uint64_t mostTriangles = 300'000;
+    const size_t stride = 1 + layout.meshTriangles() / mostTriangles;
+    for (const Placement& placement : layout.placements) {
+        for (size_t i = 0; placement.mesh && i < placement.mesh->triangles.size(); i += stride) {
+            std::array<vec3, 3> corners = placement.mesh->corners(i);
+            for (vec3& corner : corners) corner = transformPoint(placement.worldFromObject, corner);
+            visit(corners);
+        }
+    }
+}
+
+// The share of the bounds that the model covers, seen from above.
+float footprintOf(const Scene& scene, const Extent& bounds) {
+    constexpr int side = 24;
+    const Layout layout = layOut(scene);
+    const vec3 corner = bounds.min - layout.origin;
+    const vec3 cell = vec3(bounds.max - bounds.min) / static_cast<float>(side);
+    std::bitset<size_t{side} * side> covered;
+    forEachOfMostTriangles(layout, [&](const std::array<vec3, 3>& corners) {
+        const auto cellOf = [&](vec3 point) {
+            return glm::ivec3(glm::clamp((point - corner) / cell, 0.0F, side - 1.0F));
+        };
+        const glm::ivec3 low = cellOf(glm::min(corners[0], glm::min(corners[1], corners[2])));
+        const glm::ivec3 high = cellOf(glm::max(corners[0], glm::max(corners[1], corners[2])));
+        for (int z = low.z; z <= high.z; ++z) {
+            for (int x = low.x; x <= high.x; ++x) covered.set(z * side + x);
+        }
+    });
+    return static_cast<float>(covered.count()) / static_cast<float>(covered.size());
+}
+
+// A place has its own camera inside it, or else is wider than a van, fairly flat, and has ground nearly all over. Files
+// that state no unit are mostly of things in millimetres.
 bool isPlace(const Scene& scene, const Extent& bounds) {
     const Object& object = scene.objects[0];
     const vec3 size = bounds.max - bounds.min;
     const float width = std::min(size.x, size.z);
     const vec3 eye = scene.camera.position - bounds.min;
     if (!object.model->cameras.empty() && width > 2 && eye == glm::clamp(eye, vec3(0), size)) return true;
-    return !isMachined(object) && !isOfKind(object, {".3mf", ".ply"}) && width > 3 && size.y < 0.7F * width;
+    if (isMachined(object) || isOfKind(object, {".3mf", ".ply"})) return false;
+    return width > 3 && size.y > 0 && size.y < width && footprintOf(scene, bounds) > 0.75F;
 }
 
 // Enough of the vertices to frame the model closely, relative to the middle of its bounds.
 std::vector<vec3> outlineOf(const Scene& scene, const Extent& bounds) {
-    constexpr std::uint64_t mostTriangles = 300'000;
     const Layout layout = layOut(scene);
-    const size_t stride = 1 + layout.meshTriangles() / mostTriangles;
     const vec3 middle = bounds.center() - layout.origin;
     std::vector<vec3> points;
-    for (const Placement& placement : layout.placements) {
-        for (size_t i = 0; placement.mesh && i < placement.mesh->triangles.size(); i += stride) {
-            for (const vec3 corner : placement.mesh->corners(i))
-                points.push_back(transformPoint(placement.worldFromObject, corner) - middle);
-        }
-    }
+    forEachOfMostTriangles(layout, [&](const std::array<vec3, 3>& corners) {
+        for (const vec3 corner : corners) points.push_back(corner - middle);
+    });
     return points;
 }
 

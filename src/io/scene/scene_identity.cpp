@@ -14,6 +14,8 @@
 namespace lucida {
 namespace {
 
+constexpr std::string_view grainFile = "builtin:grain";
+
 // Weights that vary with the place, so that a change of order shows too.
 template <class Vector>
 double weightedSum(const std::vector<Vector>& values) {
@@ -79,7 +81,8 @@ std::string& fileOf(Light& light) {
 Scene withImagesNamedByContent(Scene scene) {
     ImageSums sums;
     forEachImage(scene, [&](auto& holder) {
-        if (holder.image) holder.file = fmt::format("builtin:{:08x}", checksumOf(holder.image.get(), sums));
+        if (holder.image && holder.file != grainFile)
+            holder.file = fmt::format("builtin:{:08x}", checksumOf(holder.image.get(), sums));
     });
     for (Light& light : scene.lights) {
         if (light.image) fileOf(light) = fmt::format("builtin:{:08x}", checksumOf(light.image.get(), sums));
@@ -166,6 +169,21 @@ void keepWhatImportersShare(std::array<Json, 2>& identities) {
     }
 }
 
+// Before the third revision, the library's brushed steel had its colour without a grain.
+void dropGrain(Json& newer, Json& older) {
+    if (!newer.is_structured() || newer.type() != older.type()) return;
+    const Json::json_pointer file("/maps/base_color/file");
+    if (newer.contains(file) && newer[file] == grainFile && older.contains("maps")) {
+        newer["maps"].erase("base_color");
+        newer["base_color"] = older["base_color"];
+        return;
+    }
+    for (size_t i = 0; newer.is_array() && i < std::min(newer.size(), older.size()); ++i) dropGrain(newer[i], older[i]);
+    for (const auto& item : newer.items()) {
+        if (older.contains(item.key())) dropGrain(item.value(), older[item.key()]);
+    }
+}
+
 }  // namespace
 
 std::string identityOf(const Scene& scene, double shutter) {
@@ -173,7 +191,7 @@ std::string identityOf(const Scene& scene, double shutter) {
     traced.film.mix = scene.film.mix;  // which is in the stored light
     Json identity = Json::parse(sceneText(traced, "/", Names::Lossy));
     identity.erase("version");
-    identity["revision"] = 2;
+    identity["revision"] = 3;
     if (shutter > 0) identity["shutter"] = shutter;
     if (const Image* sky = scene.sky.image.get())
         identity["sky"]["file"] = {{"width", sky->width}, {"pixels", weightedSum(sky->pixels)}};
@@ -206,9 +224,14 @@ std::string differenceBetween(const std::string& there, const std::string& here)
     constexpr size_t mostShown = 3;
     std::vector<std::string> found;
     std::array both{Json::parse(there), Json::parse(here)};
-    const double slack =
-        both[0].contains("revision") == both[1].contains("revision") ? 0 : keepWhatRevisionsShare(both);
+    const bool oneIsFirst = both[0].contains("revision") != both[1].contains("revision");
+    const double slack = oneIsFirst ? keepWhatRevisionsShare(both) : 0;
     keepWhatImportersShare(both);
+    if (oneIsFirst || both[0].value("revision", Json()) != both[1].value("revision", Json())) {
+        dropGrain(both[0], both[1]);
+        dropGrain(both[1], both[0]);
+        for (Json& identity : both) identity.erase("revision");
+    }
     compare(both[0], both[1], "", slack, found);
     if (found.size() > mostShown) {
         found[mostShown] = fmt::format("and {} more", found.size() - mostShown);
