@@ -9,12 +9,13 @@ protected:
     // A row of things on a reflecting catcher, behind a clear pane and in a bank of fog.
     Scene scene() const {
         folder.write("chart.png", pngWithAlpha(chart()));
-        Scene made = sceneOf(R"("camera": {"position": [0, 2.5, 7], "target": [0, 0.5, 0], "aperture": 0.02},
+        Scene made = sceneOf(R"("camera": {"position": [0, 2.5, 7], "target": [0, 0.5, 0], "aperture": 0.02, "distortion": [0.2, 0, 0, 0, 0]},
             "film": {"width": 48, "height": 24, "background": "transparent", "through_glass": true},
             "render": {"guiding": false}, "sky": {"file": "builtin:studio", "emission": 0.5},
-            "lights": [{"type": "area", "position": [2, 5, 3], "target": [0, 0, 0], "size": 2, "intensity": 30},
-                       {"position": [-3, 4, 1], "intensity": 20}],
-            "materials": {"fog": {"type": "medium", "density": 0.4, "color": 0.9},
+            "lights": [{"type": "area", "position": [2, 5, 3], "target": [0, 0, 0], "size": 2, "intensity": 30,
+                        "map": "builtin:glow", "group": "key"},
+                       {"position": [-3, 4, 1], "intensity": 20, "except": ["crate"]}],
+            "materials": {"rounded": {"edge_radius": 0.5}, "fog": {"type": "medium", "density": 0.4, "color": 0.9},
                           "wax": {"type": "pbr", "subsurface": 1, "subsurface_radius": [0.5, 0.3, 0.2]},
                           "prism": {"type": "pbr", "transmission": 1, "thickness": 1, "roughness": 0, "dispersion": 8},
                           "pane": {"type": "pbr", "transmission": 1, "roughness": 0, "base_color": [0.6, 0.9, 0.7]}},
@@ -23,7 +24,7 @@ protected:
                         {"shape": "sphere", "center": [-1.3, 0.9, 0], "radius": 0.9, "material": "wax"},
                         {"shape": "sphere", "center": [0.8, 0.9, 0], "radius": 0.9, "material": "prism"},
                         {"shape": "quad", "corner": [-1, 0.01, 2], "u": [2, 0, 0], "v": [0, 1, 0], "material": "pane"},
-                        {"shape": "box", "min": [2.2, 0.01, -1], "max": [4, 2, 1],
+                        {"name": "crate", "material": "rounded", "shape": "box", "min": [2.2, 0.01, -1], "max": [4, 2, 1],
                          "labels": [{"file": "chart.png", "position": [3.1, 1, 1], "width": 1.6}]}])",
                              folder.path());
         made.objects.push_back(objectOf(sphereMesh(5)));
@@ -74,6 +75,8 @@ TEST_F(EveryFeature, GivesOnePictureUnderEachScheduleAndKindOfKernel) {
         {"clear sheet", [](Scene& s) { s.materials["pane"].color = Color(1); }},
         {"label", [](Scene& s) { s.objects[5].labels.clear(); }},
         {"reflection", [](Scene& s) { s.objects[0].catcher->reflection = 0; }},
+        {"edges", [](Scene& s) { s.materials["rounded"].edgeRadius = 0; }},
+        {"links", [](Scene& s) { s.lights[1].except.clear(); }},
         {"photons", [](Scene& s) { s.render.caustics = false; }}};
     for (const auto& [name, remove] : removals) {
         Scene lacking = whole;
