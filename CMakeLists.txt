@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
 project(Lucida VERSION 0.1.0 DESCRIPTION "A real-time progressive path tracer" LANGUAGES C CXX)
 
-option(LUCIDA_TESTS "Build the tests" ON)
+option(LUCIDA_VIEWER "Build the viewer; a server can do without it, GLFW and ImGui" ON)
+option(LUCIDA_TESTS "Build the tests (needs the viewer)" ${LUCIDA_VIEWER})
 option(LUCIDA_PYTHON_MODULE "Build the Python package (needs nanobind)" OFF)
 option(LUCIDA_FUZZ "Build the libFuzzer targets in place of the tests (needs clang)" OFF)
 set(LUCIDA_SANITIZERS "" CACHE STRING "What to pass to -fsanitize, such as address,undefined")
@@ -69,7 +70,7 @@ endif()
 
 if(LUCIDA_FUZZ)
     add_subdirectory(tests/fuzz)
-elseif(LUCIDA_TESTS)
+elseif(LUCIDA_TESTS AND LUCIDA_VIEWER)
     enable_testing()
     add_subdirectory(tests)
     add_subdirectory(bench)

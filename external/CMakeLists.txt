@@ -9,17 +9,49 @@ find_package(OpenEXR 3 REQUIRED GLOBAL)
 find_package(PNG REQUIRED GLOBAL)
 find_package(JPEG REQUIRED GLOBAL)
 find_package(ZLIB REQUIRED GLOBAL)
-find_package(glfw3 3.3 REQUIRED GLOBAL)
 find_package(meshoptimizer REQUIRED GLOBAL)
 if(NOT WIN32)
-    find_package(OpenGL REQUIRED COMPONENTS EGL GLOBAL)
+    find_path(LUCIDA_EGL_HEADERS EGL/egl.h REQUIRED DOC "The library itself is found at run time")
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
-pkg_check_modules(imgui REQUIRED IMPORTED_TARGET GLOBAL imgui)
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET GLOBAL libwebp)
-pkg_check_modules(draco REQUIRED IMPORTED_TARGET GLOBAL draco)
+
+# Draco's own files for CMake and pkg-config are broken in one way or another on each system.
+find_path(LUCIDA_DRACO_HEADERS draco/compression/decode.h REQUIRED)
+find_library(LUCIDA_DRACO draco REQUIRED)
+add_library(Draco::Draco INTERFACE IMPORTED GLOBAL)
+target_include_directories(Draco::Draco INTERFACE ${LUCIDA_DRACO_HEADERS})
+target_link_libraries(Draco::Draco INTERFACE ${LUCIDA_DRACO})
+
+# Debian compiles stb into a library. Elsewhere it is only headers, as its author has it.
+pkg_check_modules(stb QUIET IMPORTED_TARGET GLOBAL stb)
+if(stb_FOUND AND stb_LINK_LIBRARIES)
+    add_library(Stb::Stb ALIAS PkgConfig::stb)
+else()
+    find_path(LUCIDA_STB_HEADERS stb_image.h PATH_SUFFIXES stb REQUIRED)
+    foreach(part image image_write rect_pack truetype)
+        string(TOUPPER ${part} upper)
+        file(CONFIGURE OUTPUT stb_${part}.c CONTENT "#define STB_${upper}_IMPLEMENTATION\n#include <stb_${part}.h>\n")
+        list(APPEND stb_sources ${CMAKE_CURRENT_BINARY_DIR}/stb_${part}.c)
+    endforeach()
+    add_library(stb STATIC ${stb_sources})
+    set_target_properties(stb PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+    target_include_directories(stb SYSTEM PUBLIC ${LUCIDA_STB_HEADERS})
+    add_library(Stb::Stb ALIAS stb)
+endif()
+
+# Dear ImGui has no build of its own, so each system packages it in another way. It must have its backends for GLFW
+# and OpenGL 3.
+if(LUCIDA_VIEWER)
+    find_package(glfw3 3.3 REQUIRED GLOBAL)
+    find_path(LUCIDA_IMGUI_HEADERS imgui.h PATH_SUFFIXES imgui REQUIRED)
+    find_path(LUCIDA_IMGUI_BACKENDS imgui_impl_glfw.h HINTS ${LUCIDA_IMGUI_HEADERS} PATH_SUFFIXES backends REQUIRED)
+    find_library(LUCIDA_IMGUI imgui REQUIRED)
+    add_library(ImGui::ImGui INTERFACE IMPORTED GLOBAL)
+    target_include_directories(ImGui::ImGui INTERFACE ${LUCIDA_IMGUI_HEADERS} ${LUCIDA_IMGUI_BACKENDS})
+    target_link_libraries(ImGui::ImGui INTERFACE ${LUCIDA_IMGUI} Stb::Stb glfw)
+endif()
 
 # Optional, as not every system packages it. Its own CMake files ask for libraries that only its GPU half needs.
 find_path(LUCIDA_OPENSUBDIV_HEADERS opensubdiv/far/primvarRefiner.h)
@@ -28,7 +60,8 @@ find_library(LUCIDA_OPENSUBDIV osdCPU)
 # xxHash is used as a header alone.
 find_path(LUCIDA_XXHASH xxhash.h REQUIRED)
 
-find_file(LUCIDA_FONT DejaVuSans.ttf PATH_SUFFIXES share/fonts/truetype/dejavu share/fonts/TTF fonts REQUIRED
+find_file(LUCIDA_FONT DejaVuSans.ttf REQUIRED
+          PATH_SUFFIXES share/fonts/truetype/dejavu share/fonts/dejavu-sans-fonts share/fonts/TTF fonts
           DOC "The panel's font, which is built into the program")
 
 # The first Python on the PATH is often not the one that the system's glad package belongs to.

@@ -42,9 +42,12 @@ def cube_faces(side: int) -> dict[str, Array]:
     down, right = np.meshgrid(*[(np.arange(side) + 0.5) / side * 2 - 1] * 2, indexing="ij")
     one = np.ones_like(down)
     faces = {
-        "px": (one, -down, right), "nx": (-one, -down, -right),
-        "py": (right, one, -down), "ny": (right, -one, down),
-        "pz": (right, -down, -one), "nz": (-right, -down, one),
+        "px": (one, -down, right),
+        "nx": (-one, -down, -right),
+        "py": (right, one, -down),
+        "ny": (right, -one, down),
+        "pz": (right, -down, -one),
+        "nz": (-right, -down, one),
     }
     return {name: np.stack(axes, axis=-1) / np.sqrt(1 + down**2 + right**2)[..., None] for name, axes in faces.items()}
 
@@ -175,7 +178,7 @@ def write_hdr(path: Path, image: Array) -> None:
 def main() -> None:
     # The suns are wider than the real one, which would be hardly more than a pixel.
     write_hdr(FOLDER / "daylight.hdr", atmosphere(equirectangular(512), direction(-35, 38), 0.02, np.pi / 512))
-    write_hdr(FOLDER / "showroom.hdr", showroom(equirectangular(256)))
+    write_hdr(FOLDER / "showroom.hdr", showroom(equirectangular(512)))
     write_hdr(FOLDER / "studio.hdr", studio(equirectangular(512)))
     for name, views in cube_faces(256).items():
         write_hdr(FOLDER / "sunset" / f"{name}.hdr", 0.5 * atmosphere(views, direction(-118, 5), 0.03, 2 / 256))

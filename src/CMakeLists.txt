@@ -4,7 +4,6 @@ if(WIN32)
     add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN)
 else()
     set(other_platform "_windows|_wgl")
-    set(context_library OpenGL::EGL)
 endif()
 
 # One library a folder. Each links only the folders that it may use.
@@ -55,22 +54,28 @@ else()
 endif()
 add_folder(bvh PUBLIC lucida_core)
 add_folder(gl PUBLIC lucida_core glad PRIVATE ${context_library})
+if(NOT WIN32)
+    target_include_directories(lucida_gl SYSTEM PRIVATE ${LUCIDA_EGL_HEADERS})
+endif()
 add_folder(io PUBLIC lucida_scene
               PRIVATE lucida_generate nlohmann_json::nlohmann_json OpenEXR::OpenEXR PNG::PNG JPEG::JPEG ZLIB::ZLIB
-                      PkgConfig::stb PkgConfig::webp PkgConfig::draco
+                      Stb::Stb PkgConfig::webp Draco::Draco
                       meshoptimizer::meshoptimizer)
 add_folder(pack PUBLIC lucida_scene lucida_bvh)
 add_folder(render PUBLIC lucida_pack lucida_gl)
-add_folder(output PUBLIC lucida_render lucida_io PRIVATE nlohmann_json::nlohmann_json PkgConfig::stb)
+add_folder(output PUBLIC lucida_render lucida_io PRIVATE nlohmann_json::nlohmann_json Stb::Stb)
 add_folder(generate PUBLIC lucida_scene)
 add_folder(edit PUBLIC lucida_scene)
-add_folder(viewer PUBLIC lucida_output lucida_edit lucida_generate
-                  PRIVATE PkgConfig::imgui PkgConfig::stb glfw)
-add_folder(cli PUBLIC lucida_viewer PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11)
+add_folder(cli PUBLIC lucida_output lucida_generate PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11)
+if(LUCIDA_VIEWER)
+    add_folder(viewer PUBLIC lucida_output lucida_edit lucida_generate PRIVATE ImGui::ImGui)
+    target_compile_definitions(lucida_viewer PRIVATE GLFW_INCLUDE_NONE)
+    target_link_libraries(lucida_cli PUBLIC lucida_viewer)
+    target_compile_definitions(lucida_cli PRIVATE LUCIDA_HAS_VIEWER=1)
+endif()
 
 target_compile_definitions(lucida_render PRIVATE LUCIDA_OIDN_FILE="$<IF:$<PLATFORM_ID:Windows>,bin/OpenImageDenoise.dll,lib/libOpenImageDenoise.so.2>")
 target_compile_definitions(lucida_io PRIVATE LUCIDA_PYTHON_NAME="$<IF:$<PLATFORM_ID:Windows>,python,python3>")
-target_compile_definitions(lucida_viewer PRIVATE GLFW_INCLUDE_NONE)
 target_compile_definitions(lucida_cli PRIVATE LUCIDA_VERSION="${PROJECT_VERSION}")
 if(NOT MSVC)
     # Optimising the arguments' parser fully takes half a minute. With none at all, the linker would choose this file's
@@ -89,7 +94,7 @@ endif()
 file(GLOB library_sources CONFIGURE_DEPENDS library/*.cpp)
 add_library(lucida_api OBJECT ${library_sources})
 target_include_directories(lucida_api PUBLIC library)
-target_link_libraries(lucida_api PRIVATE lucida_output nlohmann_json::nlohmann_json)
+target_link_libraries(lucida_api PRIVATE lucida_output lucida_edit nlohmann_json::nlohmann_json)
 target_compile_definitions(lucida_api PRIVATE LUCIDA_VERSION="${PROJECT_VERSION}")
 
 add_library(lucida_library SHARED)

@@ -5,7 +5,7 @@ list(FILTER sources EXCLUDE REGEX "/library_test\\.cpp$")
 add_executable(lucida_tests ${sources})
 target_include_directories(lucida_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(lucida_tests PRIVATE lucida_viewer GTest::gtest nlohmann_json::nlohmann_json PkgConfig::webp
-                                           OpenEXR::OpenEXR PNG::PNG PkgConfig::imgui PkgConfig::draco PkgConfig::stb meshoptimizer::meshoptimizer)
+                                           OpenEXR::OpenEXR PNG::PNG ImGui::ImGui Draco::Draco Stb::Stb meshoptimizer::meshoptimizer)
 target_precompile_headers(lucida_tests PRIVATE <gtest/gtest.h> <glm/glm.hpp> <filesystem> <random>)
 # Optimising the tests would double the time of a build and save nothing.
 target_compile_options(lucida_tests PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)

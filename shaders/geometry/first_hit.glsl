@@ -6,18 +6,20 @@ struct FirstHit {
     // The owner's number from 1 (0 for nothing), the depth along the view axis, the part's number from 1, and the
     // number of steps that the traversal took.
     vec4 identity;
-    vec4 facing;      // The normal, turned towards the camera, and the index of the mesh's own material.
+    vec4 facing;  // The normal, turned towards the camera, and the index of the mesh's own material.
+    Hit hit;
     Surface surface;  // Undefined if nothing was hit.
 };
 
 // `cosine` turns a distance along the ray into a depth.
-FirstHit firstHitOf(Ray ray, float cosine, uvec2 pixel) {
-    Query query = Query(ray, FAR, RAY_CAMERA_SKIPS_MEDIA, zOrder(frame.origin + pixel), 0.0);
+FirstHit firstHitOf(Ray ray, float cosine) {
+    Query query = Query(ray, FAR, RAY_CAMERA_SKIPS_MEDIA, BY_THRESHOLD, 0.0);
     Traversal t;
     float steps = 0.0;
     for (beginTraversal(t, query); !t.done; ++steps) stepTraversal(t, query);
     Hit hit = withPlanes(query, t.hit);
     FirstHit first;
+    first.hit = hit;
     first.identity = vec4(0.0, FAR, 0.0, steps);
     first.facing = vec4(0.0);
     if (hit.instance == NONE) return first;

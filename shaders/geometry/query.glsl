@@ -8,6 +8,9 @@ const uint RAY_CAMERA = 1u;
 const uint RAY_SHADOW = 2u;
 const uint RAY_CAMERA_SKIPS_MEDIA = 3u;  // A camera ray that ignores the boundaries of media, for AOVs and picking.
 
+// With this salt, a surface stops a ray if it covers half or more, so that a mask has no speckles.
+const uint BY_THRESHOLD = ~0u;
+
 const float SAME_PLACE = 32.0 * ULP;  // Surfaces this close, relative to their coordinates, count as coincident.
 
 // A null surface is one that a ray crosses without changing direction. The ray keeps its origin and only `near`
@@ -18,7 +21,7 @@ struct Query {
     Ray ray;
     float reach;  // The largest distance at which a hit counts.
     uint kind;
-    uint salt;   // Seeds the stochastic alpha test at partly transparent surfaces.
+    uint salt;   // Seeds the stochastic alpha test at partly transparent surfaces, or is BY_THRESHOLD.
     float near;  // Only hits beyond this count. If it is negative, its magnitude applies to front faces only.
 };
 
@@ -42,6 +45,7 @@ bool stopsRay(Query query, Hit hit, Primitive primitive, bool isFront) {
     if (skipsMedia && m.type == MATERIAL_MEDIUM) return false;
     uint unseen = MATERIAL_HIDES_FROM_CAMERA | (isFront ? 0u : MATERIAL_CULLED);
     if (HAS(FEATURE_CULLING) && (query.kind & RAY_CAMERA) != 0u && (m.flags & unseen) != 0u) return false;
+    if (HAS(FEATURE_ALPHA) && query.salt == BY_THRESHOLD) return coverageOf(m) >= 0.5;
     return !HAS(FEATURE_ALPHA) ||
            unitFloat(hash(hash(query.salt, 2u * hit.instance + uint(isFront)), primitive.a.w)) < coverageOf(m);
 }

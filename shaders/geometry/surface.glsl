@@ -11,6 +11,7 @@ struct Surface {
     vec3 bulge;       // The offset to the smooth surface that the vertex normals imply.
     mat3 shading;     // The shading frame: tangent, bitangent and normal, on the ray's side.
     vec3 coatNormal;
+    vec3 smoothNormal;  // That of the vertices, on the ray's side, before maps or any bending.
     Material material;
     uint materialIndex;
 };
@@ -123,6 +124,7 @@ Surface surfaceAt(Ray ray, Hit hit) {
     s.material = appearance.material;
     s.materialIndex = materialIndex(instance, primitive);
     vec3 worldNormal = normalize(transformNormal(objectFromWorld, smoothNormal));
+    s.smoothNormal = side * worldNormal;
     vec4 tangent = tangentFor(appearance.material, instance, attributes, smoothNormal);
     orientShading(s, tangentSpace(worldFromObject, smoothNormal, tangent, worldNormal), appearance, -ray.direction);
     return s;

@@ -6,7 +6,7 @@ void main() {
     uvec2 pixel;
     if (!findOwnPixel(pixel)) return;
     Ray ray = cameraRay(pixel, vec2(0.0), vec2(0.0));
-    FirstHit first = firstHitOf(ray, depthAlong(ray.direction), pixel);
+    FirstHit first = firstHitOf(ray, depthAlong(ray.direction));
     imageStore(layers, ivec3(pixel, LAYER_IDENTITY), first.identity);
     imageStore(layers, ivec3(pixel, LAYER_FACING), first.facing);
 }

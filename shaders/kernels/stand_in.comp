@@ -26,7 +26,7 @@ void main() {
     uvec2 pixel = gl_GlobalInvocationID.xy;
     if (any(greaterThanEqual(pixel, frame.size))) return;
     Ray ray = cameraRay(pixel, vec2(0.0), vec2(0.0));
-    FirstHit first = firstHitOf(ray, depthAlong(ray.direction), pixel);
+    FirstHit first = firstHitOf(ray, depthAlong(ray.direction));
     vec3 background = frame.hidesSky != 0u ? frame.background + solid : skyRadiance(skyCoordinates(ray.direction));
     bool isBackground = first.identity.x == 0.0 || first.surface.catchesShadows;
     vec4 color = isBackground ? vec4(background, 0.0)

@@ -195,6 +195,20 @@ struct FrameBlock {
     uint sweeps;        // how many dispatches over the whole picture that kernel has had before this one
 };
 
+// A ray for kernels/probe.comp, and what that finds.
+struct Probe {
+    vec3 origin;  // The kernel moves it just past the hit, so that the ray can go on.
+    float depth;  // For a camera's ray along the view axis, and for another along the ray.
+    vec3 direction;
+    uint instance;  // NONE for a miss.
+    vec3 position;
+    uint triangle;  // Its index in its mesh.
+    vec3 normal;    // The smooth normal, on the side that the ray came from.
+    uint material;
+    vec2 weights;  // Barycentric, of the triangle's second and third corner.
+    vec2 padding;
+};
+
 // What a job reports to the host.
 struct Counters {
     uint taken;  // how many of the job's pixels have been handed out

@@ -4,12 +4,10 @@
 
 #include "cli/manual.h"
 #include "cli/values.h"
-#include "core/stop_signal.h"
 #include "core/text.h"
 #include "io/image/image_writer.h"
 #include "io/scene/scene_reader.h"
 #include "output/movie.h"
-#include "viewer/viewer.h"
 
 namespace lucida {
 namespace {
@@ -172,21 +170,13 @@ void refuseOverwriting(const RenderOptions& options) {
 using Action = std::function<void()>;
 
 Action addViewer(CLI::App& app) {
-    const auto scene = std::make_shared<SceneOptions>(SceneOptions{std::string(defaultScene)});
-    const auto size = std::make_shared<ivec2>(1280, 720);
-    addFile(app, *scene);
-    addChanges(app, *scene);
-    addParsed(app, "--size", "WxH", "The window's size", [=](const std::string& text) { *size = parseSize(text); });
-    const auto gallery = std::make_shared<std::optional<std::uint32_t>>();
-    app.add_option("--gallery", *gallery, "Show random scenes, from this seed on")->type_name("SEED");
-    return [=] {
-        Viewer viewer(scene->file, scene->assignments, *size);
-        if (*gallery) viewer.startGallery(**gallery);
-        while (viewer.isOpen() && !StopSignal::raised()) viewer.frame();
-        if (viewer.isOpen())
-            throw Stopped("stopped{}",
-                          viewer.document().isModified() ? "; the next start offers the unsaved work" : "");
-    };
+    const auto options = std::make_shared<ViewerOptions>(ViewerOptions{{std::string(defaultScene)}});
+    addFile(app, options->scene);
+    addChanges(app, options->scene);
+    addParsed(app, "--size", "WxH", "The window's size",
+              [=](const std::string& text) { options->size = parseSize(text); });
+    app.add_option("--gallery", options->gallery, "Show random scenes, from this seed on")->type_name("SEED");
+    return [=] { viewerCommand(*options); };
 }
 
 Action addRender(CLI::App& command) {
@@ -226,10 +216,12 @@ Action addRender(CLI::App& command) {
     return [=] { renderCommand(*options, *sequence); };
 }
 
-std::shared_ptr<InfoOptions> addReporting(CLI::App& command) {
+std::shared_ptr<InfoOptions> addReporting(CLI::App& command, bool takesScene = true) {
     auto options = std::make_shared<InfoOptions>();
-    addFile(command, options->scene);
-    addChanges(command, options->scene);
+    if (takesScene) {
+        addFile(command, options->scene);
+        addChanges(command, options->scene);
+    }
     command.add_option("--device", options->device, "Its place in the list of devices, from 0")->type_name("N");
     command.add_flag("--json", options->json, "Print JSON");
     return options;
@@ -244,6 +236,10 @@ Action addBench(CLI::App& command) {
     options->scene.file = defaultScene;
     addFilmSize(command, options->scene);
     return [=] { benchCommand(*options); };
+}
+
+Action addCheck(CLI::App& command) {
+    return [options = addReporting(command, false)] { checkCommand(*options); };
 }
 
 Action addRandom(CLI::App& command) {
@@ -322,6 +318,7 @@ ExitStatus runCommandLine(int argc, const char* const* argv) {
     add("render", "Render without a window or a display.", addRender);
     add("info", "Describe the device and, given a file, what that holds.", addInfo);
     add("bench", "Time each schedule on this device, and use the fastest from now on.", addBench);
+    add("check", "Render scenes with known answers under each schedule, and report on this device.", addCheck);
     add("random", "Write a random scene.", addRandom);
     add("batch", "Render random scenes, each beside its scene file, and a contact sheet.", addBatch);
     add("merge", "Join partial renders of one scene, weighted by their samples.", addMerge);

@@ -11,10 +11,8 @@ Report timeSchedules(Renderer& renderer, const Scene& scene, const InfoOptions& 
     printWarnings(warnings);
 
     const gl::Device& device = renderer.device();
-    Report report{{"lucida", LUCIDA_VERSION},   {"device", device.name},
-                  {"opengl", device.version},   {"kernels", device.takesSoftwareKernels ? "software" : "hardware"},
-                  {"ballot", device.hasBallot}, {"scene", options.scene.file},
-                  {"width", scene.film.width},  {"height", scene.film.height}};
+    Report report = reportOf(device);
+    report.update({{"scene", options.scene.file}, {"width", scene.film.width}, {"height", scene.film.height}});
     const auto rounded = [](double value) { return std::round(1000 * value) / 1000; };
     std::map<double, Schedule> byRate;
     for (const Schedule schedule : schedules) {

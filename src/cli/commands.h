@@ -14,6 +14,12 @@ struct SceneOptions {
     std::vector<std::string> assignments;  // KEY=VALUE, with the short forms spelt out
 };
 
+struct ViewerOptions {
+    SceneOptions scene;
+    ivec2 size{1280, 720};
+    std::optional<std::uint32_t> gallery;  // its first seed
+};
+
 struct RenderOptions {
     SceneOptions scene;
     std::vector<std::string> outputs;
@@ -48,11 +54,13 @@ struct InfoOptions {
     bool json = false;
 };
 
+void viewerCommand(const ViewerOptions& options);
 void renderCommand(const RenderOptions& options, const SequenceOptions& sequence);
 void randomCommand(std::uint32_t seed, const std::vector<std::string>& assignments, const std::string& output);
 void batchCommand(const BatchOptions& options);
 void mergeCommand(const std::vector<std::string>& parts, const RenderOptions& options);
 void infoCommand(const InfoOptions& options);
 void benchCommand(const InfoOptions& options);
+void checkCommand(const InfoOptions& options);
 
 }  // namespace lucida

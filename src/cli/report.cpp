@@ -24,6 +24,14 @@ void printPlain(const Report& report, int indent) {
 
 }  // namespace
 
+Report reportOf(const gl::Device& device) {
+    return {{"lucida", LUCIDA_VERSION},
+            {"device", device.name},
+            {"opengl", device.version},
+            {"kernels", device.takesSoftwareKernels ? "software" : "hardware"},
+            {"ballot", device.hasBallot}};
+}
+
 void printReport(const Report& report, bool asJson) {
     if (!asJson) return printPlain(report, 0);
     fmt::print("{}\n", dump(report, 2));

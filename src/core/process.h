@@ -25,8 +25,16 @@ struct ProgramEnd {
 ProgramEnd runProgram(const std::vector<std::string>& arguments, const std::function<void(std::string_view)>& takeLine,
                       const Path& workingFolder = {});
 
+int processId();
+
 // Of the program or the shared library that this code is part of.
 Path programFolder();
+
+// Where an optional part of this name is: beside the program, or else in lib/lucida of an installation.
+inline Path extraFolder(std::string_view name) {
+    const Path installed = programFolder().parent_path() / "lib/lucida" / name;
+    return !exists(programFolder() / name) && exists(installed) ? installed : programFolder() / name;
+}
 
 // A library that is loaded while the program runs, and stays. A name without a folder is looked up by the system.
 class SharedLibrary {

@@ -92,6 +92,10 @@ ProgramEnd runProgram(const std::vector<std::string>& arguments, const std::func
     return child.wait();
 }
 
+int processId() {
+    return getpid();
+}
+
 Path programFolder() {
     Dl_info info{};
     link_map* module = nullptr;

@@ -83,6 +83,10 @@ ProgramEnd runProgram(const std::vector<std::string>& arguments, const std::func
     return {code < 0 ? ProgramEnd::Kind::Crashed : ProgramEnd::Kind::Exited, code};
 }
 
+int processId() {
+    return static_cast<int>(GetCurrentProcessId());
+}
+
 Path programFolder() {
     std::wstring name(32768, 0);
     name.resize(GetModuleFileNameW(nullptr, name.data(), static_cast<DWORD>(name.size())));

@@ -81,6 +81,7 @@ size_t addGround(Scene& scene, bool catchesShadows) {
 size_t duplicate(Scene& scene, size_t owner) {
     const size_t copy = owner < scene.objects.size() ? append(scene, scene.objects[owner])
                                                      : append(scene, Light(scene.lights[owner - scene.objects.size()]));
+    if (copy < scene.objects.size()) scene.objects[copy].id.reset();
     move(scene, copy, 0.15F * scene.camera.halfHeight() * scene.camera.axes()[0]);
     return copy;
 }

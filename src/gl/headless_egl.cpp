@@ -1,6 +1,7 @@
 #include "gl/headless.h"
 
 #include "core/error.h"
+#include "core/process.h"
 #include "gl/context_request.h"
 #include "gl/device.h"
 
@@ -17,9 +18,35 @@
 namespace lucida::gl {
 namespace {
 
+// The library is loaded at first use, so that Lucida starts on a machine without a driver, and can say what it lacks.
+struct Egl {
+    SharedLibrary library{"libEGL.so.1"};
+    decltype(eglBindAPI)* bindAPI = library.find<decltype(eglBindAPI)>("eglBindAPI");
+    decltype(eglCreateContext)* createContext = library.find<decltype(eglCreateContext)>("eglCreateContext");
+    decltype(eglDestroyContext)* destroyContext = library.find<decltype(eglDestroyContext)>("eglDestroyContext");
+    decltype(eglGetError)* getError = library.find<decltype(eglGetError)>("eglGetError");
+    decltype(eglGetPlatformDisplay)* getPlatformDisplay =
+        library.find<decltype(eglGetPlatformDisplay)>("eglGetPlatformDisplay");
+    decltype(eglGetProcAddress)* getProcAddress = library.find<decltype(eglGetProcAddress)>("eglGetProcAddress");
+    decltype(eglInitialize)* initialize = library.find<decltype(eglInitialize)>("eglInitialize");
+    decltype(eglMakeCurrent)* makeCurrent = library.find<decltype(eglMakeCurrent)>("eglMakeCurrent");
+    decltype(eglQueryString)* queryString = library.find<decltype(eglQueryString)>("eglQueryString");
+    decltype(eglReleaseThread)* releaseThread = library.find<decltype(eglReleaseThread)>("eglReleaseThread");
+};
+
+constexpr std::string_view driverAdvice =
+    "install the GPU's driver or Mesa: libegl1, libegl-mesa0 and libgl1-mesa-dri on Debian and Ubuntu, or mesa-libEGL "
+    "and mesa-dri-drivers on Fedora";
+
+const Egl& egl() {
+    static const Egl loaded;
+    if (loaded.getPlatformDisplay == nullptr) throw Error("found no libEGL.so.1 of EGL 1.5; {}", driverAdvice);
+    return loaded;
+}
+
 template <class Function>
 Function extension(const char* name) {
-    return reinterpret_cast<Function>(eglGetProcAddress(name));
+    return reinterpret_cast<Function>(egl().getProcAddress(name));
 }
 
 struct Candidate {
@@ -30,7 +57,7 @@ struct Candidate {
 Candidate candidateOf(EGLDeviceEXT device) {
     const char* listed = extension<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT")(device, EGL_EXTENSIONS);
     const std::string extensions = listed != nullptr ? listed : "";
-    Candidate candidate{eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr),
+    Candidate candidate{egl().getPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr),
                         {.isSoftware = extensions.find("device_software") != std::string::npos}};
     candidate.traits.isCuda = extensions.find("EGL_NV_device_cuda") != std::string::npos;
     EGLAttrib index = -1;
@@ -49,7 +76,7 @@ std::vector<Candidate> candidates() {
     std::vector<Candidate> found(count);
     std::transform(devices.begin(), devices.begin() + count, found.begin(), candidateOf);
     std::ranges::stable_sort(found, {}, [](const Candidate& each) { return each.traits.isSoftware; });
-    if (found.empty()) found.push_back({eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr)});
+    if (found.empty()) found.push_back({egl().getPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr)});
     return found;
 }
 
@@ -65,10 +92,10 @@ EGLContext createContext(EGLDisplay display) {
             request.reportsResets ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY : EGL_NONE,
             EGL_LOSE_CONTEXT_ON_RESET,
             EGL_NONE};
-        return eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+        return egl().createContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
     });
     // An older context cannot render, but it can say what the device is.
-    return best != EGL_NO_CONTEXT ? best : eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, nullptr);
+    return best != EGL_NO_CONTEXT ? best : egl().createContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, nullptr);
 }
 
 }  // namespace
@@ -117,26 +144,26 @@ HeadlessContext::~HeadlessContext() {
 }
 
 void HeadlessContext::open(void* display) {
-    if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE) {
-        throw Error("found no OpenGL 4.3 driver for EGL (error {:#x}); install the GPU's driver or Mesa",
-                    eglGetError());
+    if (egl().initialize(display, nullptr, nullptr) == EGL_FALSE) {
+        throw Error("found no OpenGL 4.3 driver for EGL (error {:#x}); {}", egl().getError(), driverAdvice);
     }
     display_ = display;
-    eglBindAPI(EGL_OPENGL_API);
+    egl().bindAPI(EGL_OPENGL_API);
     context_ = createContext(display);
-    if (context_ == EGL_NO_CONTEXT || eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_FALSE) {
+    if (context_ == EGL_NO_CONTEXT ||
+        egl().makeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_FALSE) {
         throw Error("the EGL driver of {} gives no OpenGL 4.3 context (error {:#x})",
-                    eglQueryString(display, EGL_VENDOR), eglGetError());
+                    egl().queryString(display, EGL_VENDOR), egl().getError());
     }
-    loadFunctions(eglGetProcAddress);
+    loadFunctions(egl().getProcAddress);
 }
 
 // The display stays initialised: it is shared with any other context of this process.
 void HeadlessContext::close() {
     if (context_ == nullptr) return;
-    eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglReleaseThread();
-    eglDestroyContext(display_, std::exchange(context_, nullptr));
+    egl().makeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    egl().releaseThread();
+    egl().destroyContext(display_, std::exchange(context_, nullptr));
 }
 
 std::vector<std::string> HeadlessContext::deviceNames() {

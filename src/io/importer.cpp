@@ -19,6 +19,12 @@ constexpr int outOfMemory = 4;
 constexpr int diskFull = 5;
 constexpr int windowsStub = 9009;  // Windows has a python.exe that only points to its store
 
+bool isMissing(ProgramEnd end) {
+    using Kind = ProgramEnd::Kind;
+    return end.kind == Kind::NotFound ||
+           (end.kind == Kind::Exited && (end.status == notInstalled || end.status == windowsStub));
+}
+
 Error noRoomToConvert() {
     return Error("there is no room on the disk to convert it in {}", utf8(std::filesystem::temp_directory_path()));
 }
@@ -54,13 +60,27 @@ const Importer* importerOf(const Path& model) {
 
 Path importersFolder() {
     const char* named = std::getenv("LUCIDA_IMPORTERS");
-    return named != nullptr ? pathFromUtf8(named) : programFolder() / "importers";
+    return named != nullptr ? pathFromUtf8(named) : extraFolder("importers");
 }
 
 Error missingImporter(std::string_view library) {
     return Error(
-        "reading it needs {}; Lucida's scripts/add_importers sets that up, in {} or where LUCIDA_IMPORTERS says",
+        "reading it needs {}; Lucida's archive and .deb have that, pip's lucida[formats] has the Python packages, and "
+        "in a "
+        "checkout scripts/add_importers sets it up, in {} or where LUCIDA_IMPORTERS says",
         library, utf8(importersFolder()));
+}
+
+bool setUpImporter(std::string_view format) {
+    const Path script = importersFolder() / "setup";
+    if (!exists(script)) return false;
+    const Activity activity("Setting up the reader of this format");
+    std::string lastLine;
+    const ProgramEnd end = runProgram({utf8(script), utf8(importersFolder()), std::string(format)},
+                                      [&](std::string_view line) { lastLine = line.substr(0, 200); });
+    if (!end.succeeded())
+        throw Error("its reader could not be set up, and will be tried again next time: {}", lastLine);
+    return true;
 }
 
 Error importerFailure(const Importer& importer, ProgramEnd end, std::string_view reported, std::string_view lastLine) {
@@ -68,8 +88,7 @@ Error importerFailure(const Importer& importer, ProgramEnd end, std::string_view
     if (end.kind == Kind::Killed)
         return Error("its reader was killed (signal {}), as happens when the machine runs out of memory", end.status);
     if (end.kind == Kind::Crashed) return Error("its reader crashed, which a damaged file can cause");
-    if (end.kind == Kind::NotFound || end.status == notInstalled || end.status == windowsStub)
-        return missingImporter(importer.library);
+    if (isMissing(end)) return missingImporter(importer.library);
     if (end.status == outOfMemory) return Error("there is not enough memory to read it");
     if (end.status == diskFull) return noRoomToConvert();
     if (!reported.empty()) return Error("{}", reported);
@@ -80,13 +99,10 @@ Conversion runImporter(const Importer& importer, const Path& input, const std::s
     const FilesRead::Recording notScratchFiles(nullptr);
     const ScratchFolder scratch;
     const Path output = scratch.path() / "output";
-    std::vector<std::string> command = commandOf(importer, scratch.path());
-    command.insert(command.end(), {std::string(importer.format), utf8(absolute(input)), utf8(output), variant,
-                                   std::to_string(limits::fileBytes - 1), std::to_string(limits::instances)});
     Conversion conversion;
     std::string reported;
     std::string lastLine;
-    const ProgramEnd end = runProgram(command, [&](std::string_view line) {
+    const auto takeLine = [&](std::string_view line) {
         if (!line.starts_with("lucida ")) lastLine = line.substr(0, 200);
         const auto says = [&](std::string_view opening) {
             if (!line.starts_with(opening)) return false;
@@ -100,7 +116,15 @@ Conversion runImporter(const Importer& importer, const Path& input, const std::s
             checkReach(input, pathFromUtf8(line));
         if (says("lucida progress ")) std::from_chars(line.data(), line.data() + line.size(), percent);
         reportProgress(percent, 100);
-    });
+    };
+    const auto run = [&] {
+        std::vector<std::string> command = commandOf(importer, scratch.path());
+        command.insert(command.end(), {std::string(importer.format), utf8(absolute(input)), utf8(output), variant,
+                                       std::to_string(limits::fileBytes - 1), std::to_string(limits::instances)});
+        return runProgram(command, takeLine);
+    };
+    ProgramEnd end = run();
+    if (isMissing(end) && setUpImporter(importer.format)) end = run();
     if (!end.succeeded()) throw importerFailure(importer, end, reported, lastLine);
     conversion.bytes = readFile(output);
     return conversion;

@@ -48,6 +48,9 @@ Error importerFailure(const Importer& importer, ProgramEnd end, std::string_view
 
 // Where scripts/add_importers has put them, or is to.
 Path importersFolder();
+// scripts/run leaves a program `setup` in that folder, which fetches a format's library when a file first needs it.
+// Returns whether there is one, and throws if it fails.
+bool setUpImporter(std::string_view format);
 Error missingImporter(std::string_view library);
 
 }  // namespace lucida

@@ -1,9 +1,13 @@
 #include <cstring>
 
+#include "core/process.h"
 #include "core/text.h"
 #include "io/scene/scene_reader.h"
 #include "library/default_state.h"
+#include "library/pixels.h"
+#include "library/point_tracker.h"
 #include "library/scene_state.h"
+#include "library/surveyor.h"
 #include "output/still.h"
 #include "render/session.h"
 #include "scene/names.h"
@@ -12,13 +16,26 @@
 namespace lucida {
 namespace {
 
+// Whether this process was forked from one in which a tracer had been made.
+bool isForked() {
+    static const int first = processId();
+    return processId() != first;
+}
+
+void refuseAfterFork() {
+    if (isForked()) {
+        throw Error(
+            "this process was forked after its parent had made a path tracer, and OpenGL does not survive that; "
+            "start workers with spawn, as in multiprocessing.get_context(\"spawn\")");
+    }
+}
+
 // The scene that a PathTracer renders, and the ways to read its picture. All of it runs in the session.
 struct Picture {
     Pipeline& pipeline;
     Scene scene;
     Request request;
-    std::optional<Renderer> splitRenderer;  // for models that keep several parts in one mesh
-    std::map<std::shared_ptr<const Model>, std::shared_ptr<const Model>> splitModels;
+    Surveyor surveyor;
 
     const gl::Texture& develop() const {
         Renderer& renderer = pipeline.renderer();
@@ -30,37 +47,28 @@ struct Picture {
     }
 
     // These layers are rendered only when they are asked for, so that sampling does not pay for them.
-    Raster<vec4> renderLayer(Renderer& renderer, const Scene& seen, Layer layer) const {
-        Request more = request;
-        more.identifies = rowOf(layer).group == LayerGroup::FirstHit;
-        if (!more.identifies) more = withSurfaceLayers(more);
+    Raster<vec4> renderLayer(Layer layer) const {
+        Renderer& renderer = pipeline.renderer();
         Warnings alreadyGiven;
-        renderer.update(seen, alreadyGiven, more);
+        renderer.update(scene, alreadyGiven, withSurfaceLayers(request));
         while (!renderer.catchUp(1)) {
         }
         if (!renderer.layers().has(layer)) throw Error("this scene has no layer {}", rowOf(layer).name);
         Raster<vec4> pixels = renderer.layers()[layer].read<vec4>();
-        renderer.update(seen, alreadyGiven, request);
+        renderer.update(scene, alreadyGiven, request);
         return pixels;
     }
 
+    const DeviceScene& uploaded() const { return pipeline.renderer().deviceScene(); }
+
     Raster<vec4> identity() {
-        Scene split = scene;
-        const auto earlier = std::exchange(splitModels, {});
-        for (Object& object : split.objects) {
-            if (!object.model || object.model->pieces.empty() || object.model->pieces[0].mesh->parts.empty()) continue;
-            auto& model = splitModels[object.model];
-            if (!model)
-                model = earlier.contains(object.model) ? earlier.at(object.model)
-                                                       : std::make_shared<Model>(splitByParts(*object.model));
-            object.model = model;
-        }
-        if (!splitModels.empty() && !splitRenderer) splitRenderer.emplace();
-        Raster<vec4> pixels =
-            renderLayer(splitModels.empty() ? pipeline.renderer() : *splitRenderer, split, Layer::Identity);
-        for (vec4& pixel : pixels.pixels) {
-            if (pixel.x == 0) pixel.y = infinity;
-        }
+        Raster<vec4> pixels(scene.film.width, scene.film.height);
+        const std::vector<gpu::Probe> probes = surveyor.prober.probePixels(uploaded(), scene);
+        std::ranges::transform(probes, pixels.pixels.begin(), [&](const gpu::Probe& probe) {
+            if (probe.instance == gpu::NONE) return vec4(0, infinity, 0, 0);
+            const Placement& hit = uploaded().layout().placements[uploaded().placementOf(probe.instance)];
+            return vec4(hit.owner + 1, probe.depth, partAt(hit, probe) + 1, 0);
+        });
         return pixels;
     }
 
@@ -68,20 +76,13 @@ struct Picture {
         const auto layer = static_cast<Layer>(rowNamed(name));
         if (layer == Layer::Identity) return identity();
         const bool isOfPaths = name == laterBouncesName || rowOf(layer).group == LayerGroup::PathParts;
-        if (!isOfPaths) return renderLayer(pipeline.renderer(), scene, layer);
+        if (!isOfPaths) return renderLayer(layer);
         if (!request.splitsBounces)
             throw Error("the light was not split by its bounces; ask for that before rendering");
         const Layers& layers = pipeline.renderer().layers();
         return name == laterBouncesName ? layers.laterBounces() : layers[layer].read<vec4>();
     }
 };
-
-template <class Channel, class Pixel>
-Pixels<Channel> pixelsOf(const Raster<Pixel>& raster) {
-    Pixels<Channel> result{raster.width, raster.height, std::vector<Channel>(4 * raster.pixels.size())};
-    std::memcpy(result.rgba.data(), raster.pixels.data(), raster.pixels.size() * sizeof(Pixel));
-    return result;
-}
 
 }  // namespace
 
@@ -97,6 +98,7 @@ struct PathTracer::State {
 
     template <class Work>
     auto run(const Work& work) {
+        refuseAfterFork();
         std::optional<DefaultState> defaults;
         if (isInCallersContext) defaults.emplace();
         return session.run(work);
@@ -108,7 +110,10 @@ struct PathTracer::State {
     }
 };
 
-PathTracer::PathTracer(std::optional<int> device) : state_(std::make_unique<State>(device)) {}
+PathTracer::PathTracer(std::optional<int> device) {
+    refuseAfterFork();
+    state_ = std::make_unique<State>(device);
+}
 
 PathTracer::PathTracer(GlLoader loader) {
     gl::loadFunctions(loader);
@@ -117,16 +122,23 @@ PathTracer::PathTracer(GlLoader loader) {
 
 PathTracer::PathTracer(PathTracer&&) noexcept = default;
 PathTracer& PathTracer::operator=(PathTracer&&) noexcept = default;
-PathTracer::~PathTracer() = default;
+
+// A forked process has no session thread that could take the tracer apart, so there it is left as it is.
+PathTracer::~PathTracer() {
+    if (isForked()) std::ignore = state_.release();
+}
 
 std::vector<std::string> PathTracer::setScene(const SceneDescription& scene) {
     const Scene& next = scene.state_->draft.scene();
     Request request{.splitsBounces = state_->splitsBounces};
     if (Darkroom::available(next.still.denoiser) != Denoiser::None) request = withDenoising(request);
     Warnings warnings = scene.state_->assets.takeWarnings();
+    refuseAfterFork();
     // If this fails, the tracer is left without a scene.
     Session::Owned<Picture> picture = std::move(state_->picture);
     state_->run([&](Pipeline& pipeline) {
+        // Only the whole of the light can be mixed again, and not its bounces.
+        if (picture && request.splitsBounces && picture->scene.film.mix != next.film.mix) pipeline.renderer().forget();
         pipeline.renderer().update(next, warnings, request);
         pipeline.renderer().prepare();
         if (!picture) picture = state_->session.own(std::unique_ptr<Picture>(new Picture{pipeline}));
@@ -159,11 +171,13 @@ void PathTracer::render(int samples, const std::function<bool(int)>& goesOn) {
 }
 
 int PathTracer::samples() const {
+    refuseAfterFork();
     if (!state_->picture) return 0;
     return state_->session.run([](Pipeline& pipeline) { return pipeline.renderer().progress().samples; });
 }
 
 Statistics PathTracer::statistics() const {
+    refuseAfterFork();
     if (!state_->picture) return {};
     return state_->session.run([](Pipeline& pipeline) {
         const Renderer& renderer = pipeline.renderer();
@@ -216,6 +230,33 @@ std::vector<ModelPart> PathTracer::parts(int object) const {
     for (uint i = 0; model != nullptr && i < model->parts.size(); ++i)
         all.push_back({model->parts[i].key, static_cast<int>(model->parts[i].end - i)});
     return all;
+}
+
+Labels PathTracer::labels() {
+    return state_->use(
+        [](Picture& picture) { return picture.surveyor.labelPixels(picture.uploaded(), picture.scene); });
+}
+
+Labels PathTracer::cast(const std::vector<double>& origins, const std::vector<double>& directions) {
+    return state_->use([&](Picture& picture) {
+        return picture.surveyor.labelRays(picture.uploaded(), picture.scene, origins, directions);
+    });
+}
+
+Flow PathTracer::flow(const SceneDescription& later) {
+    const Scene& next = later.state_->draft.scene();
+    return state_->use(
+        [&](Picture& picture) { return picture.surveyor.flow(picture.uploaded(), picture.scene, next); });
+}
+
+std::map<int, std::vector<std::uint32_t>> PathTracer::amodalPixels() {
+    return state_->use(
+        [](Picture& picture) { return picture.surveyor.amodalPixels(picture.uploaded(), picture.scene); });
+}
+
+std::array<int, 2> PathTracer::size() const {
+    if (!state_->picture) return {};
+    return {state_->picture->scene.film.width, state_->picture->scene.film.height};
 }
 
 void PathTracer::save(const std::string& file) {

@@ -1,8 +1,12 @@
+#include "edit/content.h"
 #include "io/image/image_reader.h"
 #include "io/scene/references.h"
 #include "io/scene/scene_reader.h"
 #include "io/scene/scene_values.h"
+#include "io/scene/scene_writer.h"
+#include "library/pixels.h"
 #include "library/scene_state.h"
+#include "scene/poses.h"
 
 namespace lucida {
 namespace {
@@ -42,6 +46,8 @@ Model modelFromArrays(const MeshArrays& arrays) {
     Mesh mesh{.positions = vectorsOf<vec3>(arrays.positions, "positions"),
               .triangles = vectorsOf<uvec3>(arrays.indices, "triangles")};
     const size_t vertices = mesh.positions.size();
+    if (!std::ranges::all_of(arrays.positions, [](float each) { return std::abs(each) <= limits::coordinate; }))
+        throw Error("a mesh's positions are not all finite and within {:g}", limits::coordinate);
     checkModelSize(mesh.triangles.size(), vertices);
     mesh.normals = vectorsOf<vec3>(arrays.normals, "normals");
     if (!mesh.normals.empty() && mesh.normals.size() != vertices)
@@ -59,6 +65,13 @@ Model modelFromArrays(const MeshArrays& arrays) {
 bool isMistakeOf(const Edit& edit, const KeyError& error) {
     const bool isOfOneKey = error.kind() == KeyError::Kind::UnknownKey || error.kind() == KeyError::Kind::BadValue;
     return error.key().startsWith(edit.key) || (isOfOneKey && edit.key.startsWith(error.key()));
+}
+
+template <class Channel>
+Pixels<Channel> pixelsNamed(const std::string& name) {
+    const std::shared_ptr<const TextureImage> image = arrayImage(name);
+    const auto* raster = std::get_if<Raster<glm::vec<4, Channel>>>(&image->raster);
+    return raster != nullptr ? pixelsOf<Channel>(*raster) : Pixels<Channel>();
 }
 
 }  // namespace
@@ -88,6 +101,10 @@ Json SceneDescription::State::itemOf(const std::string& list, const std::string&
 }
 
 SceneDescription::SceneDescription() : state_(std::make_unique<State>()) {}
+SceneDescription::SceneDescription(const SceneDescription& other) : state_(std::make_unique<State>(*other.state_)) {}
+SceneDescription& SceneDescription::operator=(const SceneDescription& other) {
+    return *this = SceneDescription(other);
+}
 SceneDescription::SceneDescription(SceneDescription&&) noexcept = default;
 SceneDescription& SceneDescription::operator=(SceneDescription&&) noexcept = default;
 SceneDescription::~SceneDescription() = default;
@@ -138,7 +155,7 @@ int SceneDescription::addLight(const std::string& json) {
 
 int SceneDescription::addMesh(const std::vector<float>& positions, const std::vector<std::uint32_t>& indices,
                               const std::vector<float>& normals) {
-    const auto [name, hold] = state_->assets.adopt(modelFromArrays({positions, indices, normals}));
+    const auto [name, hold] = adoptArrays(modelFromArrays({positions, indices, normals}));
     return static_cast<int>(state_->draft.append("objects", {{"file", name}}));
 }
 
@@ -147,23 +164,71 @@ int SceneDescription::addChecked(const std::string& list, const std::string& jso
 }
 
 std::shared_ptr<const void> SceneDescription::release(const std::string& name) {
-    Assets::Hold hold = state_->assets.adopted(name);
+    AssetHold hold = findArrays(name);
     state_->added.erase(name);
     return hold;
 }
 
 std::string SceneDescription::addModel(const MeshArrays& arrays) {
-    return state_->keep(state_->assets.adopt(modelFromArrays(arrays)));
+    return state_->keep(adoptArrays(modelFromArrays(arrays)));
 }
 
 std::string SceneDescription::addImage(const Pixels<std::uint8_t>& image) {
-    return state_->keep(state_->assets.adopt(TextureImage{rasterOf(image)}));
+    return state_->keep(adoptArrays(TextureImage{rasterOf(image)}));
 }
 
 std::string SceneDescription::addImage(const Pixels<float>& image) {
     if (!std::ranges::all_of(image.rgba, [](float each) { return each >= 0 && std::isfinite(each); }))
         throw Error("an image has numbers that are negative or not finite");
-    return state_->keep(state_->assets.adopt(TextureImage{rasterOf(image)}));
+    return state_->keep(adoptArrays(TextureImage{rasterOf(image)}));
+}
+
+MeshArrays SceneDescription::meshNamed(const std::string& name) {
+    const Model::Piece piece = arrayModel(name)->pieces[0];
+    MeshArrays arrays;
+    for (const vec3 position : piece.mesh->positions)
+        appendTo(arrays.positions, position + vec3(piece.modelFromMesh[3]));
+    for (const uvec3 triangle : piece.mesh->triangles) appendTo(arrays.indices, triangle);
+    for (const vec3 normal : piece.mesh->normals) appendTo(arrays.normals, normal);
+    for (const vec2 uv : piece.mesh->uvs[0]) appendTo(arrays.uvs, vec2(uv.x, 1 - uv.y));
+    for (const vec4 color : piece.mesh->colors) appendTo(arrays.colors, vec3(color));
+    return arrays;
+}
+
+Pixels<std::uint8_t> SceneDescription::bytesNamed(const std::string& name) {
+    return pixelsNamed<std::uint8_t>(name);
+}
+
+Pixels<float> SceneDescription::floatsNamed(const std::string& name) {
+    return pixelsNamed<float>(name);
+}
+
+void SceneDescription::remove(const std::string& list, int index) {
+    Scene scene = state_->draft.scene();
+    const size_t count = list == "objects" ? scene.objects.size() : list == "lights" ? scene.lights.size() : 0;
+    if (index < 0 || static_cast<size_t>(index) >= count) throw Error("the scene has no {}.{}", excerpt(list), index);
+    const std::vector<int> ids = idsOf(scene);
+    for (size_t i = 0; list == "objects" && i < ids.size(); ++i) scene.objects[i].id = ids[i];
+    lucida::remove(scene, index + (list == "objects" ? 0 : scene.objects.size()));
+    // A look has only the names of its meshes and images. A draft keeps those alive if it is given the look as keys.
+    SceneDraft draft(scene, state_->assets);
+    for (const auto& [name, look] : scene.looks) draft.apply({{{"looks", name}}, keysOfItem(scene, {{"looks", name}})});
+    state_->draft = std::move(draft);
+}
+
+std::vector<int> SceneDescription::objectIds() const {
+    return idsOf(state_->draft.scene());
+}
+
+std::string SceneDescription::text() const {
+    return sceneText(state_->draft.scene(), {});
+}
+
+void SceneDescription::save(const std::string& file) const {
+    const Path path = pathFromUtf8(file);
+    if (!isSceneFile(path)) throw Error("{}: it must end in .json", file);
+    checkWritable(path);
+    writeFile(path, withArraysAsFiles(sceneText(state_->draft.scene(), folderOf(path)), folderOf(path)));
 }
 
 }  // namespace lucida

@@ -6,11 +6,12 @@
 namespace lucida {
 namespace {
 
-// The first hits are not stored, since one ray for each pixel brings them back.
+// The first hits are not stored, nor their ranks, since camera rays alone bring them back.
 std::map<Layer, std::string> channelPrefixes() {
     std::map<Layer, std::string> prefixes{{Layer::Light, ""}};
     for (const Layer layer : allLayers) {
-        if (rowOf(layer).group != LayerGroup::FirstHit) prefixes.emplace(layer, std::string(rowOf(layer).name) + ".");
+        if (rowOf(layer).group != LayerGroup::FirstHit && rowOf(layer).group != LayerGroup::Ranks)
+            prefixes.emplace(layer, std::string(rowOf(layer).name) + ".");
     }
     return prefixes;
 }

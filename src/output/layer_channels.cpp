@@ -1,4 +1,5 @@
 #include "output/layer_channels.h"
+#include "output/cryptomatte.h"
 #include "scene/names.h"
 
 namespace lucida {
@@ -25,9 +26,9 @@ void forEachChannel(const gl::Texture& picture, const Layers& layers, ChannelCho
 }
 
 bool isUnfiltered(std::string_view channel) {
-    return std::ranges::any_of(layerTable, [&](const LayerRow& row) {
-        return row.group == LayerGroup::FirstHit && std::ranges::count(row.fileChannels, channel) > 0;
-    });
+    return Cryptomatte::hasChannel(channel) || std::ranges::any_of(layerTable, [&](const LayerRow& row) {
+               return row.group == LayerGroup::FirstHit && std::ranges::count(row.fileChannels, channel) > 0;
+           });
 }
 
 }  // namespace lucida

@@ -6,6 +6,7 @@
 #include "io/scene/references.h"
 #include "io/scene/scene_identity.h"
 #include "output/channel_denoiser.h"
+#include "output/cryptomatte.h"
 #include "output/layer_channels.h"
 #include "output/picture_files.h"
 
@@ -40,6 +41,18 @@ void checkMatch(const Part& first, const Part& other) {
         throw Error("it is of another scene than {}: {}", utf8(first.path), difference);
     if (other.header.size != first.header.size) throw Error("it has another size than {}", utf8(first.path));
     if (other.channels != first.channels) throw Error("it has other layers than {}", utf8(first.path));
+}
+
+// Parts from before Lucida wrote Cryptomatte have none, and then the whole has none. Returns its metadata.
+Metadata keepCommonCryptomatte(std::vector<Part>& parts) {
+    const auto hasIt = [](const Part& part) { return std::ranges::any_of(part.channels, Cryptomatte::hasChannel); };
+    if (!std::ranges::all_of(parts, hasIt)) {
+        for (Part& part : parts) std::erase_if(part.channels, Cryptomatte::hasChannel);
+        return {};
+    }
+    Metadata metadata = parts[0].header.metadata;
+    std::erase_if(metadata, [](const auto& entry) { return !entry.first.starts_with("cryptomatte/"); });
+    return metadata;
 }
 
 // In order, with neighbours joined.
@@ -136,12 +149,11 @@ int merge(const std::vector<Path>& parts, const std::vector<Path>& outputs, Deno
     std::vector<Part> opened;
     std::int64_t samples = 0;
     for (const Path& path : parts) {
-        within(utf8(path), [&] {
-            opened.push_back(openPart(path));
-            checkMatch(opened.front(), opened.back());
-        });
+        within(utf8(path), [&] { opened.push_back(openPart(path)); });
         samples += opened.back().samples;
     }
+    const Metadata manifests = keepCommonCryptomatte(opened);
+    for (const Part& part : opened) within(utf8(part.path), [&] { checkMatch(opened.front(), part); });
     const RenderNote note{opened[0].note.identity, rangesOf(opened), denoiser != Denoiser::None};
     if (note.isDenoised && std::ranges::count(opened[0].channels, "albedo.R") == 0)
         warnings.emplace_back("parts that are rendered with --layers keep their detail much better under a denoiser");
@@ -160,7 +172,8 @@ int merge(const std::vector<Path>& parts, const std::vector<Path>& outputs, Deno
     if (note.isDenoised) scene["still"]["denoiser"] = nameOf(settings.still.denoiser);
     checkOutputs(outputs, film.size());
     PictureFiles files(
-        outputs, film, [&](const Path& folder) { return movedScene(scene, folderOf(parts[0]), folder); }, note);
+        outputs, film, [&](const Path& folder) { return movedScene(scene, folderOf(parts[0]), folder); }, note,
+        manifests);
     writeRows(opened, settings, files);
     return counted;
 }

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "io/image/exr_channels.h"
 #include "io/image/image_reader.h"
+#include "io/scene/array_assets.h"
 #include "io/scene/scene_identity.h"
 #include "io/scene/scene_writer.h"
 #include "io/words.h"
@@ -66,14 +67,18 @@ void checkOutputs(const std::vector<Path>& outputs, ivec2 size) {
 }
 
 PictureFiles::PictureFiles(const std::vector<Path>& outputs, const Film& film,
-                           const std::function<std::string(const Path& folder)>& sceneTextFor, const RenderNote& note)
+                           const std::function<std::string(const Path& folder)>& sceneTextFor, const RenderNote& note,
+                           const Metadata& ofExr)
     : film_(film), needsScreen_(needsToneMapping(outputs)) {
     for (const Path& output : outputs) {
         const ImageFormat format = imageFormatOf(output).value();
         ImageHeader header{film.size(), film.background == Background::Transparent};
         if (format == ImageFormat::Png || format == ImageFormat::Exr)
             header.metadata[sceneNote] = sceneTextFor(folderOf(output));
-        if (format == ImageFormat::Exr) header.metadata[renderNote] = note.text();
+        if (format == ImageFormat::Exr) {
+            header.metadata[renderNote] = note.text();
+            header.metadata.insert(ofExr.begin(), ofExr.end());
+        }
         writers_.emplace_back(output, imageWriter(format, files_.open(output), header));
     }
 }
@@ -135,8 +140,10 @@ void savePicture(const Path& path, const gl::Texture& picture, Scene scene, int 
     checkOutputs({path}, scene.film.size());
     scene.still.samples = std::max(samples, 1);
     const std::string identity = imageFormatOf(path) == ImageFormat::Exr ? identityOf(scene) : "";
-    PictureFiles files({path}, scene.film, [&](const Path& folder) { return sceneText(scene, folder, Names::Lossy); },
-                       {identity, {{0, samples}}, scene.still.denoiser != Denoiser::None});
+    PictureFiles files(
+        {path}, scene.film,
+        [&](const Path& folder) { return withArraysAsFiles(sceneText(scene, folder, Names::Lossy), folder); },
+        {identity, {{0, samples}}, scene.still.denoiser != Denoiser::None});
     const Raster<vec4> pixels = picture.read<vec4>();
     Channels channels;
     for (const std::string& name : pictureChannels(scene.film))

@@ -8,9 +8,10 @@ namespace lucida {
 // The files of one picture, written band by band and replaced together.
 class PictureFiles {
 public:
-    // Each PNG and EXR carries the scene, as `sceneTextFor` its folder gives it, and each EXR the note.
+    // Each PNG and EXR carries the scene, as `sceneTextFor` its folder gives it, and each EXR the note and `ofExr`.
     PictureFiles(const std::vector<Path>& outputs, const Film& film,
-                 const std::function<std::string(const Path& folder)>& sceneTextFor, const RenderNote& note);
+                 const std::function<std::string(const Path& folder)>& sceneTextFor, const RenderNote& note,
+                 const Metadata& ofExr = {});
 
     // The film's pictureChannels, and any others. Tone mapping needs an OpenGL context.
     void write(Channels channels);

@@ -1,6 +1,7 @@
 #include "output/sequence.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "scene/field_at.h"
 #include "scene/layout.h"

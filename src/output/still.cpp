@@ -3,6 +3,7 @@
 #include "io/scene/scene_identity.h"
 #include "io/scene/scene_writer.h"
 #include "output/checkpoint.h"
+#include "output/cryptomatte.h"
 #include "output/layer_channels.h"
 
 namespace lucida {
@@ -51,6 +52,7 @@ Still::Still(Renderer& renderer, Darkroom& darkroom, Scene scene, StillOptions o
     if (options_.hasLayers) {
         request_.splitsBounces = request_.identifies = true;
         request_ = withSurfaceLayers(request_);
+        request_.rankSamples = request_.surfaceSamples;
     }
     if (scene_.still.denoiser != Denoiser::None)
         request_ = earlier_.steadier != nullptr ? withSteadying(request_) : withDenoising(request_);
@@ -207,7 +209,8 @@ void Still::openFiles() {
         options_.outputs, scene_.film, [&](const Path& folder) { return sceneText(described, folder, Names::Lossy); },
         RenderNote{identity_,
                    {options_.firstSample + ivec2(0, reserved)},
-                   scene_.still.denoiser != Denoiser::None || options_.live});
+                   scene_.still.denoiser != Denoiser::None || options_.live},
+        options_.hasLayers ? Cryptomatte(scene_, renderer_.deviceScene().layout()).metadata() : Metadata());
     if (!preview_.pixels.empty()) files_->survey(preview_);
 }
 
@@ -216,11 +219,12 @@ void Still::keepTile() {
     const Region tile = tiles_[tile_];
     const bool isExr = anyIs(options_.outputs, ImageFormat::Exr);
     const ChannelChoice choice{options_.hasLayers, hasCounts_ && isExr, options_.hasLayers && isExr};
-    forEachChannel(darkroom_.picture(renderer_.layers()), renderer_.layers(), choice, scene_.film,
-                   [&](const std::string& name, const Raster<float>& values) {
-                       Raster<float>& rows = band_.try_emplace(name, scene_.film.width, tile.size.y).first->second;
-                       copyRegion(values, {tile.origin - request_.region->origin, tile.size}, rows, {tile.origin.x, 0});
-                   });
+    const auto keep = [&](const std::string& name, const Raster<float>& values) {
+        Raster<float>& rows = band_.try_emplace(name, scene_.film.width, tile.size.y).first->second;
+        copyRegion(values, {tile.origin - request_.region->origin, tile.size}, rows, {tile.origin.x, 0});
+    };
+    forEachChannel(darkroom_.picture(renderer_.layers()), renderer_.layers(), choice, scene_.film, keep);
+    if (choice.layers) Cryptomatte(scene_, renderer_.deviceScene().layout()).forEachChannel(renderer_.layers(), keep);
     gl::checkErrors("reading the picture");
     finished_ = progress();
 }

@@ -25,7 +25,7 @@ Bounds tightBounds(const Placement& placement, const MeshLibrary& meshes) {
 void addTriangle(TopLevel& top, const Placement& triangle) {
     GeometryRecords& records = top.records;
     uint corners = gpu::NONE;
-    if (triangle.colors || triangle.uvs) {
+    if (triangle.colors || (triangle.uvs && triangle.details)) {
         corners = static_cast<uint>(top.at.corners + records.corners.size());
         records.corners.push_back({uvec3(0, 1, 2) + static_cast<uint>(top.at.vertices + records.vertices.size())});
         for (int i = 0; i < 3; ++i) {

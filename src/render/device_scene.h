@@ -22,6 +22,8 @@ public:
     // Redoes the stages whose inputs differ from the last call's. After an error, discard the object.
     void update(const Scene& scene, Warnings& warnings);
     void setMix(const Mix& mix);  // `update` does this too
+    const Layout& layout() const { return layout_; }
+    uint placementOf(uint instance) const { return top_.placementOf[instance]; }
     const NameList& lightGroups() const { return layout_.lightGroups; }
     const std::shared_ptr<const Image>& skyImage() const { return sky_.source(); }
     void adoptTrees(const MeshLibrary& trees) { meshes_.adoptTrees(trees); }

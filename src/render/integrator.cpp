@@ -199,7 +199,8 @@ double Integrator::secondsAPatch(Scheduler::Plan plan, uint patchesOfPass, doubl
             [&](const Meter::Reading& reading) { rays = reading.counters.rays; }, true);
         jobs_.settle();
         pace.note(job.seconds(), patches * passes, rays, true);
-        if (stopwatch.seconds() > seconds / 2) {
+        // The first job is never timed, since a driver may still compile or allocate in it.
+        if (pass > 0 && stopwatch.seconds() > seconds / 2) {
             timedWork += patches * passes;
             timedSeconds += job.seconds();
         }

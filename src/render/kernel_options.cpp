@@ -1,6 +1,7 @@
 #include "render/kernel_options.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "render/layer_table.h"
 

@@ -49,8 +49,9 @@ private:
     Kernels& kernels_;
     Layers& layers_;
     Jobs& jobs_;
-    std::array<Producer, 4> producers_{{{"kernels/identity.comp", LayerGroup::FirstHit},
+    std::array<Producer, 5> producers_{{{"kernels/identity.comp", LayerGroup::FirstHit},
                                         {"kernels/surfaces.comp", LayerGroup::Surface},
+                                        {"kernels/ranks.comp", LayerGroup::Ranks},
                                         {"kernels/cues.comp", LayerGroup::Cue},
                                         {"kernels/matte.comp", LayerGroup::Matte}}};
 };

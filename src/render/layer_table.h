@@ -18,6 +18,7 @@ enum class LayerGroup {
     Surface,    // kernels/surfaces.comp
     Matte,      // kernels/matte.comp
     FirstHit,   // kernels/identity.comp; these come from one ray, and are not means
+    Ranks,      // kernels/ranks.comp; these tell which objects and materials share a pixel
     Cue,        // kernels/cues.comp; these tell the pictures of moving things what a pixel shows
 };
 
@@ -42,6 +43,12 @@ inline constexpr std::array layerTable{
     LayerRow{"matte", LayerGroup::Matte},
     LayerRow{"identity", LayerGroup::FirstHit, {"id", "Z"}},
     LayerRow{"facing", LayerGroup::FirstHit},
+    LayerRow{"objects0", LayerGroup::Ranks},
+    LayerRow{"objects1", LayerGroup::Ranks},
+    LayerRow{"objects2", LayerGroup::Ranks},
+    LayerRow{"materials0", LayerGroup::Ranks},
+    LayerRow{"materials1", LayerGroup::Ranks},
+    LayerRow{"materials2", LayerGroup::Ranks},
     LayerRow{"tint", LayerGroup::Cue, {}, true},
     LayerRow{"shape", LayerGroup::Cue},
     LayerRow{"sharp", LayerGroup::Cue},
@@ -74,6 +81,8 @@ enum class Layer : size_t {
     Matte = rowNamed("matte"),
     Identity = rowNamed("identity"),
     Facing = rowNamed("facing"),
+    ObjectRanks = rowNamed("objects0"),
+    MaterialRanks = rowNamed("materials0"),
     Tint = rowNamed("tint"),
 };
 

@@ -18,7 +18,7 @@ constexpr int float3Format = 3;
 const SharedLibrary& library() {
     static const SharedLibrary loaded = [] {
         if (const char* named = std::getenv("LUCIDA_OIDN")) return SharedLibrary(pathFromUtf8(named));
-        const SharedLibrary beside(programFolder() / "oidn" / LUCIDA_OIDN_FILE);
+        const SharedLibrary beside(extraFolder("oidn") / LUCIDA_OIDN_FILE);
         return beside ? beside : SharedLibrary(Path(LUCIDA_OIDN_FILE).filename());
     }();
     return loaded;

@@ -74,6 +74,7 @@ bool Renderer::update(const Scene& scene, Warnings& warnings, const Request& req
     mix_ = scene.film.mix;
     layerKernels_.want(LayerGroup::FirstHit, request.identifies ? 1 : 0, request.picks);
     layerKernels_.want(LayerGroup::Surface, request.surfaceSamples);
+    layerKernels_.want(LayerGroup::Ranks, request.rankSamples);
     layerKernels_.want(LayerGroup::Cue, request.cueSamples);
     layerKernels_.want(LayerGroup::Matte, needsMatte(scene) ? limits::samples : 0);
     return restarts;

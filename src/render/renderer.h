@@ -27,6 +27,7 @@ struct Request {
     // Changing these keeps the samples: the new layers are rendered until they have as many.
     int surfaceSamples = 0;   // the most samples that the albedo and the normals take
     bool identifies = false;  // render the first hits
+    int rankSamples = 0;      // the most samples that the coverage of each object and material takes
     int cueSamples = 0;       // the most samples that the cues take
     bool picks = false;       // let `prepare` compile the kernel that `pick` needs
 };

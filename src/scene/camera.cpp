@@ -44,6 +44,33 @@ Camera plainCamera(Camera camera, ivec2 filmSize) {
     return camera;
 }
 
+// This is the inverse of cameraRay in transport/camera.glsl.
+std::optional<glm::dvec2> pixelOf(const Camera& camera, ivec2 filmSize, glm::dvec3 offset) {
+    const glm::dvec3 local = offset * glm::dmat3(camera.axes()) * glm::dvec3(1, -1, 1);
+    const glm::dvec2 size = filmSize;
+    glm::dvec2 place = local;
+    if (camera.projection == Projection::Fisheye) {
+        const double off = glm::length(place);
+        place *= std::atan2(off, local.z) / std::max(off, 1e-300) / glm::radians(camera.fov / 2.0);
+    } else if (camera.projection == Projection::Panorama) {
+        place = {std::atan2(local.x, local.z) * size.x / size.y, 2 * std::atan2(local.y, std::hypot(local.x, local.z))};
+        place /= std::numbers::pi;
+    } else if (local.z <= 0) {
+        return std::nullopt;
+    } else if (camera.projection == Projection::Orthographic) {
+        place /= camera.halfHeight();
+    } else {
+        const auto [k1, k2, p1, p2, k3] = camera.distortion.value_or(std::array<float, 5>());
+        const glm::dvec2 tangential(p2, p1);
+        place /= local.z;
+        const double r2 = glm::dot(place, place);
+        place = (1 + r2 * (k1 + r2 * (k2 + r2 * k3)) + 2 * glm::dot(tangential, place)) * place + r2 * tangential;
+        place /= camera.halfSlope();
+    }
+    place = place / glm::dvec2(camera.pixelAspect, 1) - glm::dvec2(vec2(camera.shift)) * glm::dvec2(2, -2);
+    return (place * size.y + size - 1.0) / 2.0;
+}
+
 Camera turned(Camera camera, float degrees) {
     const mat4 turn = glm::rotate(mat4(1), glm::radians(degrees), normalizeOrZero(camera.up));
     camera.position = camera.target + mat3(turn) * (camera.position - camera.target);

@@ -53,6 +53,10 @@ struct Camera {
 // The same view by a camera that looks straight at its target: `intrinsics`, `level` and `fStop` are turned into a
 // field of view, a shift and an aperture. Without those it is the camera itself.
 Camera plainCamera(Camera camera, ivec2 filmSize);
+// Where a camera of plainCamera shows what lies at this offset from it, in pixels from the middle of the top left one.
+// Nothing if a flat view has it behind.
+std::optional<glm::dvec2> pixelOf(const Camera& camera, ivec2 filmSize, glm::dvec3 offset);
+
 // Orbits the camera about the axis that runs through its target along its up vector.
 Camera turned(Camera camera, float degrees);
 

@@ -397,6 +397,7 @@ Fields fieldsOf(Object& o) {
     return shapeFields(o) +
            Fields{
                {"name", &o.name, "Shown in the viewer."},
+               {"id", &o.id, "Its number in Python's labels. Objects without one count on from the highest.", {1, 1e9}},
                {"material", &o.material, "A key of `materials`; on a model it replaces the file's own."},
                {"scale", &o.scale, "Applied first."},
                Field{"rotate", &o.rotate, "About the fixed X, then Y, then Z axes, in degrees."}
@@ -484,7 +485,8 @@ Fields fieldsOf(Label& l) {
                 positive},
                {"material", &l.material,
                 "What it is printed with; by default the surface's own, in the label's colour."},
-               {"part", &l.part, "The part of a model that it is printed on; by default all."},
+               Field{"part", &l.part, "The part of a model that it is printed on; by default all."}.ofKind(
+                   Field::Kind::Source),
            };
 }
 

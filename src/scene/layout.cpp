@@ -57,7 +57,7 @@ public:
     LayoutBuilder(const Scene& scene, const Point& origin) : scene_(scene), layout_{origin} {
         checkInstances(scene);
         layout_.lightGroups = lightGroupsOf(scene);
-        for (const auto& [name, material] : scene.materials) named_[{name, true}] = add(material);
+        for (const auto& [name, material] : scene.materials) named_[{name, true}] = add(material, name);
         for (const Object& object : scene.objects) {
             object_ = &object;
             if (!object.hidden) within(fmt::format("objects.{}", owner_), [&] { addObject(object); });
@@ -78,7 +78,8 @@ public:
 private:
     glm::dmat4 fromWorld() const { return glm::translate(glm::dmat4(1), -layout_.origin.exact()); }
 
-    uint add(const Material& material, bool hasUvs = true) {
+    uint add(const Material& material, const std::string& name = "default", bool hasUvs = true) {
+        layout_.materialNames.push_back(name);
         layout_.materials.push_back(withMapsAsTextures(material, hasUvs));
         return static_cast<uint>(layout_.materials.size() - 1);
     }
@@ -100,7 +101,7 @@ private:
         const bool isMapped = placement.usesMeshMaterials ? std::ranges::any_of(object_->overrides, hasMaps)
                                                           : !layout_.materials[placement.material].maps.empty();
         const uint unlitBy = unlit_.empty() ? 0 : unlit_[placement.part == Model::noPart ? 0 : 1 + placement.part];
-        if (!isMapped && object_->labels.empty() && !object_->catcher && unlitBy == 0) return placement.uvs.reset();
+        if (!isMapped && object_->labels.empty() && !object_->catcher && unlitBy == 0) return;
         const glm::dmat4 frameFromWorld =
             glm::inverse(glm::dmat4(invertible(fromWorld() * object_->worldFromFrame()).value_or(mat4(1))));
         Placement inFrame = placement;
@@ -119,7 +120,7 @@ private:
     uint namedMaterial(const std::string& name, bool hasUvs) {
         const Material& material = scene_.materials.at(name);
         const auto [entry, isNew] = named_.try_emplace({name, hasUvs || material.maps.empty()});
-        if (isNew) entry->second = add(material, hasUvs);
+        if (isNew) entry->second = add(material, name, hasUvs);
         return entry->second;
     }
 
@@ -143,7 +144,7 @@ private:
         if (known != first) return known;
         for (const auto& [name, material] : object.model->materials) {
             const auto changed = object.overrides.find(name);
-            add(changed == object.overrides.end() ? material : changed->second, hasUvs);
+            add(changed == object.overrides.end() ? material : changed->second, name, hasUvs);
         }
         return first;
     }

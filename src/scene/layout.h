@@ -64,6 +64,7 @@ struct Layout {
     Point origin;
     std::vector<Placement> placements;
     std::vector<Material> materials;
+    NameList materialNames;  // one for each of those; they need not differ
     NameList lightGroups;
     std::vector<PlacedLight> lights;  // the scene's own lights and those in its models
     std::vector<ObjectDetails> objectDetails;

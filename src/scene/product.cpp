@@ -1,19 +1,9 @@
 #include "scene/product.h"
 
 #include "scene/layout.h"
+#include "scene/poses.h"
 
 namespace lucida {
-namespace {
-
-// The angles of `placed` that make this rotation.
-vec3 degreesOf(const glm::dmat3& turn) {
-    const double level = std::hypot(turn[0].x, turn[0].y);
-    const double aboutZ = level > 1e-9 ? std::atan2(turn[0].y, turn[0].x) : 0;
-    const double aboutX = level > 1e-9 ? std::atan2(turn[1].z, turn[2].z) : std::atan2(-turn[2].y, turn[1].y);
-    return glm::degrees(glm::dvec3(aboutX, std::atan2(-turn[0].z, level), aboutZ));
-}
-
-}  // namespace
 
 bool isOfSet(const Scene& scene, const Object& object) {
     if (object.shadowCatcher || object.shape == Shape::Plane || object.file == sweepFile) return true;

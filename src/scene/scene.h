@@ -148,6 +148,7 @@ struct Catcher {
 struct Object {
     Shape shape = Shape::Sphere;
     std::string name;
+    std::optional<int> id;
     std::string material;  // empty: the model's own, or the fallback
     Scale scale{1};
     vec3 rotate{0};

@@ -95,8 +95,8 @@ void drawObject(Workbench& bench, size_t index) {
     setSlider(fields, "translate", {0, bench.scene().camera.distance()});
     bench.widgets.fields(only(fields, {"name"}));
     drawMaterialChoice(bench, object.material, object.model ? "(the model's own)" : "(plain)");
-    bench.widgets.fields(without(
-        fields, {"name", "material", "file", "smooth", "smooth_angle", "subdivide", "variant", "animation", "time"}));
+    bench.widgets.fields(without(fields, {"name", "id", "material", "file", "smooth", "smooth_angle", "subdivide",
+                                          "variant", "animation", "time"}));
     if (object.shadowCatcher) drawCatcherFields(bench, object);
     if (object.model) drawModelChoices(bench, index);
 }

@@ -97,17 +97,17 @@ void drawCameraTab(Workbench& bench) {
     Scene& scene = bench.scene();
     Fields fields = fieldsOf(scene.camera);
     for (const char* key : {"position", "target"}) setSlider(fields, key, {0, 2 * scene.camera.distance()});
-    showHeading("View");
-    bench.widgets.fields(only(fields, {"position", "target", "up", "fov", "projection"}));
     drawStandpoints(bench);
     showHeading("Lens");
+    bench.widgets.fields(only(fields, {"projection", "fov"}));
     drawLens(bench.widgets, scene.camera);
-    showHeading("Display");
+    showHeading("Exposure and finish");
     bench.widgets.fields(only(fieldsOf(scene.film.display), {"exposure", "tonemap", "auto_exposure"}));
+    bench.widgets.fields(only(fieldsOf(scene.film.display), {"white_balance", "contrast", "bloom", "vignette"}));
     showHeading("Saved views");
     drawViews(bench.widgets, scene, bench.newName);
-    showHeading("Finish");
-    bench.widgets.fields(only(fieldsOf(scene.film.display), {"white_balance", "contrast", "bloom", "vignette"}));
+    showHeading("Exact view");
+    bench.widgets.fields(only(fields, {"position", "target", "up"}));
 }
 
 void drawSkyTab(Workbench& bench, FileFlow& files) {

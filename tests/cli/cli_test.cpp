@@ -89,11 +89,19 @@ TEST_F(Command, AFullDiskLeavesTheLastGoodFile) {
     EXPECT_EQ(readFile(folder / "a.exr"), picture);
 }
 
+TEST_F(Command, CheckFindsEachKnownAnswerUnderEachSchedule) {
+    const Outcome outcome = run("check --json");
+    EXPECT_EQ(outcome.status, 0) << outcome.output;
+    const nlohmann::json report = nlohmann::json::parse(outcome.output);
+    for (const char* schedule : {"single", "wavefront"})
+        EXPECT_TRUE(contains(report.at(schedule).at("caustics").get<std::string>(), {"right", "for 1,"}));
+}
+
 TEST_F(Command, TheManualAndTheSchemaComeFromTheTables) {
     EXPECT_TRUE(
         contains(run("manual").output, {".TH LUCIDA", "\\-\\-first\\-sample K", "focus_distance", "Default: 40"}));
     succeed("schema > schema.json");
-    EXPECT_EQ(json("schema.json")["definitions"]["camera"]["properties"]["fov"]["maximum"], 179);
+    EXPECT_EQ(json("schema.json")["definitions"]["camera"]["properties"]["fov"]["maximum"], 360);
 }
 
 TEST_F(Command, AnOldOpenGlIsNamed) {

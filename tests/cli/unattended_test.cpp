@@ -131,7 +131,7 @@ TEST_F(Command, ASweepGivesNumberedFramesAndASheet) {
     succeed("render grey.json --spp 1 --sweep 'sky.color=[1,0,0],[0,1,0]' -o '#.exr' --frame-range 2");
     EXPECT_EQ(image("2.exr").at(0, 0), vec3(0, 1, 0));
     succeed("render grey.json --spp 1 --sweep render.max_bounces=0:4 --frame-range 2::2 -o 'b#.png'");
-    expectRefusal("render grey.json --sweep camera.fov=10:500 -o 'x#.png'", 1, {"camera.fov", "179"});
+    expectRefusal("render grey.json --sweep camera.fov=10:500 -o 'x#.png'", 1, {"camera.fov", "360"});
     expectRefusal("render grey.json --sweep camera.fov=10,abc,30 -o bad.png", 1, {"camera.fov", "abc"});
     std::set<std::string> names;
     for (const auto& entry : std::filesystem::directory_iterator(folder.path()))

@@ -47,13 +47,13 @@ TEST_F(AssetStore, FreesWhatNoSceneUses) {
 
     SceneDraft draft(Scene(), assets);
     const std::string name = [&] {
-        const auto [adopted, hold] = assets.adopt(TextureImage{chart()});
+        const auto [adopted, hold] = adoptArrays(TextureImage{chart()});
         draft.apply({{{"looks", "printed", "materials.m.maps.color"}}, adopted});
         return adopted;
     }();
-    EXPECT_TRUE(assets.adopted(name));
+    EXPECT_TRUE(findArrays(name));
     draft.apply(Edit::parse("looks={}"));
-    EXPECT_FALSE(assets.adopted(name));
+    EXPECT_FALSE(findArrays(name));
 }
 
 }  // namespace

@@ -306,8 +306,25 @@ TEST_F(Importers, DamageInTheMiddleIsFound) {
     }
 }
 
+TEST(MissingImporter, IsSetUpAtFirstNeedAndAgainAfterAFailure) {
+    const Folder folder;
+    const Variable importers("LUCIDA_IMPORTERS", utf8(folder.path()));
+    const Variable python("LUCIDA_PYTHON", folder / "python");
+    const auto script = [&](std::string_view name, const std::string& body) {
+        std::filesystem::permissions(folder.write(name, "#!/bin/sh\n" + body), std::filesystem::perms::owner_all);
+    };
+    Warnings warnings;
+    const auto error = [&] { return errorOf([&] { readModel(folder.write("m.step", "x"), "", warnings); }); };
+    script("setup", "echo the network is down; exit 1");
+    EXPECT_TRUE(contains(error(), {"network is down", "tried again"}));
+    script("cad", "echo lucida error the reader has run; exit 1");
+    script("setup", R"(cp "$1/$2" "$1/python")");
+    EXPECT_TRUE(contains(error(), {"the reader has run"}));
+}
+
 TEST(MissingImporter, SaysHowToGetIt) {
     const Folder folder;
+    const Variable importers("LUCIDA_IMPORTERS", utf8(folder.path()));
     const Variable python("LUCIDA_PYTHON", folder / "none");
     Warnings warnings;
     EXPECT_TRUE(contains(errorOf([&] { readModel(folder.write("m.step", "x"), "", warnings); }),

@@ -105,8 +105,10 @@ def test_a_name_that_is_kept_keeps_its_mesh_or_texture():
     scene["materials.print.maps.color"] = light
     scene["materials.print.maps.color"], scene["objects"] = dark, objects
     assert rendered(scene).radiance()[4, 4] == pytest.approx(0.25, abs=0.01)
+    letters = "".join(light)
+    del light
     with pytest.raises(lucida.Error, match="no such image"):
-        head_on()["materials.print"] = {"maps": {"color": dark}}
+        head_on()["materials.print"] = {"maps": {"color": letters}}
 
 
 def test_a_file_that_is_named_again_is_read_again(tmp_path):

@@ -9,7 +9,8 @@ protected:
     // A row of things on a reflecting catcher, behind a clear pane and in a bank of fog.
     Scene scene() const {
         folder.write("chart.png", pngWithAlpha(chart()));
-        Scene made = sceneOf(R"("camera": {"position": [0, 2.5, 7], "target": [0, 0.5, 0], "aperture": 0.02, "distortion": [0.2, 0, 0, 0, 0]},
+        Scene made = sceneOf(
+            R"("camera": {"position": [0, 2.5, 7], "target": [0, 0.5, 0], "aperture": 0.02, "distortion": [0.2, 0, 0, 0, 0]},
             "film": {"width": 48, "height": 24, "background": "transparent", "through_glass": true},
             "render": {"guiding": false}, "sky": {"file": "builtin:studio", "emission": 0.5},
             "lights": [{"type": "area", "position": [2, 5, 3], "target": [0, 0, 0], "size": 2, "intensity": 30,
@@ -26,7 +27,7 @@ protected:
                         {"shape": "quad", "corner": [-1, 0.01, 2], "u": [2, 0, 0], "v": [0, 1, 0], "material": "pane"},
                         {"name": "crate", "material": "rounded", "shape": "box", "min": [2.2, 0.01, -1], "max": [4, 2, 1],
                          "labels": [{"file": "chart.png", "position": [3.1, 1, 1], "width": 1.6}]}])",
-                             folder.path());
+            folder.path());
         made.objects.push_back(objectOf(sphereMesh(5)));
         made.objects.back().translate = {0, 2.5, -2};
         return made;
@@ -93,7 +94,7 @@ TEST_F(EveryFeature, LeavesTextureUnitsToSpare) {
     const gl::Program program(kernel.code({features, ~0U}, Variant{false}.device()));
     using Kind = gl::Program::Input::Kind;
     EXPECT_LE(std::ranges::count(program.inputs(), Kind::Sampler, &gl::Program::Input::kind), 14);
-    EXPECT_LE(std::ranges::count(program.inputs(), Kind::Image, &gl::Program::Input::kind), 4);
+    EXPECT_LE(std::ranges::count(program.inputs(), Kind::Image, &gl::Program::Input::kind), 5);
 }
 
 }  // namespace

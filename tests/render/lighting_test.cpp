@@ -1,4 +1,7 @@
 #include "support/gpu.h"
+
+#include <fmt/ranges.h>
+
 #include "support/support.h"
 
 namespace lucida::test {
@@ -79,7 +82,8 @@ TEST_F(Lighting, ManyAreaLightsAreEachFoundByRays) {
 
 // The sun grazes the front of a cube from the right, so only a rounded edge can face it.
 TEST_F(Lighting, ARoundedEdgeCatchesTheLightThatItsFaceMisses) {
-    Scene scene = sceneOf(headOn(R"("sky": {"color": 0}, "materials": {"m": {"color": 1, "edge_radius": 0.3}},
+    Scene scene = sceneOf(headOn(R"("render": {"max_bounces": 1}, "sky": {"color": 0},
+        "materials": {"m": {"color": 1, "edge_radius": 0.3}},
         "lights": [{"type": "sun", "direction": [-1, 0, -0.1], "intensity": 3.1416}],
         "objects": [{"shape": "box", "min": [-1, -1, -2], "max": [1, 1, 0], "material": "m"}])"));
     const Image rounded = shot(scene);

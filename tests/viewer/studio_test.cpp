@@ -105,7 +105,8 @@ protected:
 
     void setUpStudio() {
         click(on("Studio"));
-        step("white", [&] { clickOn({"background", "solid"}); });
+        EXPECT_EQ(scene().film.background, Background::Solid);
+        step("no floor", [&] { clickOn({"floor", "none"}); });
         step("floor", [&] { clickOn({"floor", "shadow catcher"}); });
         step("reflection", [&] { drag(on("reflection", 0.1F), on("reflection", 0.3F)); });
         step("softbox", [&] { click(on("Softbox")); });
@@ -158,10 +159,15 @@ TEST_F(StudioWindow, TakesABareModelToThreeShotsAndAFilm) {
     const ByteImage red = picture("bottle-red.png");
     const ByteImage blue = picture("bottle-blue.png");
     EXPECT_EQ(red.at(0, 0), glm::u8vec4(255));
-    EXPECT_GT(red.at(80, 66).r, red.at(80, 66).b + 40);
-    EXPECT_GT(blue.at(80, 66).b, blue.at(80, 66).r + 20);
-    EXPECT_GT(picture("bottle-yellow.png").at(80, 66).g, red.at(80, 66).g + 40);
-    EXPECT_GT(red.at(80, 145).r, red.at(80, 145).b + 10);  // its reflection
+    const auto at = [&](const ByteImage& image, const Point& point) {
+        const ivec2 pixel = pixelOf(scene().camera, image.size(), point - scene().camera.position).value();
+        return glm::ivec3(image.at(pixel.x, pixel.y));
+    };
+    EXPECT_GT(at(red, onBody).r, at(red, onBody).b + 40);
+    EXPECT_GT(at(blue, onBody).b, at(blue, onBody).r + 20);
+    EXPECT_GT(at(picture("bottle-yellow.png"), onBody).g, at(red, onBody).g + 40);
+    const Point mirrored(onBody.x, -0.15, onBody.z);
+    EXPECT_GT(at(red, mirrored).r, at(red, mirrored).b + 10);
     const auto isShadow = [](glm::u8vec4 pixel) { return pixel.r < 220 && pixel.r == pixel.b; };
     EXPECT_GT(std::ranges::count_if(red.pixels, isShadow), 100);
 
@@ -220,7 +226,7 @@ TEST_F(StudioWindow, TexturesASurfaceAndKeepsItsMaterialInTheLibrary) {
     click(on("A texture"));
     finishLoading();
     step("texture", [&] { click(on(onBody)); });
-    EXPECT_EQ(scene().sky.file, defaultSky);
+    EXPECT_EQ(scene().sky.file, "builtin:showroom");
     EXPECT_NEAR(valueOf(scene(), viewer->bench().material).maps.at(Slot::Color).size, 2.4F, 1e-4);
     click(on("Library"));
     enter("Its name", "mine: 100%");

@@ -14,23 +14,6 @@
 namespace lucida {
 namespace {
 
-constexpr std::string_view adoptedMeshPrefix = "builtin:mesh-";
-constexpr std::string_view adoptedImagePrefix = "builtin:image-";
-
-ContentHash contentOf(const Model& model) {
-    ContentHash hash = 0;
-    for (const auto& [mesh, modelFromMesh, part] : model.pieces) {
-        hash = hashOf(mesh->positions, hashOf(mesh->triangles, hashOf(std::vector{modelFromMesh}, hash)));
-        hash = hashOf(mesh->normals, hashOf(mesh->colors, hashOf(mesh->uvs[0], hash)));
-    }
-    return hash;
-}
-
-ContentHash contentOf(const TextureImage& image) {
-    const ContentHash shape = hashOf(std::vector{image.size().x, image.size().y});
-    return std::visit([&](const auto& raster) { return hashOf(raster.pixels, shape); }, image.raster);
-}
-
 Image domeOf(const Path& model, Warnings& warnings) {
     Warnings ofModel;  // They are given where the model is an object.
     const std::optional<Model::Dome> dome = readModel(model, "", ofModel).dome;
@@ -61,7 +44,7 @@ template <class Asset, class Read>
 std::shared_ptr<const Asset> Assets::load(const Name& name, const Read& read) {
     {
         const std::scoped_lock lock(mutex_);
-        if (const Hold known = sources_[name].asset.lock()) return std::static_pointer_cast<const Asset>(known);
+        if (const AssetHold known = sources_[name].asset.lock()) return std::static_pointer_cast<const Asset>(known);
     }
     const std::string& file = std::get<0>(name);
     const auto files = std::make_shared<FilesRead>();
@@ -72,8 +55,7 @@ std::shared_ptr<const Asset> Assets::load(const Name& name, const Read& read) {
     const std::scoped_lock lock(mutex_);
     sources_[name] = {asset, files};
     hashes_[asset.get()] = {asset, files->hash()};
-    const bool isAdopted = file.starts_with(adoptedMeshPrefix) || file.starts_with(adoptedImagePrefix);
-    if (file.starts_with(builtinPrefix) && !isAdopted) builtins_.push_back(asset);
+    if (file.starts_with(builtinPrefix)) builtins_.push_back(asset);
     std::set<std::string_view> said;
     for (const std::string& warning : warnings) {
         if (said.insert(warning).second) warnings_.push_back(fmt::format("{}: {}", file, warning));
@@ -90,12 +72,12 @@ std::shared_ptr<const Asset> Assets::derive(const std::shared_ptr<const Asset>& 
     const std::pair<const void*, std::string> key(original.get(), std::move(how));
     {
         const std::scoped_lock lock(mutex_);
-        if (const Hold known = derived_[key].lock()) return std::static_pointer_cast<const Asset>(known);
+        if (const AssetHold known = derived_[key].lock()) return std::static_pointer_cast<const Asset>(known);
     }
     std::optional<Asset> made = make();
     std::shared_ptr<const Asset> asset = original;
     if (made) {
-        const auto both = std::make_shared<std::pair<Asset, Hold>>(std::move(*made), original);
+        const auto both = std::make_shared<std::pair<Asset, AssetHold>>(std::move(*made), original);
         asset = {both, &both->first};
     }
     const ContentHash hash = sourceHashOf(original.get());
@@ -143,12 +125,12 @@ std::shared_ptr<const Model> Assets::subdividedModel(const std::shared_ptr<const
 }
 
 std::shared_ptr<const Model> Assets::model(const Object& object) {
-    auto model = load<Model>({object.file, Kind::Model, object.variant}, [&](Warnings& warnings) {
-        if (object.file.starts_with(adoptedMeshPrefix))
-            throw Error("this scene has no such mesh, or it has been freed");
+    const auto read = [&](Warnings& warnings) {
         if (object.file.starts_with(builtinPrefix)) return parseObj(builtinModelText(object.file), {}, warnings);
         return readModel(pathFromUtf8(object.file), object.variant, warnings);
-    });
+    };
+    auto model = namesArrays(object.file) ? arrayModel(object.file)
+                                          : load<Model>({object.file, Kind::Model, object.variant}, read);
     if (object.time) {
         const size_t animation = animationOf(object, *model);
         model = derive(model, fmt::format("animation {} at {}", animation, *object.time),
@@ -189,14 +171,14 @@ std::uint64_t Assets::textureBytesInUse() const {
 
 std::shared_ptr<const TextureImage> Assets::texture(const std::string& file, std::optional<Slot> slot) {
     constexpr std::uint64_t mostBytes = 4 * limits::textureBytes;
-    const auto image = load<TextureImage>({file, Kind::Texture, ""}, [&](Warnings& /*none*/) {
-        if (file.starts_with(adoptedImagePrefix)) throw Error("this scene has no such image, or it has been freed");
+    const auto read = [&](Warnings& /*none*/) {
         if (file.starts_with(builtinPrefix)) return TextureImage{builtinPattern(file)};
         const std::string bytes = readFile(pathFromUtf8(file));
         if (textureBytesInUse() + decodedBytes(bytes) > mostBytes)
             throw Error("with it, the maps and labels decode to more than the limit of {} MiB", mostBytes >> 20);
         return decodeTexture(bytes);
-    });
+    };
+    const auto image = namesArrays(file) ? arrayImage(file) : load<TextureImage>({file, Kind::Texture, ""}, read);
     return derive(image, slot ? fmt::format("slot {}", static_cast<int>(*slot)) : "label",
                   [&] { return slot ? adaptedTo(*slot, *image) : withColorsBled(*image); });
 }
@@ -205,24 +187,6 @@ std::shared_ptr<const TextureImage> Assets::profile(const std::string& file) {
     return load<TextureImage>({file, Kind::Profile, ""}, [&](Warnings& warnings) {
         return parseIes(readFile(pathFromUtf8(file), limits::sceneFileBytes), warnings);
     });
-}
-
-std::pair<std::string, Assets::Hold> Assets::adopt(Model model) {
-    const std::string name = fmt::format("{}{:016x}", adoptedMeshPrefix, contentOf(model));
-    return {name, load<Model>({name, Kind::Model, ""}, [&](Warnings& /*none*/) { return std::move(model); })};
-}
-
-std::pair<std::string, Assets::Hold> Assets::adopt(TextureImage image) {
-    const std::string name = fmt::format("{}{:016x}", adoptedImagePrefix, contentOf(image));
-    return {name, load<TextureImage>({name, Kind::Texture, ""}, [&](Warnings& /*none*/) { return std::move(image); })};
-}
-
-Assets::Hold Assets::adopted(const std::string& name) const {
-    const bool isMesh = name.starts_with(adoptedMeshPrefix);
-    if (!isMesh && !name.starts_with(adoptedImagePrefix)) return nullptr;
-    const std::scoped_lock lock(mutex_);
-    const auto found = sources_.find({name, isMesh ? Kind::Model : Kind::Texture, ""});
-    return found != sources_.end() ? found->second.asset.lock() : nullptr;
 }
 
 void Assets::lookAgain(const std::string& file) {

@@ -6,8 +6,8 @@
 
 #include "core/files_read.h"
 #include "io/model/model_reader.h"
+#include "io/scene/array_assets.h"
 #include "io/scene/builtins.h"
-#include "scene/scene.h"
 
 namespace lucida {
 
@@ -33,13 +33,6 @@ public:
     std::shared_ptr<const Image> sky(const std::string& file);
     // The image as this slot of a material reads it; without a slot, as a label does.
     std::shared_ptr<const TextureImage> texture(const std::string& file, std::optional<Slot> slot);
-
-    // Keeps an asset alive, and with it the name under which a scene finds it.
-    using Hold = std::shared_ptr<const void>;
-    // Takes in an asset that has no file, and names it after its content.
-    std::pair<std::string, Hold> adopt(Model model);
-    std::pair<std::string, Hold> adopt(TextureImage image);
-    Hold adopted(const std::string& name) const;  // null if there is none
 
     // If the file, or one that it refers to, has changed since it was read, the next request reads it again.
     void lookAgain(const std::string& file);
@@ -76,7 +69,7 @@ private:
     std::map<Name, Source> sources_;
     std::map<std::pair<const void*, std::string>, std::weak_ptr<const void>> derived_;
     std::map<const void*, SourceHash> hashes_;
-    std::vector<Hold> builtins_;  // few and small, and slow to make again
+    std::vector<AssetHold> builtins_;  // few and small, and slow to make again
     size_t nextSweep_ = 0;
     Warnings warnings_;
 };

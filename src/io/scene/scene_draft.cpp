@@ -43,11 +43,11 @@ void checkHas(const Map& map, const std::string& kind, const std::string& name) 
                    fmt::format("there is no {} \"{}\"; {}", kind, excerpt(name), alternatives(name, keysOf(map))));
 }
 
-void collectAdopted(const Json& keys, const Assets& assets, std::vector<Assets::Hold>& holds) {
+void collectAdopted(const Json& keys, std::vector<AssetHold>& holds) {
     if (keys.is_structured()) {
-        for (const Json& member : keys) collectAdopted(member, assets, holds);
+        for (const Json& member : keys) collectAdopted(member, holds);
     } else if (keys.is_string()) {
-        if (Assets::Hold hold = assets.adopted(keys.get_ref<const std::string&>())) holds.push_back(std::move(hold));
+        if (AssetHold hold = findArrays(keys.get_ref<const std::string&>())) holds.push_back(std::move(hold));
     }
 }
 
@@ -72,15 +72,15 @@ SceneDraft SceneDraft::ofBareModel(const Path& model, Assets& assets) {
 
 void SceneDraft::setKeys(const KeyPath& item, Json keys) {
     Item changed{std::move(keys)};
-    collectAdopted(changed.keys, *assets_, changed.adopted);
+    collectAdopted(changed.keys, changed.adopted);
     items_[item] = std::move(changed);
     isCurrent_ = false;
 }
 
 void SceneDraft::replaceCollection(const std::string& name, const Json& members) {
     const KeyPath whole{{name}};
-    std::vector<Assets::Hold> stillNamed;  // these must outlive the old members
-    collectAdopted(members, *assets_, stillNamed);
+    std::vector<AssetHold> stillNamed;  // these must outlive the old members
+    collectAdopted(members, stillNamed);
     std::erase_if(items_, [&](const auto& item) { return item.first[0] == name; });
     if (name == "objects") objectsToPose_.clear();
     withCollection(scene_, name, [&]<class Collection>(Collection& collection) {

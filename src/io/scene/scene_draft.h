@@ -43,7 +43,7 @@ private:
     struct Item {
         Json keys;
         bool isRead = false;
-        std::vector<Assets::Hold> adopted;  // what its keys name, and no file could bring back
+        std::vector<AssetHold> adopted;  // what its keys name, and no file could bring back
     };
 
     void applyLook(const std::string& name);

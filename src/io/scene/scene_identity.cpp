@@ -1,6 +1,7 @@
 #include "io/scene/scene_identity.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <zlib.h>
 
 #include <numeric>
@@ -169,11 +170,12 @@ void keepWhatImportersShare(std::array<Json, 2>& identities) {
     }
 }
 
-// Before the third revision, the library's brushed steel had its colour without a grain.
+// The library's brushed steel used to have a map of roughness alone, and a colour without a grain.
 void dropGrain(Json& newer, Json& older) {
     if (!newer.is_structured() || newer.type() != older.type()) return;
     const Json::json_pointer file("/maps/base_color/file");
-    if (newer.contains(file) && newer[file] == grainFile && older.contains("maps")) {
+    if (newer.contains(file) && newer[file] == grainFile && !older.contains(file) &&
+        older.contains(Json::json_pointer("/maps/roughness"))) {
         newer["maps"].erase("base_color");
         newer["base_color"] = older["base_color"];
         return;
@@ -191,7 +193,7 @@ std::string identityOf(const Scene& scene, double shutter) {
     traced.film.mix = scene.film.mix;  // which is in the stored light
     Json identity = Json::parse(sceneText(traced, "/", Names::Lossy));
     identity.erase("version");
-    identity["revision"] = 3;
+    identity["revision"] = 2;  // a film's frames are found by a hash of this text, so it must not change lightly
     if (shutter > 0) identity["shutter"] = shutter;
     if (const Image* sky = scene.sky.image.get())
         identity["sky"]["file"] = {{"width", sky->width}, {"pixels", weightedSum(sky->pixels)}};
@@ -227,11 +229,8 @@ std::string differenceBetween(const std::string& there, const std::string& here)
     const bool oneIsFirst = both[0].contains("revision") != both[1].contains("revision");
     const double slack = oneIsFirst ? keepWhatRevisionsShare(both) : 0;
     keepWhatImportersShare(both);
-    if (oneIsFirst || both[0].value("revision", Json()) != both[1].value("revision", Json())) {
-        dropGrain(both[0], both[1]);
-        dropGrain(both[1], both[0]);
-        for (Json& identity : both) identity.erase("revision");
-    }
+    dropGrain(both[0], both[1]);
+    dropGrain(both[1], both[0]);
     compare(both[0], both[1], "", slack, found);
     if (found.size() > mostShown) {
         found[mostShown] = fmt::format("and {} more", found.size() - mostShown);

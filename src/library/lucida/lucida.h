@@ -4,6 +4,7 @@
 // thread to thread, but serves one at a time.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -40,6 +41,12 @@ struct MeshArrays {
     std::vector<float> colors;  // three, linear
 };
 
+// Row by row. It acts on column vectors, so its last column is the translation.
+using Matrix = std::array<double, 16>;
+
+// A camera's own axes. X is right in both. OpenCV's looks along +Z with Y down, and OpenGL's along -Z with Y up.
+enum class Convention { OpenCv, OpenGl };
+
 // A scene, in the terms of the scene file. Its keys are checked, and its models read, when it is rendered or asked for
 // a value.
 class LUCIDA_API SceneDescription {
@@ -51,6 +58,9 @@ public:
     // The text of a scene file whose paths are relative to `folder`.
     static SceneDescription parse(const std::string& json, const std::string& folder = ".");
 
+    // A copy shares the meshes and images, and changes by itself.
+    SceneDescription(const SceneDescription& other);
+    SceneDescription& operator=(const SceneDescription& other);
     SceneDescription(SceneDescription&&) noexcept;
     SceneDescription& operator=(SceneDescription&&) noexcept;
     ~SceneDescription();
@@ -77,6 +87,30 @@ public:
     // A name from addModel or addImage stays good for as long as the scene. After this call, the mesh or image is freed
     // as soon as the scene no longer names it and the returned handle is gone. For any other name the handle is null.
     std::shared_ptr<const void> release(const std::string& name);
+    // What such a name stands for, in any scene. An image is empty unless it has that type.
+    static MeshArrays meshNamed(const std::string& name);
+    static Pixels<std::uint8_t> bytesNamed(const std::string& name);
+    static Pixels<float> floatsNamed(const std::string& name);
+
+    // From the list "objects" or "lights". The other objects keep their ids, and a camera that frames them stays.
+    void remove(const std::string& list, int index);
+    std::vector<int> objectIds() const;
+    // The lowest and the highest corner, in the world, of one object or of all. Nothing if that is empty or endless.
+    std::optional<std::array<double, 6>> bounds(std::optional<int> object = std::nullopt) const;
+
+    // From the coordinates of an object's file or arrays into the world; with `part`, as that part has them.
+    Matrix matrixOf(int object, const std::string& part = "") const;
+    void setMatrix(int object, const std::string& part, const Matrix& worldFromObject);
+    // From the camera's own axes into the world.
+    Matrix cameraMatrix(Convention convention) const;
+    void setCameraMatrix(const Matrix& worldFromCamera, Convention convention);
+    // OpenCV's fx, fy, cx and cy of a perspective camera, by whichever keys it is given.
+    std::array<double, 4> intrinsics() const;
+
+    // A scene file with absolute paths, and with the names of what came from arrays.
+    std::string text() const;
+    // What came from arrays goes into the folder `lucida-assets` beside the file, as it does for a saved picture.
+    void save(const std::string& file) const;
 
 private:
     friend class PathTracer;
@@ -101,6 +135,26 @@ enum class PictureLayer {
 struct ModelPart {
     std::string name;
     int size = 1;
+};
+
+// What some rays hit first, with one entry for each ray, or two or three. A surface counts if its alpha is 0.5 or more.
+struct Labels {
+    std::vector<float> depth;     // infinite without a hit
+    std::vector<float> position;  // three, in the world; NaN without a hit
+    std::vector<float> normal;    // three, of length 1, in the world, smooth but unmapped, on the ray's side
+    std::vector<float> uv;        // two, with v up
+    std::vector<int> instance;    // the object's id; 0 without a hit, and -1 for a lamp
+    std::vector<int> part;        // the place among the object's `parts`, or -1
+    std::vector<int> material;    // the place in `materials`, or -1
+    std::vector<std::string> materials;
+};
+
+// Where the surface at each pixel's centre goes, in rows from the top.
+struct Flow {
+    int width = 0;
+    int height = 0;
+    std::vector<float> vectors;          // right and down, in pixels; NaN if it is gone or behind the camera
+    std::vector<std::uint8_t> occluded;  // 1 if it is then hidden or outside the picture
 };
 
 struct Statistics {
@@ -146,6 +200,13 @@ public:
     Pixels<float> layerNamed(const std::string& name);
     static std::map<std::string, int> layerNames();
     std::vector<ModelPart> parts(int object) const;
+    // These need no samples. Those of pixels take a pinhole ray through each centre, in rows from the top.
+    Labels labels();  // depth is along the view axis
+    Labels cast(const std::vector<double>& origins, const std::vector<double>& directions);  // and here along the ray
+    Flow flow(const SceneDescription& later);
+    // For each object's id, the pixels that would show it if nothing stood before it, counted row by row.
+    std::map<int, std::vector<std::uint32_t>> amodalPixels();
+    std::array<int, 2> size() const;  // width and height
     // A .png, .jpg, .exr, .hdr or .pfm.
     void save(const std::string& file);
     // The radiance as a GL_RGBA32F texture in the caller's context, row 0 at the top, good until the next call. Its

@@ -11,10 +11,11 @@ import os
 import sys
 
 from ._core import Error, version
+from .labels import Flow, Labels, box_of
 from .scene import Scene
 from .tracer import PathTracer
 
-__all__ = ["Error", "PathTracer", "Scene"]
+__all__ = ["Error", "Flow", "Labels", "PathTracer", "Scene", "box_of"]
 __version__ = version()
 
 # The extra `formats` puts the importers' packages into this Python.

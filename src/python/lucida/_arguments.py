@@ -7,7 +7,7 @@ from typing import Any, Optional, Union
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._core import Error
+from ._core import Convention, Error
 
 FilePath = Union[str, "os.PathLike[str]"]
 
@@ -52,6 +52,29 @@ def rows(name: str, value: Optional[ArrayLike], width: int, kinds: str = "iuf") 
     if array.ndim != 2 or array.shape[1] != width:
         raise Error(f"{name}: found the shape {array.shape}, expected (n, {width})")
     return array
+
+
+def matrix_rows(name: str, value: ArrayLike) -> list[float]:
+    array = numbers(name, value)
+    if array.shape != (4, 4):
+        raise Error(f"{name}: found the shape {array.shape}, expected (4, 4)")
+    return [float(each) for each in array.flat]
+
+
+def convention_named(name: str) -> Convention:
+    if text("convention", name).lower() not in Convention.__members__:
+        raise Error(f"convention: found {name!r}, expected 'opencv' or 'opengl'")
+    return Convention[name.lower()]
+
+
+def linear_colors(name: str, value: Optional[ArrayLike]) -> NDArray[Any]:
+    """uint8 is sRGB, as in a PLY. All else is linear, from 0 to 1."""
+    colors = rows(name, value, 3)
+    if colors.dtype == np.uint8:
+        return np.where(colors <= 10, colors / 255 / 12.92, ((colors / 255 + 0.055) / 1.055) ** 2.4)
+    if colors.dtype.kind != "f" and (colors > 1).any():
+        raise Error(f"{name}: found {colors.dtype} up to {colors.max()}, expected uint8, or linear numbers from 0 to 1")
+    return colors
 
 
 def rgba(name: str, value: ArrayLike) -> NDArray[Any]:

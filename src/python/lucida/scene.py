@@ -1,14 +1,26 @@
 """A scene, in the keys of the scene format."""
 
 import json
+import re
 import threading
 from typing import Any, Optional
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import FilePath, as_json, rgba, rows, text
+from ._arguments import (
+    FilePath,
+    as_json,
+    convention_named,
+    linear_colors,
+    matrix_rows,
+    numbers,
+    rgba,
+    rows,
+    text,
+    whole_number,
+)
 from ._core import Error
 
 
@@ -40,6 +52,41 @@ class Scene:
         scene = cls()
         scene._core = _core.Scene.load(text("file", file))
         return scene
+
+    def save(self, file: FilePath) -> None:
+        """As a scene file. Meshes and textures from arrays go into the folder `lucida-assets` beside it."""
+        with self._lock:
+            self._core.save(text("file", file))
+
+    def copy(self) -> "Scene":
+        """It changes by itself, and shares the meshes and textures, which never change."""
+        scene = type(self).__new__(type(self))
+        with self._lock:
+            vars(scene).update(vars(self), _core=self._core.copy(), _lock=threading.RLock())
+        return scene
+
+    def __copy__(self) -> "Scene":
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> "Scene":
+        return self.copy()
+
+    def __getstate__(self) -> dict[str, Any]:
+        with self._lock:
+            keys = self._core.text()
+            return {
+                "keys": keys,
+                "meshes": {name: _core.mesh_named(name) for name in re.findall(r'"(builtin:mesh-\w{16})"', keys)},
+                "images": {name: _core.image_named(name) for name in re.findall(r'"(builtin:image-\w{16})"', keys)},
+            }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Scene.__init__(self)
+        names = {old: self._holding(self._core.add_model(*arrays)) for old, arrays in state["meshes"].items()}
+        for old, (width, pixels) in state["images"].items():
+            names[old] = self.add_texture(pixels.reshape(-1, width, 4))
+        keys = re.sub(r"builtin:(mesh|image)-\w{16}", lambda found: names.get(found[0], found[0]), state["keys"])
+        self._core = _core.Scene.parse(keys, ".")
 
     def __getitem__(self, key: str) -> Any:
         """A copy of the value of any key of `--set`, or of a whole section such as "camera"."""
@@ -97,17 +144,83 @@ class Scene:
         """Returns its place in `objects`.
 
         Each array has a row for a vertex, but `triangles` three indices, counter-clockwise from the front. UVs
-        have v up, and colours are linear, from 0 to 1. `keys` are an object's, such as `material`.
+        have v up, and colours are linear from 0 to 1, or sRGB if uint8. `keys` are an object's, such as `material`.
         """
         vertices = rows("positions", positions, 3)
         indices = rows("triangles", triangles, 3, "iu")
         if len(strays := indices[(indices < 0) | (indices >= len(vertices))]):
             raise Error(f"triangles: a mesh of {len(vertices)} vertices has no vertex {strays[0]}")
-        arrays = vertices, rows("normals", normals, 3), rows("uvs", uvs, 2), rows("colors", colors, 3)
+        arrays = vertices, rows("normals", normals, 3), rows("uvs", uvs, 2), linear_colors("colors", colors)
         points, *attributes = (np.ascontiguousarray(each, np.float32) for each in arrays)
         with self._lock:
             name = self._holding(self._core.add_model(points, np.ascontiguousarray(indices, np.uint32), *attributes))
         return self.add_object(**{**keys, "file": name})
+
+    def update_mesh(self, index: int, positions: ArrayLike, *, normals: Optional[ArrayLike] = None) -> None:
+        """Moves the vertices of an object from `add_mesh`. Its triangles, UVs and colours stay, and its normals go."""
+        key = f"objects.{whole_number('index', index)}.file"
+        points = np.ascontiguousarray(rows("positions", positions, 3), np.float32)
+        directions = np.ascontiguousarray(rows("normals", normals, 3), np.float32)
+        with self._lock:
+            if key not in self or not self[key].startswith("builtin:mesh-"):
+                raise Error(f"index: objects.{index} is no mesh from arrays")
+            before, indices, _, uvs, colors = _core.mesh_named(self[key])
+            if points.size != before.size:
+                raise Error(f"positions: found {len(points)} vertices, expected {before.size // 3}")
+            self[key] = self._holding(self._core.add_model(points, indices, directions, uvs, colors))
+
+    def remove(self, index: int, section: str = "objects") -> None:
+        """From `objects` or `lights`. The later ones move up a place, and all objects keep their ids."""
+        with self._lock:
+            self._core.remove(text("section", section), whole_number("index", index))
+
+    @property
+    def ids(self) -> list[int]:
+        """For each place in `objects`, the number by which labels know it."""
+        with self._lock:
+            return self._core.object_ids()
+
+    def bounds(self, index: Optional[int] = None) -> Optional[NDArray[np.float64]]:
+        """The lowest and the highest corner of one object or of all, as (2, 3). Planes do not count."""
+        with self._lock:
+            corners = self._core.bounds(None if index is None else whole_number("index", index))
+        return None if corners is None else np.reshape(corners, (2, 3))
+
+    def matrix(self, index: int, part: str = "") -> NDArray[np.float64]:
+        """From the coordinates of the object's file or arrays into the world; with `part`, as that part has them."""
+        with self._lock:
+            return np.reshape(self._core.matrix_of(whole_number("index", index), text("part", part)), (4, 4))
+
+    def set_matrix(self, index: int, matrix: ArrayLike, part: str = "") -> None:
+        with self._lock:
+            self._core.set_matrix(whole_number("index", index), text("part", part), matrix_rows("matrix", matrix))
+
+    def camera_matrix(self, convention: str) -> NDArray[np.float64]:
+        """From the camera's axes, which are "opencv"'s or "opengl"'s, into the world."""
+        with self._lock:
+            return np.reshape(self._core.camera_matrix(convention_named(convention)), (4, 4))
+
+    def set_camera_matrix(self, matrix: ArrayLike, convention: str) -> None:
+        with self._lock:
+            self._core.set_camera_matrix(matrix_rows("matrix", matrix), convention_named(convention))
+
+    def intrinsics(self) -> NDArray[np.float64]:
+        """OpenCV's 3 x 3 matrix of a perspective camera, by whichever keys that is given."""
+        with self._lock:
+            fx, fy, cx, cy = self._core.intrinsics()
+        return np.array([[fx, 0, cx], [0, fy, cy], [0, 0, 1]])
+
+    def set_intrinsics(self, matrix: ArrayLike, distortion: Optional[ArrayLike] = None) -> None:
+        """As OpenCV's calibration gives them, for the film's size."""
+        k = rows("matrix", matrix, 3)
+        if len(k) != 3 or k[0, 1] != 0 or k[1, 0] != 0 or k[2].tolist() != [0, 0, 1]:
+            raise Error(f"matrix: found {k.tolist()}, expected [[fx, 0, cx], [0, fy, cy], [0, 0, 1]]")
+        terms = np.append(numbers("distortion", [] if distortion is None else distortion), np.zeros(5))
+        if terms[5:].any():
+            raise Error("distortion: only k1, k2, p1, p2 and k3 may differ from 0")
+        with self._lock:
+            self["camera.intrinsics"] = [k[0, 0], k[1, 1], k[0, 2], k[1, 2]]
+            self["camera.distortion"] = terms[:5]
 
     def add_texture(self, image: ArrayLike) -> str:
         """Returns a name to give as a map, or as a label's `file`.

@@ -1,6 +1,7 @@
 """Rendering, and the picture as arrays."""
 
 import atexit
+import os
 import tempfile
 import threading
 import warnings
@@ -9,12 +10,13 @@ from pathlib import Path
 from typing import Callable, Optional, Union
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import FilePath, text, whole_number
+from ._arguments import FilePath, numbers, text, whole_number
 from ._core import Error
 from ._progress import ProgressLine
+from .labels import Flow, Labels
 from .scene import Scene
 
 _CHANNELS = {name: count for name, count in _core.layer_names().items() if name != "identity"}
@@ -30,6 +32,15 @@ def _stop_all() -> None:
     _is_exiting.set()
     for tracer in list(_tracers):
         tracer._lock.acquire()
+
+
+def _free_locks() -> None:
+    """A forked process lacks the thread that may have held one. Its tracers then raise, in place of waiting."""
+    for tracer in _tracers:
+        tracer._lock = threading.RLock()
+
+
+os.register_at_fork(after_in_child=_free_locks)
 
 
 class PathTracer:
@@ -119,6 +130,54 @@ class PathTracer:
             for i, part in enumerate(parts)
             if seen_before[i + part.size] > seen_before[i]
         }
+
+    def _shape(self) -> tuple[int, int]:
+        width, height = self._core.size()
+        return height, width
+
+    def parts(self, index: int) -> list[str]:
+        """The names of an object's parts, in the order that labels count them."""
+        with self._lock:
+            return [part.name for part in self._core.parts(whole_number("index", index))]
+
+    def labels(self) -> Labels:
+        """Of a pinhole ray through each pixel's centre, in the scene as it is now. Depth is along the view axis."""
+        with self._lock:
+            self._follow_scene()
+            return Labels._of(self._core.labels(), self._shape())
+
+    def cast(self, origins: ArrayLike, directions: ArrayLike) -> Labels:
+        """Of any rays in the world. The two broadcast to (..., 3), and depth is the distance along each ray."""
+        try:
+            starts, ways = np.broadcast_arrays(numbers("origins", origins), numbers("directions", directions))
+        except ValueError as error:
+            raise Error(f"origins and directions: {error}") from None
+        if starts.shape[-1:] != (3,):
+            raise Error(f"origins and directions: found the shape {starts.shape}, expected (..., 3)")
+        with self._lock:
+            self._follow_scene()
+            arrays = self._core.cast(np.array(starts, np.float64, order="C"), np.array(ways, np.float64, order="C"))
+        return Labels._of(arrays, starts.shape[:-1])
+
+    def amodal_masks(self) -> dict[int, NDArray[np.bool_]]:
+        """For the id of each object in the picture's field, the pixels that would show it if nothing hid it."""
+        with self._lock:
+            self._follow_scene()
+            shape, covered = self._shape(), self._core.amodal_pixels()
+        masks = {each: np.zeros(shape, np.bool_) for each in covered}
+        for each, pixels in covered.items():
+            np.put(masks[each], pixels, True)
+        return masks
+
+    def flow(self, later: Scene) -> Flow:
+        """Where each pixel's surface goes in another state of the scene. Objects are matched by their ids."""
+        if not isinstance(later, Scene):
+            raise Error(f"later: found {later!r:.80}, expected a lucida.Scene")
+        state = later.copy()
+        with self._lock:
+            self._follow_scene()
+            shape, (vectors, occluded) = self._shape(), self._core.flow(state._core)
+        return Flow(vectors.reshape(*shape, 2), occluded.reshape(shape) != 0)
 
     def save(self, file: FilePath) -> None:
         """A .png, .jpg, .exr, .hdr or .pfm."""

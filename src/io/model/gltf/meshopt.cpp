@@ -10,8 +10,13 @@ namespace {
 
 // KHR_meshopt_compression adds a vertex codec and a filter, which Debian 12's library lacks.
 const SharedLibrary& newerLibrary() {
-    static const SharedLibrary loaded(importersFolder() / "meshopt/lib/libmeshoptimizer.so");
-    if (!loaded) throw missingImporter("meshoptimizer 1 from conda-forge, and so micromamba");
+    static const SharedLibrary loaded = [] {
+        const Path file = importersFolder() / "meshopt/lib/libmeshoptimizer.so";
+        if (!exists(file)) setUpImporter("meshopt");
+        const SharedLibrary library(file);
+        if (!library) throw missingImporter("meshoptimizer 1 from conda-forge, and so micromamba");
+        return library;
+    }();
     return loaded;
 }
 
