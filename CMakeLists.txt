@@ -33,6 +33,10 @@ if(MSVC)
 else()
     # GCC 12 misjudges std::string's own code under -Wrestrict (GCC bug 105329), and takes a batch's files for headers.
     add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict;-Wno-subobject-linkage>")
+    # From GCC 13 on, a reference that a JsonNode returns into its document is taken for one into the node.
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+        add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>)
+    endif()
     add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 endif()
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${LUCIDA_WERROR})

@@ -1,4 +1,5 @@
-"""Generates assets/models: a tumbler, a drink that reaches a little into its wall, an ice cube, and a studio sweep."""
+"""Generates assets/models: a tumbler, a drink that reaches a little into its wall, an ice cube, a studio sweep,
+and a knob, a soft box and a vase to build things from."""
 
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,28 @@ def ice_cube() -> Array:
     return np.asarray(0.0115 * cube * (1 + 0.02 * np.sin(3.1 * cube @ [1, 0.6, -0.8] + 1))[..., None])
 
 
+def soft_box() -> Array:
+    """From -1 to 1, with continuous corners. Its rows and columns crowd there."""
+    def signed_root(value: Array) -> Array:
+        return np.asarray(np.sign(value) * np.abs(value.round(9)) ** 0.2)
+
+    def eased(quarters: int) -> Array:
+        steps = np.linspace(0, quarters, 16 * quarters + 1)
+        part = steps % 1
+        return np.asarray((np.floor(steps) + part**1.6 / (part**1.6 + (1 - part) ** 1.6)) * np.pi / 2)
+
+    rise, turn = eased(2)[:, None], eased(4)
+    ring = signed_root(np.sin(rise))
+    axes = ring * signed_root(np.sin(turn)), -signed_root(np.cos(rise)), ring * signed_root(np.cos(turn))
+    return np.stack(np.broadcast_arrays(*axes), axis=-1)
+
+
+def vase() -> Array:
+    heights = np.linspace(0, 1, 33)
+    radii = 0.07 + 0.27 * np.exp(-(((heights - 0.33) / 0.3) ** 2))
+    return lathed([(0, 0), *zip(radii, heights), (0.06, 1), (0.06, 0.8), (0, 0.8)], 48)
+
+
 def sweep() -> Array:
     """A floor that curves up into a wall, behind the origin."""
     bend = [(-1 - np.sin(a), 1 - np.cos(a)) for a in np.linspace(0, np.pi / 2, 25)]
@@ -51,6 +74,8 @@ def main() -> None:
     folder = Path(__file__).resolve().parent.parent / "assets/models"
     folder.mkdir(exist_ok=True)
     models = {"tumbler": lathed(tumbler), "tumbler-drink": lathed(drink), "ice-cube": ice_cube(), "sweep": sweep()}
+    knob = [(0, 0), (1, 0), (1, 0.01), (1, 0.93), *arc(0.94, 0.94, 0.06, (0, 90)), (0.93, 1), (0, 1)]
+    models |= {"knob": lathed(knob), "soft-box": soft_box(), "vase": vase()}
     for name, rows in models.items():
         (folder / f"{name}.obj").write_text(obj_text(rows))
 

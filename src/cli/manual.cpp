@@ -1,6 +1,6 @@
 #include "cli/manual.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lucida {
 namespace {

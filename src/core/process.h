@@ -20,8 +20,8 @@ struct ProgramEnd {
     bool succeeded() const { return kind == Kind::Exited && status == 0; }
 };
 
-// Runs a program, with no shell, and hands over each line of its output and errors. A name without a folder is looked
-// up on the PATH. If the task is cancelled or `takeLine` throws, the program is killed.
+// Runs a program, with its arguments as they are, and hands over each line of its output and errors. A name without a
+// folder is looked up on the PATH. If the task is cancelled or `takeLine` throws, the program is killed.
 ProgramEnd runProgram(const std::vector<std::string>& arguments, const std::function<void(std::string_view)>& takeLine,
                       const Path& workingFolder = {});
 

@@ -20,10 +20,13 @@ namespace {
 // A program whose output and errors go into one pipe. If it has not been waited for, it is killed on destruction.
 class Child {
 public:
-    Child(const std::vector<std::string>& arguments, const Path& workingFolder) {
+    Child(std::vector<std::string> arguments, const Path& workingFolder) {
+        // Before glibc 2.29, posix_spawn cannot change the folder. The shell gets the words as arguments, not as code.
+        if (!workingFolder.empty())
+            arguments.insert(arguments.begin(),
+                             {"/bin/sh", "-c", R"(cd -- "$0" && exec "$@")", workingFolder.string()});
         std::vector<char*> words(arguments.size() + 1);
-        std::ranges::transform(arguments, words.begin(),
-                               [](const std::string& word) { return const_cast<char*>(word.c_str()); });
+        std::ranges::transform(arguments, words.begin(), [](std::string& word) { return word.data(); });
         std::array<int, 2> ends{};
         if (pipe2(ends.data(), O_CLOEXEC) != 0) throw Error("cannot start {}: too many files are open", arguments[0]);
         output_ = ends[0];
@@ -32,7 +35,6 @@ public:
         posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
         for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
             posix_spawn_file_actions_adddup2(&actions, ends[1], stream);
-        if (!workingFolder.empty()) posix_spawn_file_actions_addchdir_np(&actions, workingFolder.c_str());
         const int failure = posix_spawnp(&id_, words[0], &actions, nullptr, words.data(), environ);
         posix_spawn_file_actions_destroy(&actions);
         close(ends[1]);

@@ -1,6 +1,6 @@
 #include "edit/content.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utility>
 
 #include "core/key_path.h"

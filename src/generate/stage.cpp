@@ -1,6 +1,6 @@
 #include "generate/stage.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lucida {
 namespace {

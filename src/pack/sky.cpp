@@ -32,9 +32,10 @@ double fillCdf(std::span<gpu::CdfStep> steps, std::span<const double> weights) {
 
 }  // namespace
 
-SkyDistribution packSky(const Image& sky) {
-    const int width = std::min(sky.width, widestTable);
-    const int height = std::min(sky.height, widestTable / 2);
+SkyDistribution packSky(const Image& sky, size_t tableTexels) {
+    const int widest = std::min(widestTable, static_cast<int>(std::sqrt(tableTexels)));
+    const int width = std::min(sky.width, widest);
+    const int height = std::min(sky.height, widest / 2);
     const Image cells = shrunk(sky, width, height);
     const auto solidAngle = [&](int row) {
         return 2.0 * pi / width *

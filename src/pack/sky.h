@@ -14,6 +14,7 @@ struct SkyDistribution {
     float irradiance = 0;             // a rough estimate for the sampled part; 0 if the sky is uniform
 };
 
-SkyDistribution packSky(const Image& sky);
+// The tables take at most half of a device's `tableTexels`, of which OpenGL promises only 65,536.
+SkyDistribution packSky(const Image& sky, size_t tableTexels = size_t{1} << 27);
 
 }  // namespace lucida

@@ -46,7 +46,7 @@ std::vector<gpu::CdfStep> DeviceSky::upload(const Image& image, const gl::Device
                                        image.width, image.height, size.x, size.y));
         image_.write(shrunk(image, size.x, size.y));
     }
-    SkyDistribution distribution = packSky(image);
+    SkyDistribution distribution = packSky(image, device.tableTexels);
     density_ = gl::Texture(GL_R32F, distribution.density.width, distribution.density.height);
     density_.write(distribution.density);
     irradiance_ = distribution.irradiance;

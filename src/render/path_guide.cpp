@@ -11,6 +11,8 @@ constexpr uint firstDecision = 256;
 constexpr uint fewestTrainingPatches =
     2048;  // and at least a whole pass, so that no part of a large picture is left out
 
+constexpr std::int64_t sumCount = std::int64_t{gpu::GUIDE_CELLS} * (gpu::GUIDE_BINS + 2);
+
 // Guiding repays its time where light comes from a few bright places, and sooner where paths are long, as indoors.
 // Under an open sky it only spoils the stratification.
 constexpr double leastProminence = 0.04;  // times the bounces of a path
@@ -20,7 +22,7 @@ constexpr double leastProminence = 0.04;  // times the bounces of a path
 void PathGuide::prepare() {
     if (isPrepared()) return;
     builder_.emplace(prologueWithoutRays(device_) + gl::include("kernels/guide.comp"));
-    sums_.reserve(sizeof(uint) * gpu::GUIDE_CELLS * (gpu::GUIDE_BINS + 2));
+    sums_.reserve(sizeof(uint) * sumCount);
     table_.reserve(sizeof(vec4) * gpu::GUIDE_CELLS * gpu::GUIDE_TEXELS);
     sums_.clear();
     rebuild();  // a driver may compile only at first use
@@ -28,7 +30,8 @@ void PathGuide::prepare() {
 
 void PathGuide::restart(bool wanted, uint patchesOfPicture) {
     trainingEnd_ = std::max(fewestTrainingPatches, patchesOfPicture);
-    isActive_ = wanted;
+    // OpenGL promises far smaller tables than the guide needs, though only old software drivers stop there.
+    isActive_ = wanted && device_.tableTexels >= sumCount;
     patches_ = 0;
     nextChange_ = surveyEnd;
     surveyed_ = logDistances_ = logRadiances_ = 0;

@@ -3,6 +3,7 @@
 #include <glm/gtc/quaternion.hpp>
 #include <random>
 
+#include "gl/device.h"
 #include "pack/materials.h"
 
 namespace lucida {
@@ -50,7 +51,8 @@ void PhotonMap::restart(const PackedCasters& casters, gpu::FrameBlock& frame) {
     const double wanted = static_cast<double>(frame.filmSize.x) * frame.filmSize.y / pixelsAPhoton / gpu::PATCH_PIXELS;
     const float area = casters.area + (casters.hasPlanes ? 16 * frame.halfHeight * frame.halfHeight : 0);
     const float flux = casters.irradiance * area;
-    patches_ = flux > 0 ? static_cast<uint>(std::clamp(wanted, 16.0, 8192.0)) : 0;
+    const size_t fitting = gl::currentDevice().tableTexels / (size_t{2} * gpu::PHOTON_CELL_WORDS * gpu::PATCH_PIXELS);
+    patches_ = flux > 0 ? std::min<uint>(static_cast<uint>(std::clamp(wanted, 16.0, 8192.0)), fitting) : 0;
     frame.maxCasterRoughness =
         casters.glossyRoughness ? maxCasterRoughness(area, patches_ * gpu::PATCH_PIXELS, frame) : 0;
     if (casters.glossyRoughness >= frame.maxCasterRoughness) patches_ = 0;

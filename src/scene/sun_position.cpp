@@ -1,6 +1,6 @@
 #include "scene/sun_position.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <regex>
 

@@ -1,6 +1,6 @@
 #include "viewer/convergence.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 namespace lucida {

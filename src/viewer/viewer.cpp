@@ -21,12 +21,15 @@ vec2 pictureArea() {
 bool isIndoors(const Scene& scene) {
     constexpr float narrowestRoom = 2;
     return std::ranges::any_of(scene.objects, [&](const Object& object) {
-        if (!object.model || isOfSet(scene, object)) return false;
+        if (object.hidden || object.file == sweepFile || (!object.model && object.shape != Shape::Box)) return false;
         const Extent bounds = roughBounds(scene, {static_cast<size_t>(&object - scene.objects.data())});
         const vec3 size = bounds.max - bounds.min;
         const vec3 eye = scene.camera.position - bounds.min;
-        return !bounds.empty() && glm::all(glm::greaterThan(size, vec3(narrowestRoom))) &&
-               eye == glm::clamp(eye, vec3(0), size);
+        const vec3 outside = eye - glm::clamp(eye, vec3(0), size);
+        const bool isRoom = outside.y == 0 && size.y > narrowestRoom;
+        const bool isCeiling = outside.y < 0 && outside.y > -2 * narrowestRoom;
+        return !bounds.empty() && std::min(size.x, size.z) > narrowestRoom && outside.x == 0 && outside.z == 0 &&
+               (isRoom || isCeiling);
     });
 }
 
