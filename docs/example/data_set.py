@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 MODELS = ["builtin:ice-cube", "builtin:tumbler"]
 WORKERS = 2
 WIDTH, HEIGHT = 160, 120
-INTRINSICS = [[170, 0, 79.5], [0, 170, 59.5], [0, 0, 1]]
+INTRINSICS = [[170.0, 0, 79.5], [0, 170.0, 59.5], [0, 0, 1.0]]
 
 
 def random_pose(random: np.random.Generator) -> NDArray[np.float64]:

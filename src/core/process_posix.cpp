@@ -6,6 +6,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <algorithm>
 #include <array>
 #include <csignal>
 

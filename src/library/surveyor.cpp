@@ -27,7 +27,7 @@ Labels labelsOf(const std::vector<gpu::Probe>& probes, const DeviceScene& upload
     const std::vector<int> ids = idsOf(scene);
     Labels labels{.materials = layout.materialNames};
     std::ranges::sort(labels.materials);
-    labels.materials.erase(std::ranges::unique(labels.materials).begin(), labels.materials.end());
+    labels.materials.erase(std::unique(labels.materials.begin(), labels.materials.end()), labels.materials.end());
     std::vector<int> materials(layout.materialNames.size());
     std::ranges::transform(layout.materialNames, materials.begin(), [&](const std::string& name) {
         return static_cast<int>(std::ranges::lower_bound(labels.materials, name) - labels.materials.begin());
@@ -100,7 +100,7 @@ std::map<int, std::vector<std::uint32_t>> Surveyor::amodalPixels(const DeviceSce
     }
     for (auto& [id, own] : covered) {
         std::ranges::sort(own);
-        own.erase(std::ranges::unique(own).begin(), own.end());
+        own.erase(std::unique(own.begin(), own.end()), own.end());
     }
     return covered;
 }

@@ -2,6 +2,7 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 #include <unordered_map>
+#include <utility>
 
 #include "core/error.h"
 #include "core/text.h"

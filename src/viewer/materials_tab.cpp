@@ -15,11 +15,11 @@ void drawValues(Widgets& widgets, Material& material, float viewHeight) {
                                   "ior", "transmission", "clearcoat", "emission", "emission_strength", "edge_radius");
     Fields fields = fieldsOf(material);
     setSlider(fields, "edge_radius", {0, viewHeight / 20});
-    const auto others = std::ranges::stable_partition(
-        fields, [&](const Field& field) { return std::ranges::count(common, field.key) > 0; });
-    widgets.fields({fields.begin(), others.begin()});
+    const auto others = std::stable_partition(
+        fields.begin(), fields.end(), [&](const Field& field) { return std::ranges::count(common, field.key) > 0; });
+    widgets.fields({fields.begin(), others});
     showHeading("More");
-    widgets.fields({others.begin(), others.end()});
+    widgets.fields({others, fields.end()});
 }
 
 std::shared_ptr<const TextureImage> imageIn(const Material& material, Slot slot) {

@@ -43,7 +43,8 @@ TEST(Lamp, LumensAndKelvinGiveCandelaOfTheSameLuminance) {
 
 // The worked example of Reda and Andreas (2008), Solar Position Algorithm for Solar Radiation Applications.
 TEST(Sun, StandsWhereNrelsExampleHasIt) {
-    const vec2 angles = anglesOf({.time = "2003-10-17T12:30:30-07:00", .latitude = 39.742476F, .longitude = -105.1786F});
+    const vec2 angles =
+        anglesOf({.time = "2003-10-17T12:30:30-07:00", .latitude = 39.742476F, .longitude = -105.1786F});
     EXPECT_NEAR(angles.x, 90 - 50.11162, 0.02);
     EXPECT_NEAR(angles.y, 194.34024, 0.02);
     EXPECT_TRUE(contains(errorOf([] { sceneOf(R"("sky": {"sun": {"time": "2026-06-21T17:30"}})"); }), {"offset"}));

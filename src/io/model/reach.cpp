@@ -1,5 +1,7 @@
 #include "io/model/reach.h"
 
+#include <algorithm>
+
 #include "core/text.h"
 
 namespace lucida {
