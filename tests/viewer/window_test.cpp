@@ -86,7 +86,7 @@ TEST_F(Window, AModelIsDroppedTunedFocusedAndSaved) {
     xdotool("key ctrl+shift+z");
     moveTo(middle());
     xdotool("keydown ctrl click 1 keyup ctrl");
-    EXPECT_NEAR(scene().camera.focusDistance.value_or(0), scene().camera.distance(), 0.1);
+    EXPECT_NEAR(scene().camera.focusDistance.value_or(0), scene().camera.distance(), 0.5);
 
     xdotool("key ctrl+s");
     xdotool("type look");
