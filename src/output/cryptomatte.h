@@ -14,6 +14,8 @@ public:
     static bool hasChannel(std::string_view name) { return name.starts_with("Crypto"); }
     // The bits of the float that stands for a name.
     static std::uint32_t idOf(std::string_view name);
+    // Mixes another render's mattes into those of `mean`, if that has any, with a share for each pixel.
+    static void blend(Channels& mean, const Channels& added, const std::vector<float>& shares);
 
     Metadata metadata() const;
     void forEachChannel(const Layers& layers,

@@ -1,5 +1,4 @@
 #include "output/layer_channels.h"
-#include "output/cryptomatte.h"
 #include "scene/names.h"
 
 namespace lucida {
@@ -26,9 +25,9 @@ void forEachChannel(const gl::Texture& picture, const Layers& layers, ChannelCho
 }
 
 bool isUnfiltered(std::string_view channel) {
-    return Cryptomatte::hasChannel(channel) || std::ranges::any_of(layerTable, [&](const LayerRow& row) {
-               return row.group == LayerGroup::FirstHit && std::ranges::count(row.fileChannels, channel) > 0;
-           });
+    return std::ranges::any_of(layerTable, [&](const LayerRow& row) {
+        return row.group == LayerGroup::FirstHit && std::ranges::count(row.fileChannels, channel) > 0;
+    });
 }
 
 }  // namespace lucida

@@ -19,7 +19,7 @@ inline std::vector<std::string> pictureChannels(const Film& film) {
     return {"R", "G", "B", film.background == Background::Solid ? "coverage" : "A"};
 }
 
-// Whether a channel comes from one ray or holds ids, so that parts of a picture must not be averaged in it.
+// Whether a channel comes from one ray, so that parts of a picture must not be averaged in it.
 bool isUnfiltered(std::string_view channel);
 
 // Hands over each channel in turn. `picture` is the Darkroom's.

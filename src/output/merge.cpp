@@ -85,15 +85,17 @@ Channels mergeRows(std::span<const Part> parts, int first, int count) {
         const Raster<float>& weights =
             rows.try_emplace(countChannel, width, count, static_cast<float>(part.samples)).first->second;
         std::ranges::transform(total.pixels, weights.pixels, total.pixels.begin(), std::plus());
+        std::vector<float> shares(total.pixels.size());
+        for (size_t i = 0; i < shares.size(); ++i) shares[i] = weights.pixels[i] / std::max(total.pixels[i], 1.0F);
+        Cryptomatte::blend(mean, rows, shares);
         for (const std::string& name : part.channels) {
             const auto [entry, isNew] = mean.try_emplace(name, rows.at(name));
-            if (isNew) continue;
+            if (isNew || Cryptomatte::hasChannel(name)) continue;
             std::vector<float>& values = entry->second.pixels;
             const std::vector<float>& added = rows.at(name).pixels;
             const bool isMean = !isUnfiltered(name);
             for (size_t i = 0; i < values.size(); ++i) {
-                const float share = weights.pixels[i] / std::max(total.pixels[i], 1.0F);
-                if (isMean || share == 1) values[i] = std::lerp(values[i], added[i], share);
+                if (isMean || shares[i] == 1) values[i] = std::lerp(values[i], added[i], shares[i]);
             }
         }
     }
