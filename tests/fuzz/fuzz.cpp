@@ -31,7 +31,7 @@ void hdr(std::string_view bytes, Warnings& /*warnings*/) {
 // The same text serves as the model and as its material library.
 void obj(std::string_view text, Warnings& warnings) {
     place(parseObj(text, nowhere, warnings));
-    TextureFiles files(warnings);
+    TextureFiles files(nowhere, warnings);
     for (const auto& [name, entry] : parseMtl(text)) materialFromMtl(entry, files);
 }
 
