@@ -20,6 +20,7 @@ def main() -> int:
     name, source, output, variant, most_bytes, most_instances = sys.argv[1:]
     # Python was started without PYTHONPATH, whose empty and relative entries would find modules in the working folder.
     sys.path[1:1] = filter(os.path.isabs, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more only slow the start, since the matrices are tiny
     gc.disable()  # a reader makes millions of small objects, and keeps them all
     try:
         reader = importlib.import_module(f"read_{name}")

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 import numpy as np
 from job import Job
-from surface import Array, Surface, decomposed
+from surface import Array, Surface, decomposed, smooth_normals_of_all
 
 Json = dict[str, Any]
 
@@ -19,6 +19,8 @@ OWN = "LUCIDA_importer"
 REPEAT, CLAMP, MIRROR, BORDER = 10497, 33071, 33648, 33069
 NEAREST, LINEAR = 9728, 9729
 HOLE = 0xFFFFFFFF
+KINDS = {(): "SCALAR", (1,): "SCALAR", (2,): "VEC2", (3,): "VEC3", (4,): "VEC4", (16,): "MAT4", (4, 4): "MAT4"}
+SMOOTHED_TOGETHER, MANY_VERTICES = 256, 1000
 FLIP_V: Array = np.array([[1.0, 0, 0], [0, -1, 1], [0, 0, 1]])
 
 
@@ -52,6 +54,9 @@ class Glb:
         self.size = 0
         self.tops: set[int] = set()
         self.images: dict[str, int] = {}
+        self.accessors: dict[tuple[bytes, str, bool], int] = {}
+        # Surfaces that wait for their normals, each with its vertices' points and its accessors.
+        self.unsmoothed: list[tuple[Surface, Array, Json]] = []
         self.view(b"")  # all accessors share this one, which grows to span the buffer
 
     def add(self, name: str, item: Json) -> int:
@@ -69,13 +74,12 @@ class Glb:
         return offset
 
     def accessor(self, values: Array, is_index: bool = False) -> int:
-        kind = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}[math.prod(values.shape[1:])]
-        offset = self.append(values.astype("<u4" if is_index else "<f4").tobytes())
-        component = 5125 if is_index else 5126
-        return self.add(
-            "accessors",
-            {"bufferView": 0, "byteOffset": offset, "componentType": component, "count": len(values), "type": kind},
-        )
+        """Equal values share one, as the indices of many small parts do."""
+        data, kind = values.astype("<u4" if is_index else "<f4").tobytes(), KINDS[values.shape[1:]]
+        if (key := (data, kind, is_index)) not in self.accessors:
+            item = {"bufferView": 0, "byteOffset": self.append(data), "count": len(values), "type": kind}
+            self.accessors[key] = self.add("accessors", item | {"componentType": 5125 if is_index else 5126})
+        return self.accessors[key]
 
     def image(self, name: str, data: bytes = b"") -> int:
         """Without data, Lucida looks for the file as it does for a glTF's."""
@@ -117,12 +121,10 @@ class Glb:
 
     def vertices(self, surface: Surface, examples: Array) -> Json:
         points = surface.corners[examples]
-        attributes = {"POSITION": surface.points[points]}
+        attributes = {"POSITION": surface.points.take(points, 0)}
         for name, values in (("NORMAL", surface.normals), ("COLOR_0", surface.colors)):
             if values is not None:
                 attributes[name] = values[examples]
-        if surface.is_smooth and surface.normals is None:
-            attributes["NORMAL"] = surface.smooth_normals(surface.points)[points]
         for i, uvs in enumerate(surface.uvs[:2]):
             attributes[f"TEXCOORD_{i}"] = uvs[examples] * FLIP_V.diagonal()[:2] + FLIP_V[:2, 2]
         for name, values in (("JOINTS", surface.joints), ("WEIGHTS", surface.weights)):
@@ -138,7 +140,18 @@ class Glb:
             for offsets in surface.morphs
         ]
         accessors = {name: self.accessor(values) for name, values in attributes.items()}
+        if surface.is_smooth and surface.normals is None:
+            self.unsmoothed.append((surface, points, accessors))
+            if len(self.unsmoothed) >= SMOOTHED_TOGETHER or len(points) >= MANY_VERTICES:
+                self.add_smooth_normals()
         return {"attributes": accessors, **({"targets": targets} if targets else {})}
+
+    def add_smooth_normals(self) -> None:
+        if self.unsmoothed:
+            found = smooth_normals_of_all([surface for surface, _, _ in self.unsmoothed])
+            for (_, points, accessors), normals in zip(self.unsmoothed, found):
+                accessors["NORMAL"] = self.accessor(normals.take(points, 0))
+            self.unsmoothed.clear()
 
     def mesh(self, surface: Surface, materials: Sequence[Optional[int]]) -> int:
         """A polygon whose material is negative is left out."""
@@ -147,7 +160,7 @@ class Glb:
         examples, indices = surface.welded()
         vertices = self.vertices(surface, examples)
         places = np.zeros(len(surface.counts), int) if surface.materials is None else surface.materials
-        is_uniform = not (places != places[0]).any()
+        is_uniform = not np.count_nonzero(places - places[0])
         primitives = []
         used = [place for place in (places[:1] if is_uniform else np.unique(places)).tolist() if place >= 0]
         for place in used:
@@ -224,6 +237,7 @@ class Glb:
             self.track(animation, node, path, seconds, values)
 
     def save(self, path: Path) -> None:
+        self.add_smooth_normals()
         self.lists["animations"] = [clip for clip in self.lists["animations"] if clip["channels"]]
         self.lists["bufferViews"][0]["byteLength"] = self.size
         extensions = {

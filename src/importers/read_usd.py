@@ -16,7 +16,6 @@ from usd_surfaces import SHAPES, dress, surface_of, transform, turn_inside_out
 
 # Unlike USD's default, this reaches the prototypes that an instancer keeps under an `over`.
 DEFINED = Usd.TraverseInstanceProxies(Usd.PrimIsActive & Usd.PrimIsLoaded & Usd.PrimHasDefiningSpecifier)
-ROOT = Sdf.Path.absoluteRootPath
 MOST_MOVING_INSTANCES = 10_000  # of one instancer
 MOST_TINTS = 256  # of one prototype, since each takes a copy of its meshes
 
@@ -67,21 +66,21 @@ class UsdReader:
         self.point_times = cache(lambda prim: self.motion.point_times(prim) if self.is_animated else [])
         self.transforms = UsdGeom.XformCache(self.time)
         self.authored = cache(Usd.Prim.GetAuthoredPropertyNames)
+        self.total = self.count(self.stage.GetPseudoRoot())
 
     def read(self) -> Glb:
-        top = self.stage.GetPseudoRoot()
-        self.job.check_instances(self.count(top))
+        self.job.check_instances(self.total)
         self.materials.find_bindings([prim for prim in self.shown_children if prim.GetTypeName() == "Mesh"])
-        for prim in self.children(top):
+        for prim in self.children(self.stage.GetPseudoRoot()):
             self.add(prim, None)
         for node, prim in self.placed:
             self.motion.bind(node, prim)
         return self.glb
 
     def children(self, prim: Any) -> list[Any]:
-        if prim not in self.shown_children:
-            self.shown_children[prim] = list(self.find_children(prim))
-        return self.shown_children[prim]
+        if (found := self.shown_children.get(prim)) is None:
+            found = self.shown_children[prim] = list(self.find_children(prim))
+        return found
 
     def find_children(self, prim: Any) -> Iterator[Any]:
         for child in prim.GetFilteredChildren(DEFINED):
@@ -103,15 +102,15 @@ class UsdReader:
 
     def count(self, prim: Any) -> int:
         prim = prim.GetPrototype() if prim.IsInstance() else prim
-        if (path := prim.GetPath()) not in self.counts:
+        if prim not in self.counts:
             if prim.GetTypeName() == "PointInstancer":
                 instancer = UsdGeom.PointInstancer(prim)
                 uses = np.bincount(np.array(instancer.GetProtoIndicesAttr().Get(self.time) or [], int)).tolist()
                 below = sum(times * self.count(each) for times, each in zip(uses, self.prototypes(instancer)) if each)
             else:
                 below = sum(map(self.count, self.children(prim)))
-            self.counts[path] = max(below, 1)
-        return self.counts[path]
+            self.counts[prim] = max(below, 1)
+        return self.counts[prim]
 
     def local(self, prim: Any, time: float) -> Array:
         movable = UsdGeom.Xformable(prim)
@@ -123,7 +122,7 @@ class UsdReader:
             return
         matrix, resets = self.transforms.GetLocalTransformation(prim)
         node = self.glb.node(prim.GetDisplayName() or prim.GetName(), None if resets else parent, matrices_of(matrix))
-        self.job.report(len(self.placed), self.counts[ROOT])
+        self.job.report(len(self.placed), self.total)
         if self.is_animated and (movable := UsdGeom.Xformable(prim)):
             self.motion.follow([node], movable.GetTimeSamples(), lambda time: [self.local(prim, time)])
         if kind == "PointInstancer":
@@ -173,14 +172,15 @@ class UsdReader:
     def read_mesh(
         self, prim: Any, subsets: list[Any], bindings: list[Binding], placement: Optional[Array], tint: Tint
     ) -> int:
-        surface = surface_of(prim, self.authored(prim), self.time)
+        authored = self.authored(prim)
+        surface = surface_of(prim, authored, self.time)
         surface.materials = np.zeros(len(surface.counts), int)
         for place, subset in enumerate(subsets, 1):
             faces = np.array(subset.GetIndicesAttr().Get(self.time) or [], int)
             if subset.GetElementTypeAttr().Get() == "face" and bindings[place].material != bindings[0].material:
                 surface.materials[faces[faces < len(surface.counts)]] = place
-        dress(surface, prim, self.authored(prim), bindings, tint, self.time)
-        if "orientation" in self.authored(prim) and prim.GetAttribute("orientation").Get() == "leftHanded":
+        dress(surface, prim, authored, bindings, tint, self.time)
+        if "orientation" in authored and prim.GetAttribute("orientation").Get() == "leftHanded":
             turn_inside_out(surface)
         if placement is not None:
             transform(surface, placement)

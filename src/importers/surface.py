@@ -9,8 +9,6 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 Y_UP_FROM_Z_UP: Array = np.array([[1.0, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]])
-AXES: Array = np.arange(3)
-NEXT_AXIS, LAST_AXIS = (AXES + 1) % 3, (AXES + 2) % 3
 
 
 def scaling(factor: float) -> Array:
@@ -67,15 +65,11 @@ class Surface:
 
     def smooth_normals(self, points: Array) -> Array:
         """For each of these points, weighted by area."""
-        # This is written for few calls of NumPy, since a file may have ten thousand tiny meshes.
-        starts = self.counts.cumsum() - self.counts
-        spokes = points.take(self.corners, 0)
-        spokes -= spokes.take(starts.repeat(self.counts), 0)
-        areas = np.zeros((len(spokes) + 1, 3))  # the spoke that follows a polygon's last is zero
-        areas[:-2] = spokes[:-1].take(NEXT_AXIS, 1) * spokes[1:].take(LAST_AXIS, 1)
-        areas[:-2] -= spokes[:-1].take(LAST_AXIS, 1) * spokes[1:].take(NEXT_AXIS, 1)
-        of_corners = np.add.reduceat(areas, starts).repeat(self.counts, 0)
-        sums = np.bincount((3 * self.corners[:, None] + AXES).ravel(), of_corners.ravel(), points.size)
+        spokes = points[self.corners] - points[self.corners[self.first_corners()]]
+        areas = np.zeros((len(spokes) + 1, 3))
+        areas[:-2] = np.cross(spokes[:-1], spokes[1:])  # the spoke that follows a polygon's last is zero
+        of_corners = np.add.reduceat(areas, self.counts.cumsum() - self.counts).repeat(self.counts, 0)
+        sums = np.bincount((3 * self.corners[:, None] + np.arange(3)).ravel(), of_corners.ravel(), points.size)
         return normalized(sums.reshape(-1, 3))
 
     def welded(self) -> tuple[Array, Array]:
@@ -97,6 +91,16 @@ class Surface:
             same_as[odd] = odd[first][inverse]
         is_example = same_as == np.arange(len(rows))
         return np.flatnonzero(is_example), (np.cumsum(is_example) - 1)[same_as]
+
+
+def smooth_normals_of_all(surfaces: list[Surface]) -> list[Array]:
+    """In one go, since NumPy takes as long for a tiny mesh as for a hundred, and a file may have ten thousand."""
+    sizes = np.array([len(each.points) for each in surfaces])
+    ends = sizes.cumsum()
+    shifts = np.repeat(ends - sizes, [len(each.corners) for each in surfaces])
+    points, counts, corners = map(np.concatenate, zip(*((each.points, each.counts, each.corners) for each in surfaces)))
+    normals = Surface(points, counts, corners + shifts).smooth_normals(points)
+    return [normals[end - size:end] for end, size in zip(ends.tolist(), sizes.tolist())]
 
 
 def lathed(profile: Array, slopes: Array) -> Surface:

@@ -1,6 +1,7 @@
 """Finds the material that is bound to a prim, and writes it as `pbr`."""
 
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any, Optional
 
 import numpy as np
@@ -64,6 +65,7 @@ class UsdMaterials:
         self.known: dict[tuple[str, bool], Binding] = {}
         self.bound: dict[Any, Any] = {}
         self.emitting: set[str] = set()
+        self.path_of = cache(shared_path)
 
     def find_bindings(self, prims: list[Any]) -> None:
         """Ahead of `bound_to`, since OpenUSD finds many at once far sooner."""
@@ -78,7 +80,7 @@ class UsdMaterials:
                 material = UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial(purpose)[0]
             if not material:
                 continue
-            if (path := shared_path(material.GetPrim())) not in self.shaders:
+            if (path := self.path_of(material.GetPrim())) not in self.shaders:
                 self.shaders[path] = shader_of(material)
                 if self.shaders[path]:
                     self.known[path, False] = self.read(path, material, False)

@@ -106,8 +106,7 @@ def mesh_of(prim: Any, authored: list[str], time: float) -> Surface:
         surface.normals = primvar(prim, "normals", surface, time)
     if surface.normals is None and "normals" in authored:
         surface.normals = by_corner(surface, mesh.GetNormalsAttr().Get(time), mesh.GetNormalsInterpolation())
-    scheme = mesh.GetSubdivisionSchemeAttr()
-    if "subdivisionScheme" not in authored or scheme.Get() in ("catmullClark", "loop"):
+    if "subdivisionScheme" not in authored or mesh.GetSubdivisionSchemeAttr().Get() in ("catmullClark", "loop"):
         surface.is_smooth = True
         # Catmull-Clark is also the fallback, which most exporters of plain polygons leave in place without meaning it.
         if any(name in authored and prim.GetAttribute(name).HasAuthoredValue() for name in SUBDIVIDING):
