@@ -8,7 +8,7 @@ option(LUCIDA_FUZZ "Build the libFuzzer targets in place of the tests (needs cla
 set(LUCIDA_SANITIZERS "" CACHE STRING "What to pass to -fsanitize, such as address,undefined")
 option(LUCIDA_WERROR "Treat compiler warnings as errors" OFF)
 option(CMAKE_UNITY_BUILD "Compile a folder's files in batches, which is quicker" ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
