@@ -1,5 +1,6 @@
 """3MF, with its production extension."""
 
+from collections import Counter
 from typing import Iterator, Optional
 from xml.etree.ElementTree import Element
 
@@ -33,6 +34,7 @@ class ThreeMfReader:
         self.properties = Properties(self.glb, self.package)
         self.project = Project(job, self.package)
         self.counts: dict[Element, Optional[int]] = {}
+        self.times_used: Counter[Element] = Counter()  # by the item of the build that is being placed
         self.meshes: dict[tuple[Element, tuple[Volume, ...]], int] = {}
 
     def read(self) -> Glb:
@@ -40,6 +42,7 @@ class ThreeMfReader:
         self.job.check_instances(sum(self.count(part, thing) for part, thing, _ in items))
         for done, (part, thing, matrix) in enumerate(items):
             self.job.report(done, len(items))
+            self.times_used.clear()
             self.place(part, thing, thing.attrib["id"], None, matrix)
         return self.glb
 
@@ -59,7 +62,8 @@ class ThreeMfReader:
         return count
 
     def place(self, part: ModelPart, thing: Element, top: str, parent: Optional[int], matrix: Array) -> None:
-        volumes = self.project.volumes(top, thing.attrib["id"])
+        volumes = self.project.volumes(top, thing.attrib["id"], self.times_used[thing])
+        self.times_used[thing] += 1
         is_unprinted = thing.get("type") == "other" or Volume(False, volumes[-1].filament) in volumes
         if is_unprinted or not all(volume.is_printed for volume in volumes):
             self.job.warn("its objects that are not printed, such as modifiers, are left out")

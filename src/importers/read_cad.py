@@ -21,6 +21,7 @@ from OCP.XCAFDoc import XCAFDoc_DocumentTool, XCAFDoc_ShapeTool
 from surface import Y_UP_FROM_Z_UP, scaling
 
 TAIL_BYTES = 1 << 14  # a signature may follow the end
+REFERENCE = re.compile(rb"(?:DOCUMENT_FILE|APPLIED_EXTERNAL_IDENTIFICATION_ASSIGNMENT)\s*\(\s*'([^']+)'")
 
 
 def unpacked(job: Job, stored: bytes) -> bytes:
@@ -47,6 +48,25 @@ def as_utf8(text: bytes) -> bytes:
         return text.decode("cp1252", "replace").encode()
 
 
+def stand_ins_for(iges: bytes) -> dict[int, int]:
+    """For each letter of a code page, a control character. IGES has fixed columns, which UTF-8 would shift."""
+    if as_utf8(iges) is iges:
+        return {}
+    return dict(zip(sorted(set(iges.translate(None, bytes(range(128))))), [*range(1, 9), *range(14, 26)]))
+
+
+def follow_references(job: Job, step: bytes) -> None:
+    """Looks at each file that an assembly refers to, and at those that they refer to, before the library reads them."""
+    waiting, seen = [(job.path, step)], {job.path.resolve()}
+    while waiting:
+        path, text = waiting.pop()
+        for name in REFERENCE.findall(text):
+            job.depend_on(other := path.parent / name.decode(errors="replace"))
+            if other.is_file() and other.resolve() not in seen:
+                seen.add(other.resolve())
+                waiting.append((other, b"".join(found[0] for found in REFERENCE.finditer(other.read_bytes()))))
+
+
 def check_records(job: Job, model: Any) -> None:
     """Exporters often leave a slip or a few loose references, which the library reads past. More is damage."""
     check = model.GlobalCheck()
@@ -58,14 +78,13 @@ def check_records(job: Job, model: Any) -> None:
         job.warn("it refers to records that it lacks")
 
 
-def read_document(job: Job, is_step: bool) -> Any:
-    stored = job.path.read_bytes()
-    text = as_utf8(unpacked(job, stored)) if is_step else stored
+def read_document(job: Job, is_step: bool, stored: bytes, stand_ins: dict[int, int]) -> Any:
+    table = bytes.maketrans(bytes(stand_ins), bytes(stand_ins.values()))
+    text = as_utf8(unpacked(job, stored)) if is_step else stored.translate(table)
     # The library would make do with what there is.
     if not re.search(b"END-ISO-10303-21" if is_step else b"S[ 0-9]{7}G[ 0-9]{7}D[ 0-9]{7}P", text[-TAIL_BYTES:]):
         raise Refusal(f"it is cut short, or is not {'STEP' if is_step else 'IGES'}")
-    for name in re.findall(rb"(?:DOCUMENT_FILE|APPLIED_EXTERNAL_IDENTIFICATION_ASSIGNMENT)\s*\(\s*'([^']+)'", text):
-        job.depend_on(job.path.parent / name.decode(errors="replace"))
+    follow_references(job, text)
     reader = STEPCAFControl_Reader() if is_step else IGESCAFControl_Reader()
     if not is_step:
         reader.SetReadVisible(True)
@@ -75,7 +94,7 @@ def read_document(job: Job, is_step: bool) -> Any:
             (path := Path(folder, "model.step")).write_bytes(text)
         if reader.ReadFile(str(path)) != IFSelect_RetDone:
             raise Refusal("it is damaged")
-        if text is not stored:  # the files that it refers to lie beside the original
+        if is_step and text is not stored:  # the files that it refers to lie beside the original
             reader.Reader().WS().SetLoadedFile(str(job.path))
         check_records(job, (reader.Reader() if is_step else reader).Model())
         job.report(2, 10)
@@ -111,7 +130,10 @@ def components_of(product: Any) -> list[Any]:
 class CadReader:
     def __init__(self, job: Job, is_step: bool) -> None:
         self.job = job
-        self.document = read_document(job, is_step)
+        stored = job.path.read_bytes()
+        stand_ins = {} if is_step else stand_ins_for(stored)
+        self.letters = {stand_in: bytes([letter]).decode("cp1252", "replace") for letter, stand_in in stand_ins.items()}
+        self.document = read_document(job, is_step, stored, stand_ins)
         self.glb = Glb(job, Y_UP_FROM_Z_UP @ scaling(0.001))
         self.styles = Styles(self.glb, self.document)
         self.counts: dict[int, int] = {}  # by a product's tag
@@ -145,7 +167,8 @@ class CadReader:
         if not all(map(self.styles.is_visible, [*own, product])):
             return
         imposed = imposed or next(filter(None, map(self.styles.color_of, own)), None)
-        node = self.glb.node(name_of(product) or name_of(use), parent, matrix_of(XCAFDoc_ShapeTool.GetLocation_s(use)))
+        name = (name_of(product) or name_of(use)).translate(self.letters)
+        node = self.glb.node(name, parent, matrix_of(XCAFDoc_ShapeTool.GetLocation_s(use)))
         if part := self.parts.get(product.Tag()):
             self.glb.attach(node, mesh=part.mesh(imposed, inherited))
         for component in components_of(product):

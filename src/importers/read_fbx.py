@@ -8,7 +8,7 @@ import ufbx
 from fbx_materials import FbxMaterials
 from glb import Glb
 from job import Job
-from surface import Array, Surface
+from surface import Array, Surface, linear_from_srgb
 
 
 def keep_alive(elements: Any) -> None:
@@ -59,7 +59,7 @@ def add_colors(surface: Surface, colors: Array, mapped_places: list[int]) -> Non
         surface.colors = np.where(is_mapped[:, None], 1, colors)
 
 
-def surface_of(mesh: Any, mapped_places: list[int]) -> Surface:
+def surface_of(mesh: Any, mapped_places: list[int], is_from_blender: bool) -> Surface:
     surface = Surface(
         np.array(mesh.vertices),
         np.array(mesh.faces)[:, 1].astype(int),
@@ -71,6 +71,8 @@ def surface_of(mesh: Any, mapped_places: list[int]) -> Surface:
     if len(mesh.face_material):
         surface.materials = np.array(mesh.face_material)
     if (colors := by_corner(mesh.vertex_color)) is not None:
+        if is_from_blender:  # its exporter encodes them, unless it is told not to
+            colors[:, :3] = linear_from_srgb(colors[:, :3])
         add_colors(surface, colors[:, :3] if len(mesh.materials) else colors, mapped_places)
     if len(mesh.skin_deformers):
         add_influences(surface, mesh.skin_deformers[0])
@@ -146,7 +148,7 @@ class FbxReader:
         materials = [self.materials.of(material, uv_sets) for material in node.materials]
         if (key := (mesh.typed_id, *materials)) not in self.meshes:
             mapped = [place for place, each in enumerate(materials) if each in self.materials.with_color_map]
-            self.meshes[key] = self.glb.mesh(surface_of(mesh, mapped), materials)
+            self.meshes[key] = self.glb.mesh(surface_of(mesh, mapped, self.materials.is_from_blender), materials)
         own = self.nodes[node.typed_id]
         self.glb.attach(own, mesh=self.meshes[key], weights=[channel.weight for channel in channels_of(mesh)])
         if len(mesh.skin_deformers):

@@ -8,7 +8,7 @@ from glb import Glb
 from job import Job
 from pxr import Sdf, Usd, UsdGeom, UsdLux, UsdShade
 from surface import Y_UP_FROM_Z_UP, Array, scaling
-from usd_layers import open_layers
+from usd_layers import depend_on_layer, open_layers
 from usd_materials import Binding, UsdMaterials, shared_path
 from usd_motion import Motion, matrices_of
 from usd_optics import DOMES, LIGHTS, add_camera, add_dome, add_light
@@ -48,6 +48,10 @@ class UsdReader:
         self.layers = open_layers(job)
         self.stage = Usd.Stage.Open(self.layers[0])
         variants = choose_variants(self.stage, job.variant)
+        known = set(self.layers)
+        for layer in self.stage.GetUsedLayers():  # in case OpenUSD has found one that open_layers did not
+            if layer.realPath and layer not in known:
+                depend_on_layer(job, layer.realPath)
         for problem in self.stage.GetCompositionErrors()[:1]:
             job.warn(f"some of what it refers to is left out: {problem}")
         self.job = job

@@ -37,7 +37,9 @@ class Project:
     def __init__(self, job: Job, package: Package) -> None:
         self.job = job
         settings = package.read("Metadata/model_settings.config") or package.read("Metadata/Slic3r_PE_model.config")
-        self.objects = {each.get("id", ""): each for each in parsed(settings or b"<none/>").iterfind("object")}
+        # The slicers give embossed text an element whose prefix they never declare.
+        root = parsed(re.sub(rb"(</?)\w+:", rb"\1", settings) or b"<none/>")
+        self.objects = {each.get("id", ""): each for each in root.iterfind("object")}
         self.colors = self.filament_colors(package)
 
     @staticmethod
@@ -55,12 +57,13 @@ class Project:
         )
         return [own or color for color, own in zip(of_filaments, [*of_extruders, *[""] * len(of_filaments)])]
 
-    def volumes(self, top: str, own: str) -> tuple[Volume, ...]:
-        """Of the mesh object `own`, as a part of the object `top` that the build names."""
+    def volumes(self, top: str, own: str, use: int) -> tuple[Volume, ...]:
+        """Of the mesh object `own`, where the object `top` that the build names has used it `use` times before."""
         if (settings := self.objects.get(top)) is None:
             return (Volume(filament=1),)
         usual = int(settings_of(settings).get("extruder") or 0) or 1
-        listed = [*(each for each in settings.iterfind("part") if each.get("id") == own), *settings.iterfind("volume")]
+        parts = [each for each in settings.iterfind("part") if each.get("id") == own]
+        listed = [*(parts[use:use + 1] or parts[:1]), *settings.iterfind("volume")]
         return (Volume(filament=usual), *(self.volume(each, usual) for each in listed))
 
     def volume(self, element: Element, usual: int) -> Volume:

@@ -25,30 +25,52 @@ def open_layers(job: Job) -> list[Any]:
     if job.path.suffix.lower() == ".usdz":
         check_archive(job)
     try:
-        layers = [Sdf.Layer.FindOrOpen(str(job.path))]
+        root = Sdf.Layer.FindOrOpen(str(job.path))
     except Tf.ErrorException as error:
         raise Refusal(f"it is damaged or cut short ({error.args[0].commentary})") from error
-    if not layers[0]:
+    if not root:
         raise Refusal("it is damaged or cut short")
-    opened = {layers[0].identifier: layers[0]}
-    for layer in layers:
-        if layer.anonymous:
-            continue
-        names = set(layer.GetCompositionAssetDependencies())
-        if not layer.identifier.endswith((".usdz", "]")):  # value clips are layers too
-            names.update(*UsdUtils.ExtractExternalReferences(layer.identifier))
-        for name in sorted(names):
-            if not name.lower().endswith((*LAYER_SUFFIXES, ".mtlx")):
+    opened = {root.identifier: root}
+    # Each layer, with the expression variables that hold in it.
+    visits = [(root, dict(root.expressionVariables))]
+    seen = set()
+    for layer, variables in visits:
+        for name in sorted(names_in(layer)):
+            path = Sdf.Layer.SplitIdentifier(evaluated(name, variables))[0]
+            if not path.lower().rstrip("]").endswith((*LAYER_SUFFIXES, ".mtlx")):
                 continue
-            wanted = Sdf.ComputeAssetPathRelativeToLayer(layer, name)
+            wanted = Sdf.ComputeAssetPathRelativeToLayer(layer, path)
             resolved = str(Ar.GetResolver().Resolve(wanted))
-            job.depend_on(job.path.parent / Ar.SplitPackageRelativePathOuter(resolved or wanted)[0])
+            depend_on_layer(job, resolved or wanted)
             if resolved and resolved not in opened:
                 opened[resolved] = open_layer(resolved)
-                layers += [opened[resolved]] if opened[resolved] else []
-            if resolved and opened[resolved] and opened[resolved].anonymous:
-                layer.UpdateCompositionAssetDependency(name, opened[resolved].identifier)
-    return layers
+            if not (inner := opened.get(resolved)):
+                continue
+            if inner.anonymous:
+                layer.UpdateCompositionAssetDependency(name, inner.identifier)
+                continue
+            inherited = variables if name in layer.subLayerPaths else dict(inner.expressionVariables) | variables
+            if (visit := (resolved, repr(sorted(inherited.items())))) not in seen:
+                seen.add(visit)
+                visits.append((inner, inherited))
+    return [layer for layer in opened.values() if layer]
+
+
+def depend_on_layer(job: Job, path: str) -> None:
+    job.depend_on(job.path.parent / Ar.SplitPackageRelativePathOuter(path)[0])
+
+
+def names_in(layer: Any) -> set[str]:
+    names = set(layer.GetCompositionAssetDependencies())
+    if not layer.identifier.endswith((".usdz", "]")):  # value clips are layers too
+        names.update(*UsdUtils.ExtractExternalReferences(layer.identifier))
+    return names
+
+
+def evaluated(name: str, variables: dict[str, Any]) -> str:
+    if not Sdf.VariableExpression.IsExpression(name):
+        return name
+    return str(Sdf.VariableExpression(name).Evaluate(variables).value or "")
 
 
 def open_layer(resolved: str) -> Any:

@@ -7,6 +7,7 @@ from typing import Any, Optional
 import numpy as np
 from glb import Glb, Json, Map
 from pxr import UsdGeom, UsdShade
+from surface import Array
 from usd_nodes import Feed, Nodes, kind_of
 from usd_shaders import SHADERS, Inputs
 
@@ -23,6 +24,7 @@ class Binding:
     # The primvars that multiply its colour and its coverage.
     color_name: str = ""
     opacity_name: str = ""
+    fallbacks: dict[str, Array] = field(default_factory=dict)  # by those names
 
 
 def shared_path(prim: Any) -> str:
@@ -130,6 +132,8 @@ class UsdMaterials:
                 key, feed, replace(feed.map, uv_set=binding.uv_names.index(feed.uv_name))
             )
             return factor
+        if feed.primvar and (feed.fallback[:3] != 1).any():
+            binding.fallbacks[feed.primvar] = feed.fallback
         if feed.primvar and key == "base_color":
             binding.color_name = feed.primvar
         elif feed.primvar and key == "alpha":

@@ -1,5 +1,6 @@
 """A MaterialX document as a USD layer, laid out as OpenUSD's own plug-in does it, which its Python package lacks."""
 
+import re
 from pathlib import Path
 from typing import Any, Optional
 from xml.etree import ElementTree
@@ -56,7 +57,7 @@ class MaterialWriter:
                     given = outer
                 if output := self.output_for(given, scope):
                     target.ConnectToSource(output)
-                elif given.get("value") is not None:
+                elif given.get("value"):
                     if is_surface:  # a scene overrides these on the material
                         target.ConnectToSource(outer := self.material.CreateInput(identifier(given), type_of(given)))
                         target = outer
@@ -84,7 +85,9 @@ class MaterialWriter:
 
 def layer_of_mtlx(resolved: str) -> Any:
     asset = Ar.GetResolver().OpenAsset(Ar.ResolvedPath(resolved))
-    document = ElementTree.fromstring(bytes(asset.Read(asset.GetSize(), 0)))
+    # MaterialX's own writer does not escape the brackets of <UDIM>, although XML asks for that.
+    text = re.sub(rb'="[^"]*"', lambda found: found[0].replace(b"<", b"&lt;"), bytes(asset.Read(asset.GetSize(), 0)))
+    document = ElementTree.fromstring(text)
     layer = Sdf.Layer.CreateAnonymous()
     stage = Usd.Stage.Open(layer)
     stage.SetDefaultPrim(stage.DefinePrim("/MaterialX"))

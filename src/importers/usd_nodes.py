@@ -2,7 +2,7 @@
 
 import glob
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Optional
 
@@ -16,7 +16,7 @@ WRAPS |= {"clamp_to_edge": CLAMP, "clamp_to_zero": BORDER}
 CHANNELS = {
     name: i for names in ("rgba", "xyzw") for i, letter in enumerate(names) for name in (letter, "out" + letter)
 }
-CHANNELS["outalpha"] = 3
+CHANNELS |= {"outalpha": 3, "outAlpha": 3}
 IMAGES = "UsdUVTexture image tiledimage gltf_image gltf_colorimage gltf_normalmap RealityKitTexture2D".split()
 DEEPEST = 32  # nodes in a row, which also ends a cycle
 
@@ -36,23 +36,24 @@ class Feed:
     map: Optional[Map] = None
     uv_name: str = "st"
     primvar: str = ""
+    fallback: Array = field(default_factory=lambda: np.ones(4))  # the primvar of a mesh that lacks it
 
     def varies(self) -> bool:
         return self.map is not None or bool(self.primvar)
 
     def times(self, factor: Any, plus: Any = 0) -> "Feed":
-        return Feed(self.bias * factor + plus, self.scale * factor, self.map, self.uv_name, self.primvar)
+        return replace(self, bias=self.bias * factor + plus, scale=self.scale * factor)
 
     def channel(self, index: int) -> "Feed":
         if self.map and self.map.channel is None:
             self.map.channel = index
-        return Feed(four(self.bias[index]), four(self.scale[index]), self.map, self.uv_name, self.primvar)
+        return replace(self, bias=four(self.bias[index]), scale=four(self.scale[index]))
 
 
 def kind_of(shader: Any) -> str:
     """Without MaterialX's prefix and types, so that ND_image_color3 is an image."""
     name = str(shader.GetShaderId() or shader.GetSourceAssetSubIdentifier("mdl") or "").removeprefix("ND_")
-    return re.sub(r"(_(float|color|vector|integer|string|surfaceshader|\d)\w*)+$", "", name)
+    return re.sub(r"(_(float|color\d|vector\d|integer|string|surfaceshader|\d)\w*)+$", "", name)
 
 
 def source_of(shader: Any, name: str) -> Any:
@@ -72,7 +73,9 @@ def anchored(attribute: Any, path: str) -> str:
     """An asset's path is relative to the layer that gives it."""
     for spec in attribute.GetPropertyStack():
         if spec.HasDefaultValue():
-            return str(Sdf.ComputeAssetPathRelativeToLayer(spec.layer, path if "/" in path else "./" + path))
+            # Without the dot it is a search path, which stays as it is unless a file has that very name.
+            is_bare = not re.match(r"\.\.?/|/|\w+:", path)
+            return str(Sdf.ComputeAssetPathRelativeToLayer(spec.layer, "./" + path if is_bare else path))
     return path
 
 
@@ -118,7 +121,15 @@ class Nodes:
             return self.image_node(node, kind)
         if kind in ("UsdPrimvarReader", "geompropvalue", "geomcolor"):
             name = self.value(node, "varname", self.value(node, "geomprop", "displayColor"))
-            return Feed(four(0), four(1), primvar=str(name))
+            fallback = self.value(node, "fallback", self.value(node, "default", 1))
+            return Feed(four(0), four(1), primvar=str(name), fallback=four(fallback))
+        if kind == "MayaND_fileTexture":
+            image = given("inColor")
+            if image.map and (space := is_srgb(self.value(node, "colorSpace", ""))) is not None:
+                image.map.is_srgb = space
+            gain = given("colorGain", 1).bias * 2 ** self.value(node, "exposure", 0)
+            image = image.times(-1, 1) if self.value(node, "invert", False) else image
+            return image.times(gain, given("colorOffset", 0).bias)
         if kind == "constant":
             return given("value")
         if kind in ("convert", "dot", "separate2", "separate3", "separate4"):

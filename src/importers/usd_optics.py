@@ -1,13 +1,14 @@
 """USD's cameras and lights."""
 
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from glb import Glb, Json
 from pxr import UsdGeom, UsdLux
 from surface import normalized
-from usd_nodes import Nodes
+from usd_nodes import Nodes, anchored
 
 LIGHTS = ("DistantLight", "SphereLight", "RectLight", "DiskLight")
 DOMES = ("DomeLight", "DomeLight_1")
@@ -50,6 +51,9 @@ def add_dome(glb: Glb, prim: Any, nodes: Nodes) -> None:
         return None
     if not file.resolvedPath:
         glb.sky = None
+        given = prim.GetAttribute("inputs:texture:file")
+        given = given if given.HasAuthoredValue() else prim.GetAttribute("texture:file")
+        glb.job.depend_on(Path(anchored(given, file.path)))
         return glb.job.warn(f"its dome light is left out: {file.path} was not found")
     if pole[1] < 0.999 or value("texture:format") not in ("automatic", "latlong"):
         glb.job.warn("its dome light's image is taken as an upright panorama")

@@ -4,7 +4,8 @@ from typing import Any, Callable
 
 import numpy as np
 from glb import Json
-from usd_nodes import Feed, Nodes, four, is_srgb, placement
+from surface import Array
+from usd_nodes import Feed, Nodes, four, is_srgb, kind_of, placement
 
 Translation = tuple[dict[str, Feed], Json]  # the keys that an image may feed, and the others
 
@@ -19,7 +20,16 @@ class Inputs:
         return self.nodes.product(feed, self.nodes.feed(self.shader, weight, usual_weight)) if weight else feed
 
     def constant(self, name: str, fallback: Any) -> Any:
+        if (feeder := self.nodes.feeder(self.shader, name)) and kind_of(feeder) != "constant":
+            self.nodes.glb.job.warn(f"the nodes that give its materials' {name} are left out")
         return self.nodes.value(self.shader, name, fallback)
+
+    def uniform(self, name: str, fallback: Any) -> Array:
+        """Of an input for which `pbr` has no map."""
+        if not (feed := self(name, fallback)).varies():
+            return feed.bias
+        self.nodes.glb.job.warn(f"the image or primvar of its materials' {name} is left out")
+        return four(fallback)
 
     def warn_of(self, *names: str) -> None:
         for name in names:
@@ -59,8 +69,14 @@ def preview_surface(given: Inputs) -> Translation:
 def interior(given: Inputs, feeds: dict[str, Feed], share: str, is_thin: bool) -> Json:
     """What standard surface and OpenPBR have alike: `pbr` tints transmitted light with its base colour."""
     weight, depth = feeds["transmission"].bias[0], given.constant("transmission_depth", 0)
-    tint = given("transmission_color", 1).bias
-    feeds["base_color"] = feeds["base_color"].times(1 - weight, weight * (1 if depth > 0 else tint))
+    if weight >= 1 and depth <= 0 and not feeds["transmission"].varies():
+        tint, feeds["base_color"] = four(1), given("transmission_color", 1)
+    else:
+        tint = given.uniform("transmission_color", 1)
+        feeds["base_color"] = feeds["base_color"].times(1 - weight, weight * (1 if depth > 0 else tint))
+    if feeds["transmission"].varies():
+        given.nodes.glb.job.warn("where an image makes its materials clear, their base colour tints what is behind")
+    feeds["base_color"] = feeds["base_color"].times(1 + feeds["clearcoat"].bias * (given.uniform("coat_color", 1) - 1))
     if (scattered := given.constant(share, 0)) > 0:
         color = given("subsurface_color", 0.8)
         feeds["base_color"] = color if scattered > 0.5 else feeds["base_color"]
@@ -85,13 +101,12 @@ def standard_surface(given: Inputs) -> Translation:
         "normal": given("normal", 0),
         "clearcoat_normal": given("coat_normal", 0),
     }
-    feeds["base_color"] = feeds["base_color"].times(1 + feeds["clearcoat"].bias * (given("coat_color", 1).bias - 1))
     film = given.constant("thin_film_thickness", 0)
     return feeds, {
         "ior": given.constant("specular_IOR", 1.5),
         "anisotropy": given.constant("specular_anisotropy", 0),
         "anisotropy_rotation": 360 * given.constant("specular_rotation", 0),
-        "subsurface_radius": given("subsurface_radius", 1).bias[:3] * given.constant("subsurface_scale", 1),
+        "subsurface_radius": given.uniform("subsurface_radius", 1)[:3] * given.constant("subsurface_scale", 1),
         **({"iridescence": 1, "iridescence_thickness": film} if film > 0 else {}),
         "iridescence_ior": given.constant("thin_film_IOR", 1.5),
         **interior(given, feeds, "subsurface", given.constant("thin_walled", False)),
@@ -117,9 +132,8 @@ def open_pbr(given: Inputs) -> Translation:
         "clearcoat_normal": given("geometry_coat_normal", 0),
         "iridescence": given("thin_film_weight", 0),
     }
-    feeds["base_color"] = feeds["base_color"].times(1 + feeds["clearcoat"].bias * (given("coat_color", 1).bias - 1))
     abbe = given.constant("transmission_dispersion_abbe_number", 20) or 20
-    radii = given("subsurface_radius_scale", (1, 0.5, 0.25)).bias[:3] * given.constant("subsurface_radius", 1)
+    radii = given.uniform("subsurface_radius_scale", (1, 0.5, 0.25))[:3] * given.constant("subsurface_radius", 1)
     return feeds, {
         "ior": given.constant("specular_ior", 1.5),
         "anisotropy": given.constant("specular_roughness_anisotropy", 0),
@@ -160,7 +174,7 @@ def realitykit_pbr(given: Inputs) -> Translation:
 
 
 def unlit(given: Inputs) -> Translation:
-    feeds = {"base_color": given("emission_color", given.constant("color", 1)), "alpha": given("opacity", 1)}
+    feeds = {"base_color": given("emission_color", 1), "alpha": given("opacity", 1)}
     if given.shader.GetInput("color"):
         feeds["base_color"] = given("color", 1)
     return feeds, {"unlit": True, **coverage(feeds["alpha"])}
@@ -192,14 +206,17 @@ def omni_pbr(given: Inputs) -> Translation:
     if given.constant("enable_opacity_texture", False):
         alpha = image("opacity_texture", alpha, 3 if given.constant("opacity_mode", 1) == 0 else 1)
     alpha = alpha if given.constant("enable_opacity", False) else Feed(four(1))
+    color = image("diffuse_texture", given("diffuse_color_constant", 0.2))
+    if color.varies():
+        color = color.times(given.constant("albedo_brightness", 1), given.constant("albedo_add", 0))
+    given.warn_of("albedo_desaturation", "ao_to_diffuse")
+    emission = image("emissive_color_texture", given("emissive_color", (1, 0.1, 0.1)))
     feeds = {
-        "base_color": image("diffuse_texture", given("diffuse_color_constant", 0.2)).times(
-            given("diffuse_tint", 1).bias
-        ),
+        "base_color": color.times(given("diffuse_tint", 1).bias),
         "roughness": scalar("reflection_roughness", 0.5, "reflectionroughness_texture", 1),
         "metallic": scalar("metallic", 0, "metallic_texture", 2),
         "specular_color": given("specular_level", 0.5).times(2),
-        "emission": image("emissive_color_texture", given("emissive_color", (1, 0.1, 0.1))).times(glow),
+        "emission": given.nodes.product(emission, image("emissive_mask_texture", Feed(four(1)))).times(glow),
         # Its usual setting is for maps whose green points down.
         "normal": image("normalmap_texture", Feed(four(0.5))).times(2, -1).times(np.array(flips) * [1, -1, 1, 1]),
         "alpha": alpha,

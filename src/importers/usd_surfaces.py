@@ -10,7 +10,8 @@ from usd_materials import Binding
 
 SHAPES = ("Mesh", "Cube", "Plane", "Sphere", "Cylinder", "Cylinder_1", "Cone", "Capsule", "Capsule_1")
 UNPAINTED = 0.8
-SUBDIVIDING = ("subdivisionScheme", "creaseIndices")
+SUBDIVIDING = ("subdivisionScheme", "creaseIndices", "cornerIndices")
+RULES = ("interpolateBoundary", "faceVaryingLinearInterpolation")
 
 
 def by_corner(surface: Surface, values: Any, interpolation: str) -> Optional[Array]:
@@ -62,6 +63,8 @@ def dress(
             values = primvar(prim, name, surface, time)
             if name in tint and not prim.GetAttribute("primvars:" + name).HasAuthoredValue():
                 values = np.tile(tint[name], (count, 1))
+            if values is None and name in binding.fallbacks:
+                values = np.tile(binding.fallbacks[name], (count, 1))
             if values is None and name == "displayColor" and binding.opacity_name:
                 values = np.full(count, UNPAINTED)
             if values is not None and count:
@@ -109,7 +112,9 @@ def mesh_of(prim: Any, authored: list[str], time: float) -> Surface:
     if "subdivisionScheme" not in authored or mesh.GetSubdivisionSchemeAttr().Get() in ("catmullClark", "loop"):
         surface.is_smooth = True
         # Catmull-Clark is also the fallback, which most exporters of plain polygons leave in place without meaning it.
-        if any(name in authored and prim.GetAttribute(name).HasAuthoredValue() for name in SUBDIVIDING):
+        # Maya leaves it in place and does mean it; it then writes no normals.
+        signs = SUBDIVIDING if surface.normals is not None else SUBDIVIDING + RULES
+        if any(name in authored and prim.GetAttribute(name).HasAuthoredValue() for name in signs):
             surface.subdivision = subdivision_of(mesh, time)
     return surface
 

@@ -51,13 +51,30 @@ TEST_F(AsWritten, ASlicersProjectHasItsFilamentsPaintAndModifiers) {
     std::filesystem::create_directory(folder / "Metadata");
     folder.write("Metadata/Slic3r_PE.config", "; filament_colour = #FF0000;#0000FF;#00FF00\n");
     folder.write("Metadata/Slic3r_PE_model.config", R"(<config><object id="1"><metadata key="extruder" value="2"/>
-        <volume firstid="2" lastid="2"><metadata key="volume_type" value="ParameterModifier"/></volume></object></config>)");
+        <volume firstid="2" lastid="2"><metadata key="volume_type" value="ParameterModifier"/>
+        <slic3rpe:text text="Hi"/></volume></object></config>)");
     const Model model = read("m.3mf", threeMf(R"(<resources><object id="1"><mesh>
         <vertices><vertex x="0" y="0" z="0"/><vertex x="1" y="0" z="0"/><vertex x="0" y="0" z="2"/></vertices><triangles>
         <triangle v1="0" v2="1" v3="2"/><triangle v1="0" v2="2" v3="1" paint_color="0C"/><triangle v1="1" v2="2" v3="0"/>
         </triangles></mesh></object></resources><build><item objectid="1"/></build>)"));
     ASSERT_EQ(model.pieces.at(0).mesh->triangles.size(), 2U);
     EXPECT_TRUE(near(colorOf(model, 0, 0) + 2.0F * colorOf(model, 0, 1), {0, 2, 1}));
+}
+
+TEST_F(AsWritten, PartsThatShareAMeshKeepTheirOwnFilaments) {
+    std::filesystem::create_directory(folder / "Metadata");
+    folder.write("Metadata/project_settings.config", R"({"filament_colour": ["#FF0000", "#0000FF"]})");
+    folder.write("Metadata/model_settings.config", R"(<config><object id="2"><part id="1"/>
+        <part id="1"><metadata key="extruder" value="2"/></part></object></config>)");
+    const Model model = read("m.3mf", threeMf(replaced(doubling(1), R"(pid="99" pindex="0")", "")));
+    EXPECT_TRUE(near(colorOf(model, 0), {1, 0, 0}));
+    EXPECT_TRUE(near(colorOf(model, 1), {0, 0, 1}));
+}
+
+TEST_F(AsWritten, AnIgesNameMayBeInACodePage) {
+    const std::string named = replaced(igesPatch(), "       2       0" + std::string(32, ' '),
+                                       fmt::format("       2       0{:>24}       0", "T\xFCr"));
+    EXPECT_TRUE(contains(read("m.igs", named).parts.back().name, {"Tür"}));
 }
 
 TEST_F(AsWritten, ThreeMfMixesItsLayers) {
@@ -77,6 +94,9 @@ TEST_F(AsWritten, FbxHasItsFactorVertexColorsAndTiling) {
             ReferenceInformationType: "Direct"
             Colors: *4 { a: 0,1,1,1 } })");
     EXPECT_TRUE(near(colorOf(read("m.fbx", painted), 0), vec3(0)));
+    const std::string encoded = replaced(replaced(painted, "a: 0,1,1,1", "a: 0.5,1,1,1"), "FBXVersion: 7400",
+                                         "FBXVersion: 7400\nCreator: \"Blender (stable FBX IO) - 4.2\"");
+    EXPECT_NEAR(read("m.fbx", encoded).pieces.at(0).mesh->colors.at(0).r, 0.214F, 1e-3F);
     folder.write("c.png", pngWithAlpha(chart()));
     text = replaced(text, "  AnimationStack:", R"(Texture: 40, "Texture::", "" { RelativeFilename: "c.png"
         Properties70: { P: "Scaling", "Vector", "", "A", 4,4,1 } }
@@ -118,6 +138,15 @@ TEST_F(AsWritten, ARenderFromTheFirstImportersGoesOnWithTheSameModel) {
 TEST_F(AsWritten, APipeIsNotReadAndTheWorkingFolderHasNoModules) {
     ASSERT_EQ(shell("mkfifo pipe.usda", folder.path()).status, 0);
     EXPECT_TRUE(contains(errorOf([&] { read("a.usda", "#usda 1.0\n(subLayers = [@pipe.usda@])"); }), {"regular file"}));
+    const auto refersToPipe = [&](const std::string& name, const std::string& text) {
+        return contains(errorOf([&] { read(name, text); }), {"regular file"});
+    };
+    EXPECT_TRUE(refersToPipe("a.usda", "#usda 1.0\n(subLayers = [@pipe.usda:SDF_FORMAT_ARGS:a=b@])"));
+    folder.write("inner.usda", "#usda 1.0\n(subLayers = [@`${V}`@])");
+    EXPECT_TRUE(refersToPipe(
+        "a.usda", "#usda 1.0\n(expressionVariables = {string V = \"pipe.usda\"}\nsubLayers = [@inner.usda@])"));
+    folder.write("inner.stp", stepWith(1, "#50=DOCUMENT_FILE('pipe.usda','',$,$,'',$);"));
+    EXPECT_TRUE(refersToPipe("a.stp", stepWith(1, "#50=DOCUMENT_FILE('inner.stp','',$,$,'',$);")));
     folder.write("numpy.py", "raise SystemExit(7)");
     folder.write("b.usda", "#usda 1.0\ndef Cube \"C\" {}");
     EXPECT_EQ(shell("PYTHONPATH=:. \"$LUCIDA\" info b.usda", folder.path()).status, 0);

@@ -76,16 +76,16 @@ TEST_F(UsdMaterials, TexturesHaveTheirScaleBiasColorSpaceAndBorder) {
 }
 
 TEST_F(UsdMaterials, UdimTilesLieSideBySideInAReferenceAndInAnArchive) {
-    std::filesystem::create_directory(folder / "asset");
-    folder.write("asset/t.1001.png", pngWithAlpha(ByteImage(1, 1, {255, 0, 0, 255})));
-    folder.write("asset/t.1012.png", pngWithAlpha(chart()));
+    std::filesystem::create_directories(folder / "asset/maps");
+    folder.write("asset/maps/t.1001.png", pngWithAlpha(ByteImage(1, 1, {255, 0, 0, 255})));
+    folder.write("asset/maps/t.1012.png", pngWithAlpha(chart()));
     const std::string prims = shaded("UsdPreviewSurface", "color3f inputs:diffuseColor.connect = </M/T.outputs:rgb>",
-                                     node("T", "UsdUVTexture", "asset inputs:file = @t.<UDIM>.png@"));
+                                     node("T", "UsdUVTexture", "asset inputs:file = @maps/t.<UDIM>.png@"));
     folder.write("asset/part.usda", "#usda 1.0\n" + prims);
     const std::string top = folder.write("top.usda", "#usda 1.0\n(subLayers = [@asset/part.usda@])");
     folder.write("pack.py",
                  "import sys, zipfile\nwith zipfile.ZipFile('m.usdz', 'w') as z: list(map(z.write, sys.argv[1:]))");
-    ASSERT_EQ(shell("python3 pack.py top.usda asset/t.* asset/part.usda", folder.path()).status, 0);
+    ASSERT_EQ(shell("python3 pack.py top.usda asset/maps/t.* asset/part.usda", folder.path()).status, 0);
     for (const std::string& file : {top, folder / "m.usdz"}) {
         const Material material = readModel(file, "", warnings).materials.at(0).material;
         EXPECT_TRUE(near(texelOf(material, Slot::Color, onGrey), {1, 0, 0})) << file;
@@ -131,11 +131,39 @@ TEST_F(UsdMaterials, MaterialXAndOmniPbrBecomePbr) {
     EXPECT_TRUE(contains(warnings.at(0), {"noise3d"}));
 }
 
+TEST_F(UsdMaterials, AnImageArrivesThroughMayasAndGltfsNodesAndTintsGlass) {
+    const std::string nodes =
+        node("I", "ND_gltf_colorimage", "asset inputs:file = @c.png@") +
+        node("F", "MayaND_fileTexture_color3", R"(color3f inputs:inColor.connect = </M/I.outputs:out>
+                                   color3f inputs:colorGain = (0.5, 0.5, 0.5))");
+    const auto colorWith = [&](const std::string& inputs) {
+        const Material material =
+            usd(shaded("ND_standard_surface_surfaceshader", inputs + ".connect = </M/F.outputs:out>", nodes))
+                .materials.at(0)
+                .material;
+        return material.color * (material.textures.empty() ? vec3(1) : vec3(texelOf(material, Slot::Color, onGrey)));
+    };
+    EXPECT_TRUE(near(colorWith("color3f inputs:base_color"), 0.5F * grey));
+    EXPECT_TRUE(near(colorWith("float inputs:transmission = 1\ncolor3f inputs:transmission_color"), 0.5F * grey));
+    EXPECT_EQ(warnings, Warnings());
+    EXPECT_TRUE(near(colorWith("float inputs:coat = 1\ncolor3f inputs:coat_color"), vec3(0.8F)));
+    EXPECT_TRUE(contains(warnings.at(0), {"coat_color"}));
+}
+
+TEST_F(UsdMaterials, AMissingPrimvarIsItsFallback) {
+    const Model model = usd(shaded("UsdPreviewSurface", "color3f inputs:diffuseColor.connect = </M/R.outputs:out>",
+                                   node("R", "UsdPrimvarReader_float3",
+                                        "string inputs:varname = \"tint\"\nfloat3 inputs:fallback = (0, 0.5, 0)")));
+    EXPECT_TRUE(near(colorOf(model, 0), {0, 0.5F, 0}));
+}
+
 TEST_F(UsdMaterials, AMaterialXFileIsALayer) {
+    folder.write("t.1001.png", pngWithAlpha(chart()));
     folder.write("look.mtlx", R"(<materialx version="1.38" colorspace="lin_rec709">
-        <nodegraph name="G"><image name="I" type="color3"><input name="file" type="filename" value="c.png" colorspace="srgb_texture"/></image>
+        <nodegraph name="G"><image name="I" type="color3"><input name="file" type="filename" value="t.<UDIM>.png" colorspace="srgb_texture"/></image>
         <output name="color" type="color3" nodename="I"/></nodegraph>
         <standard_surface name="S" type="surfaceshader"><input name="base_color" type="color3" nodegraph="G" output="color"/>
+        <input name="normal" type="vector3" value=""/>
         <input name="metalness" type="float" value="0.5"/><input name="coat" type="float" value="0.5"/></standard_surface>
         <surfacematerial name="Tin" type="material"><input name="surfaceshader" type="surfaceshader" nodename="S"/></surfacematerial></materialx>)");
     const Material material = usd(fmt::format(R"(def Mesh "A" (apiSchemas = ["MaterialBindingAPI"]) {{
@@ -186,13 +214,13 @@ TEST_F(UsdMaterials, InstancesHaveTheirOwnColors) {
 }
 
 TEST_F(UsdMaterials, ADomeLightIsTheSkyOfABareModel) {
-    folder.write("sky.png", pngWithAlpha(ByteImage(4, 2, {255, 255, 255, 255})));
     usd(R"(def Cube "Box" {}
         def DomeLight "Dome" {
             asset inputs:texture:file = @sky.png@
             color3f inputs:color = (1, 0.5, 0)
             float inputs:exposure = 1
         })");
+    folder.write("sky.png", pngWithAlpha(ByteImage(4, 2, {255, 255, 255, 255})));  // too late for the cache
     Assets assets;
     const Sky sky = loadScene(folder / "m.usda", {}, assets).sky;
     EXPECT_TRUE(near(sky.emission * sky.image->at(0, 0), {2, 1, 0}));
