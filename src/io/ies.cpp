@@ -26,11 +26,23 @@ struct Measurements {
     std::vector<double> horizontal;
     std::vector<double> candela;  // all vertical angles of one plane after those of another
 
-    // The last plane tells the symmetry, by which the others are left out.
+    // The span of the planes tells the symmetry, by which the others are left out.
     double foldedPlane(double degrees) const {
-        if (horizontal.front() == 90) return std::abs(std::remainder(degrees - 90, 360)) + 90;
-        if (horizontal.back() <= 90) return std::abs(std::remainder(degrees, 180));
-        return horizontal.back() <= 180 ? std::abs(std::remainder(degrees, 360)) : degrees;
+        const double first = horizontal.front();
+        const double span = horizontal.back() - first;
+        if (span > 180) return first + glm::mod(degrees - first, 360.0);
+        return first + std::abs(std::remainder(degrees - first, span <= 90 ? 180 : 360));
+    }
+
+    // Some files count on through 360 from 0 again, and some leave out the plane that closes the circle.
+    void mendPlanes() {
+        for (size_t i = 1; i < horizontal.size(); ++i)
+            horizontal[i] += horizontal[i] < horizontal[i - 1] - 180 ? 360 : 0;
+        const double span = horizontal.back() - horizontal.front();
+        if (span <= 180 || span >= 360) return;
+        horizontal.push_back(horizontal.front() + 360);
+        const std::vector<double> first(candela.begin(), candela.begin() + std::ssize(vertical));
+        candela.insert(candela.end(), first.begin(), first.end());
     }
 
     double at(double fromNadir, double plane) const {
@@ -41,6 +53,7 @@ struct Measurements {
             across = horizontal.front() < 0 ? across : std::abs(across);
             fromNadir = glm::degrees(std::atan2(std::sin(angles.x) * std::cos(angles.y), std::cos(angles.x)));
             fromNadir = vertical.front() < 0 ? fromNadir : std::abs(fromNadir);
+            if (horizontal.size() > 1 && (across < horizontal.front() || across > horizontal.back())) return 0;
         }
         if (fromNadir < vertical.front() || fromNadir > vertical.back()) return 0;
         const Between row = locate(vertical, fromNadir);
@@ -67,7 +80,11 @@ std::vector<double> takeNumbers(Words& words, double count) {
 Measurements readMeasurements(std::string_view text, Warnings& warnings) {
     Lines lines(text);
     std::optional<std::string_view> line;
-    while ((line = lines.next()) && !lowercase(trimmed(*line)).starts_with("tilt")) continue;
+    const auto namesTilt = [](std::string_view words) {
+        return words.find('=') != std::string_view::npos &&
+               lowercase(trimmed(words.substr(0, words.find('=')))) == "tilt";
+    };
+    while ((line = lines.next()) && !namesTilt(trimmed(*line))) continue;
     if (!line) throw Error("it has no line with TILT=, so it is no IES file");
     std::string rest(lines.rest());
     std::ranges::replace_if(
@@ -79,6 +96,7 @@ Measurements readMeasurements(std::string_view text, Warnings& warnings) {
     const std::vector<double> header = takeNumbers(words, 13);
     Measurements measured{header[5] == 1, takeNumbers(words, header[3]), takeNumbers(words, header[4]),
                           takeNumbers(words, header[3] * header[4])};
+    if (measured.isTypeC) measured.mendPlanes();
     if (!std::ranges::is_sorted(measured.vertical) || !std::ranges::is_sorted(measured.horizontal))
         throw Error("its angles do not rise");
     if (header[5] == 3) warnings.emplace_back("its photometry of type A is taken as type B");

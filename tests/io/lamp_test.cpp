@@ -25,6 +25,23 @@ TEST(Ies, AQuadrantIsMirroredIntoTheOthers) {
     EXPECT_TRUE(warnings.empty());
 }
 
+TEST(Ies, PlanesMayStartAnywhereAndAFloodlightEndsWithItsAngles) {
+    Warnings warnings;
+    const auto profileOf = [&](int type, const std::string& tables) {
+        return parseIes(fmt::format("Tilting head\nTILT = NONE\n1 -1 1 2 3 {} 2 0 0 0\n1 1 10\n{}", type, tables),
+                        warnings);
+    };
+    for (const std::string planes : {"-90 0 90", "270 0 90"}) {
+        const TextureImage half = profileOf(1, "0 90\n" + planes + "\n40 40 20 20 10 10");
+        EXPECT_NEAR(candelaOf(half, 45, 270), 40, 0.5) << planes;
+        EXPECT_NEAR(candelaOf(half, 45, 180), 20, 0.5) << planes;
+    }
+    EXPECT_NEAR(candelaOf(profileOf(1, "0 90\n0 120 240\n40 40 20 20 10 10"), 45, 300), 25, 0.5);
+    const TextureImage flood = profileOf(2, "-20 20\n-20 0 20\n9 9 9 9 9 9");
+    EXPECT_NEAR(candelaOf(flood, 10, 90), 9, 0.1);
+    EXPECT_EQ(candelaOf(flood, 45, 90), 0);
+}
+
 TEST(Ies, CommasLineEndsAndATiltTableChangeNothing) {
     Warnings warnings;
     const std::string tilted = replaced(std::string(quadrant), "NONE\n", "INCLUDE\r\n1\r\n2\r\n0,90\r\n1,1\r\n");
