@@ -1,6 +1,8 @@
 #include "output/shot_runner.h"
 
 #include "output/checkpoint.h"
+#include "output/preview.h"
+#include "render/overview.h"
 
 namespace lucida {
 namespace {
@@ -33,7 +35,19 @@ ShotRunner::ShotRunner(Pipeline& pipeline, Shot shot, Warnings& warnings)
                         "--no-steady, is quicker",
                         Steadier::reach));
     }
+    if (files_) meterOnce();
     beginPicture();
+}
+
+// A film whose frames were metered one by one would pump, and a sweep of a light's strength would show nothing. Only a
+// sweep of the sun is left to that, since dusk is a thousand times darker than noon.
+void ShotRunner::meterOnce() {
+    const Scene first = shot_.sequence.scene(1);
+    const std::optional<Sweep>& sweep = shot_.sequence.options().sweep;
+    if (!first.film.display.autoExposure || (sweep && sweep->key.starts_with("sky.sun."))) return;
+    Overview overview;
+    overview.take(renderPreview(pipeline_.renderer(), pipeline_.darkroom, first, warnings_), first.film);
+    meteredStops_ = overview.meter();
 }
 
 // With fewer samples a film is a preview, which should be quick, and with more it hardly shimmers. Each pixel must have
@@ -71,6 +85,8 @@ void ShotRunner::beginPicture() {
         options.outputs = files_->begin(frame);
         options.checkpoint = checkpointOfFrame(options.checkpoint, frame);
     }
+    if (meteredStops_ && std::exchange(scene.film.display.autoExposure, false))
+        scene.film.display.exposure += *meteredStops_;
     if (files_) options.shutter = shot_.sequence.shutter(frame);
     if (options.live) options.live->number = frame - 1;
     still_.emplace(pipeline_.renderer(), pipeline_.darkroom, std::move(scene), std::move(options), warnings_,

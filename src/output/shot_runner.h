@@ -35,6 +35,7 @@ public:
 private:
     bool isSteady(const Scene& scene) const;
     std::optional<int> lackedBefore(int frame) const;
+    void meterOnce();
     void beginPicture();
     void endPicture();
 
@@ -43,6 +44,7 @@ private:
     Warnings& warnings_;
     std::optional<SequenceFiles> files_;  // none for a single picture
     std::vector<int> missing_{1};
+    std::optional<float> meteredStops_;  // for all frames
     std::optional<Still> still_;
     bool isLeadIn_ = false;  // the picture in hand has no files: a later frame draws on it
     Progress ended_;         // of the pictures before the one in hand

@@ -37,7 +37,10 @@ Shot makeShot(SceneDraft draft, const ShotRequest& request, const std::string& l
         if (!request.views.empty()) draft.apply(Edit::ofView(view));
         if (!request.looks.empty()) draft.apply(Edit::ofLook(look));
     });
-    applyAssignments(draft, request.assignments);
+    std::vector<std::string> early = request.assignments;
+    if (request.dresses && draft.isBareModel())  // the studio's floor is not there yet
+        std::erase_if(early, [](const std::string& assignment) { return assignment.starts_with("objects.1.catcher"); });
+    applyAssignments(draft, early);
 
     StillOptions options = request.still;
     for (Path& output : options.outputs) output = namedFor(output, request, look, view);
@@ -45,7 +48,9 @@ Shot makeShot(SceneDraft draft, const ShotRequest& request, const std::string& l
     // Loading a model can take minutes, so the files are checked before it too.
     for (const Path& output : options.outputs) checkWritable(output);
     if (!request.file.empty()) finishScene(draft, request.file);
-    if (request.dresses) dressBareModel(draft, request.assignments, request.sequence.turns || request.sequence.spins);
+    if (request.dresses)
+        dressBareModel(draft, request.assignments,
+                       {request.sequence.turns || request.sequence.spins, request.sequence.animates});
     Shot shot{inFile([&] { return Sequence(std::move(draft), request.sequence); }), std::move(options)};
     if (!request.sequence.isSequence()) checkOutputs(shot.options.outputs, shot.sequence.scene(1).film.size());
     return shot;

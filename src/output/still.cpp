@@ -5,6 +5,7 @@
 #include "output/checkpoint.h"
 #include "output/cryptomatte.h"
 #include "output/layer_channels.h"
+#include "output/preview.h"
 
 namespace lucida {
 namespace {
@@ -70,24 +71,9 @@ Still::Still(Renderer& renderer, Darkroom& darkroom, Scene scene, StillOptions o
     const int margin = tiling_.overlap + tiling_.alignment - 1;
     if (std::max(tiles_[0].size.x, tiles_[0].size.y) + 2 * margin > side)
         tiles_ = tilesOf(scene_.film.size(), mostPixels, side, std::max(margin, builtinTiling.overlap));
-    if (tiles_.size() > 1 && scene_.film.display.needsOverview()) renderPreview();
+    if (tiles_.size() > 1 && scene_.film.display.needsOverview())  // no tile sees the whole picture
+        preview_ = renderPreview(renderer_, darkroom_, scene_, warnings_).read<vec4>();
     beginTile();
-}
-
-// No tile sees the whole picture, so a small one is rendered first for the overview.
-void Still::renderPreview() {
-    constexpr int samples = 64;
-    Scene small = scene_;
-    small.camera = plainCamera(scene_.camera, scene_.film.size());
-    small.film.width = std::clamp(static_cast<int>(Overview::rows * scene_.film.aspect()), 1, 8 * Overview::rows);
-    small.film.height = Overview::rows;
-    renderer_.update(small, warnings_);
-    while (renderer_.progress().samples < samples && !renderer_.isFinished())
-        renderer_.sample(1, samples - renderer_.progress().samples);
-    while (!renderer_.catchUp(1)) continue;
-    darkroom_.begin(renderer_.layers(), small, Denoiser::None);
-    darkroom_.advance(infinity);
-    preview_ = darkroom_.picture(renderer_.layers()).read<vec4>();
 }
 
 bool Still::canBeSteady(const Scene& scene, const StillOptions& options, const gl::Device& device) {

@@ -61,7 +61,6 @@ private:
     enum class Stage { Sampling, CatchingUp, Developing, Written };
 
     bool hasCheckpoint() const;  // of the tile at hand
-    void renderPreview();
     void beginTile();
     bool hasEnough() const;
     void sample(double seconds);

@@ -7,11 +7,11 @@ namespace lucida {
 
 constexpr std::string_view sweepFile = "builtin:sweep";
 
-// Whether it is a catcher, a plane, the built-in sweep, or a quad that emits, lies level or is hidden from the camera.
-bool isOfSet(const Scene& scene, const Object& object);
-// Of all that is not of the set; or, without any, of what the camera looks at.
+// The set is the catchers, the planes, the built-in sweep, quads that emit, lie level or are hidden from the camera,
+// and walls and lamps that stand apart from all else. Without a product, these are the bounds of what the camera looks
+// at.
 Extent productBounds(const Scene& scene);
-// Turns all that is not of the set about the vertical through `pivot`.
+// Turns the product about the vertical through `pivot`.
 void spinProduct(Scene& scene, const Point& pivot, float degrees);
 
 }  // namespace lucida

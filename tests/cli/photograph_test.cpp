@@ -1,5 +1,6 @@
 #include "io/scene/scene_identity.h"
 #include "io/scene/scene_writer.h"
+#include "scene/product.h"
 #include "support/command.h"
 
 namespace lucida::test {
@@ -72,6 +73,38 @@ TEST_F(Photograph, AutomaticExposureMakesAnyEvenSkyAMiddleGrey) {
                 .at(3, 3)
                 .g,
             118, 2);
+}
+
+TEST_F(Photograph, ASequenceIsMeteredOnce) {
+    succeed(
+        "render grey.json --spp 1 --set film.exposure=0 --set film.auto_exposure=true --sweep sky.color=5,10 -o "
+        "'a#.png'");
+    EXPECT_NEAR(decodeByteImage(readFile(folder / "a1.png")).at(3, 3).g, 118, 2);
+    EXPECT_NEAR(decodeByteImage(readFile(folder / "a2.png")).at(3, 3).g, 162, 2);
+}
+
+TEST(Spin, LeavesWallsAndLampsButTakesAPrintedSheet) {
+    Scene scene = sceneOf(R"("materials": {"lamp": {"emission": 5}}, "objects": [
+        {"shape": "box", "min": [-1, 0, -1], "max": [1, 2, 1]},
+        {"shape": "quad", "corner": [0, 1, 1.01], "u": [0.5, 0, 0], "v": [0, 0.5, 0]},
+        {"shape": "quad", "corner": [-5, 0, -5], "u": [10, 0, 0], "v": [0, 5, 0]},
+        {"shape": "sphere", "center": [4, 4, 0], "radius": 0.5, "material": "lamp"}])");
+    spinProduct(scene, productBounds(scene).center(), 30);
+    for (size_t i = 0; i < 4; ++i) EXPECT_NEAR(scene.objects[i].rotate.y, i < 2 ? 30 : 0, 1e-3) << i;
+}
+
+TEST_F(Photograph, TheStudioTakesAFlatProductAndFramesItForAnyLens) {
+    std::string phone;
+    for (int i = 0; i < 8; ++i) phone += fmt::format("v {} {} {}\n", i % 2 * 70, (i & 2) * 4, i / 4 * 150);
+    folder.write("phone.obj", phone + "f 1 5 7 3\nf 2 4 8 6\nf 1 2 6 5\nf 3 7 8 4\nf 1 3 4 2\nf 5 6 8 7\n");
+    const auto coveredAt = [&](const std::string& millimetres) {
+        const ByteImage seen = picture(
+            "phone.obj --studio --size 64x48 --spp 4 --set objects.1.catcher.fade=1 --set camera.focal_length=" +
+            millimetres);
+        EXPECT_EQ(seen.at(0, 0), glm::u8vec4(255));
+        return static_cast<double>(std::ranges::count_if(seen.pixels, [](glm::u8vec4 c) { return c.g < 250; }));
+    };
+    EXPECT_NEAR(coveredAt("35") / coveredAt("200"), 1, 0.35);
 }
 
 TEST_F(Photograph, ASpinTurnsTheProductOverItsArc) {

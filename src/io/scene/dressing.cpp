@@ -32,8 +32,8 @@ void forEachOfMostTriangles(const Layout& layout, const Visit& visit) {
     }
 }
 
-// The share of the bounds that the model covers, seen from above.
-float footprintOf(const Scene& scene, const Extent& bounds) {
+// The share of the bounds that the model covers, seen from above; or that its faces cover that lie low and look down.
+float footprintOf(const Scene& scene, const Extent& bounds, bool isOfUnderside = false) {
     constexpr int side = 24;
     const Layout layout = layOut(scene);
     const vec3 corner = bounds.min - layout.origin;
@@ -43,6 +43,8 @@ float footprintOf(const Scene& scene, const Extent& bounds) {
         const auto cellOf = [&](vec3 point) {
             return glm::ivec3(glm::clamp((point - corner) / cell, 0.0F, side - 1.0F));
         };
+        const bool looksDown = areaVector(corners[0], corners[1], corners[2]).y < 0;
+        if (isOfUnderside && !(looksDown && cellOf(corners[0]).y < side / 2)) return;
         const glm::ivec3 low = cellOf(glm::min(corners[0], glm::min(corners[1], corners[2])));
         const glm::ivec3 high = cellOf(glm::max(corners[0], glm::max(corners[1], corners[2])));
         for (int z = low.z; z <= high.z; ++z) {
@@ -61,6 +63,8 @@ bool isPlace(const Scene& scene, const Extent& bounds) {
     const vec3 eye = scene.camera.position - bounds.min;
     if (!object.model->cameras.empty() && width > 2 && eye == glm::clamp(eye, vec3(0), size)) return true;
     if (isMachined(object) || isOfKind(object, {".3mf", ".ply"})) return false;
+    // An OBJ may be either. A phone has an underside, and a landscape has none.
+    if (isOfKind(object, {".obj"}) && size.y > 0 && footprintOf(scene, bounds, true) > 0.75F) return false;
     return width > 3 && size.y > 0 && size.y < width && footprintOf(scene, bounds) > 0.75F;
 }
 
@@ -108,8 +112,29 @@ Camera fittedTo(const std::vector<vec3>& points, Camera camera, const Point& mid
     return camera;
 }
 
-void roundEdges(Object& object, float radius) {
+// All that the model's animation reaches.
+Extent boundsOfMotion(SceneDraft draft) {
+    constexpr int moments = 16;
+    const Object object = draft.scene().objects[0];
+    Extent bounds = boundsOf(draft.scene());
+    for (int i = 0; i <= moments && !object.model->animations.empty(); ++i) {
+        const double seconds = object.model->animations[animationOf(object, *object.model)].seconds;
+        draft.apply({{{"objects", "0", "time"}}, seconds * i / moments});
+        bounds.grow(boundsOf(draft.scene()));
+    }
+    return bounds;
+}
+
+bool choosesLens(const std::string& assignment) {
+    const KeyPath key = Edit::parse(assignment).key;
+    return key == KeyPath{{"camera", "fov"}} || key == KeyPath{{"camera", "focal_length"}};
+}
+
+void roundEdges(Scene& scene, float radius) {
+    Object& object = scene.objects[0];
     if (!isMachined(object)) return;
+    if (const auto given = scene.materials.find(object.material); given != scene.materials.end())
+        given->second.edgeRadius = radius;
     const bool isStl = isOfKind(object, {".stl"});
     for (const auto& [name, own] : object.model->materials) {
         const Material plastic{.type = MaterialType::Pbr, .color = Color(0.5F), .roughness = 0.35F};
@@ -120,19 +145,19 @@ void roundEdges(Object& object, float radius) {
     object.smoothAngle = 30;
 }
 
-void setUpStudio(Scene& scene, const Extent& bounds, bool framesIt, bool turns, Assets& assets) {
+void setUpStudio(Scene& scene, const Extent& bounds, bool framesIt, StudioMotion motion, Assets& assets) {
     const vec3 halfSize = (bounds.max - bounds.min) / 2.0F;
     const float fade = 0.3F * bounds.radius();
     if (framesIt) {
-        std::vector<vec3> points = turns ? std::vector<vec3>() : outlineOf(scene, bounds);
-        addShadowRim(points, halfSize, 0.85F * fade, turns);
-        scene.camera.setFocalLength(85);
+        std::vector<vec3> points = motion.turns ? std::vector<vec3>() : outlineOf(scene, bounds);
+        for (int i = 0; i < 8 && motion.animates; ++i) points.push_back(bounds.from(bounds.center()).corner(i));
+        addShadowRim(points, halfSize, 0.85F * fade, motion.turns);
         // A flat thing shows more of itself from higher up.
         const float rise = halfSize.y < 0.3F * std::min(halfSize.x, halfSize.z) ? 0.75F : 0.36F;
         scene.camera.position = scene.camera.target + vec3(0.55F, rise, 1) * scene.camera.distance();
-        scene.camera = fittedTo(points, scene.camera, bounds.center(), scene.film.aspect(), turns);
+        scene.camera = fittedTo(points, scene.camera, bounds.center(), scene.film.aspect(), motion.turns);
     }
-    roundEdges(scene.objects[0], 0.006F * bounds.radius());
+    roundEdges(scene, 0.006F * bounds.radius());
     scene.objects[0].model = assets.model(scene.objects[0]);
     if (!scene.objects[0].model->dome && scene.sky.file == defaultSky)
         scene.sky = {.file = std::string(studioSky),
@@ -150,14 +175,16 @@ void setUpStudio(Scene& scene, const Extent& bounds, bool framesIt, bool turns, 
 
 }  // namespace
 
-void dressBareModel(SceneDraft& draft, const std::vector<std::string>& assignments, bool turns) {
+void dressBareModel(SceneDraft& draft, const std::vector<std::string>& assignments, StudioMotion motion) {
     if (!draft.isBareModel()) return;
     Scene scene = draft.scene();
     const Extent bounds = boundsOf(scene);
     if (bounds.empty() || !scene.objects[0].model) return;
     scene.film.display.tonemap = Tonemap::Neutral;
     if (!isPlace(scene, bounds)) {
-        setUpStudio(scene, bounds, draft.framing() == Framing::Whole, turns, draft.assets());
+        const bool framesIt = draft.framing() == Framing::Whole;
+        if (framesIt && std::ranges::none_of(assignments, choosesLens)) scene.camera.setFocalLength(85);
+        setUpStudio(scene, motion.animates ? boundsOfMotion(draft) : bounds, framesIt, motion, draft.assets());
     } else if (!scene.objects[0].model->dome && scene.sky.file == defaultSky) {
         scene.sky = {.sun = Sun{.elevation = 35, .azimuth = 220}};
         scene.film.display = {.tonemap = Tonemap::Agx, .autoExposure = true};

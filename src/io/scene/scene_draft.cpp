@@ -130,6 +130,8 @@ KeyPath SceneDraft::findItem(const KeyPath& key) {
 bool SceneDraft::setField(const Edit& edit, const KeyPath& item) {
     const auto described = items_.find(item);
     if (described != items_.end() && !described->second.isRead) return false;
+    // A lamp that is given in lumens keeps those when its cone changes.
+    if (described != items_.end() && described->second.keys.contains("lumens")) return false;
     const bool isOfComponent = !fieldAt(scene_, edit.key) && edit.key.indexAt(edit.key.size() - 1);
     Edit whole{edit.key.first(edit.key.size() - (isOfComponent ? 1 : 0)), edit.value};
     const std::optional<Field> field = fieldAt(scene_, whole.key);
