@@ -68,16 +68,20 @@ void offerHit(inout Hit hit, Query query, Hit offer, Primitive primitive, bool i
     if (isNearer(offer, hit, query, isFront) && stopsRay(query, offer, primitive, isFront)) hit = offer;
 }
 
+Hit withPlane(Query query, Hit hit, uint instance) {
+    Primitive plane = loadPrimitive(primitiveTable, scene.firstInstance + instance);
+    bool isFront;
+    float distance = intersectPlane(transformRay(objectFromWorldOf(plane), query.ray), isFront);
+    Hit offer = Hit(distance, instance, scene.firstInstance + instance, vec2(0.0));
+    if (isNearer(offer, hit, query, isFront) &&
+        (!HAS(FEATURE_FILTERED_PLANES) || stopsRay(query, offer, plane, isFront)))
+        hit = offer;
+    return hit;
+}
+
 // Infinite planes have no bounding box, so they are not in the BVH and are tested here. `hit` is the BVH's result.
 Hit withPlanes(Query query, Hit hit) {
-    for (uint i = scene.firstPlane; HAS(FEATURE_PLANES) && i < scene.firstPlane + scene.planeCount; ++i) {
-        Primitive plane = loadPrimitive(primitiveTable, scene.firstInstance + i);
-        bool isFront;
-        float distance = intersectPlane(transformRay(objectFromWorldOf(plane), query.ray), isFront);
-        Hit offer = Hit(distance, i, scene.firstInstance + i, vec2(0.0));
-        if (isNearer(offer, hit, query, isFront) &&
-            (!HAS(FEATURE_FILTERED_PLANES) || stopsRay(query, offer, plane, isFront)))
-            hit = offer;
-    }
+    for (uint i = scene.firstPlane; HAS(FEATURE_PLANES) && i < scene.firstPlane + scene.planeCount; ++i)
+        hit = withPlane(query, hit, i);
     return hit;
 }

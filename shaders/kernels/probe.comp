@@ -17,11 +17,11 @@ void main() {
     uint pixel = firstPixel + index;
     if (firstPixel != NONE) ray = cameraRay(uvec2(pixel % frame.size.x, pixel / frame.size.x), vec2(0.0), vec2(0.0));
     FirstHit first = firstHitOf(ray, firstPixel != NONE ? depthAlong(ray.direction) : 1.0);
+    probe.origin = ray.origin;
     probe.direction = ray.direction;
     probe.instance = first.hit.instance;
     if (first.hit.instance != NONE) {
         Surface s = first.surface;
-        probe.origin = s.position - s.clearance * s.normal;
         probe.depth = first.identity.y;
         probe.position = s.position;
         Primitive primitive = loadPrimitive(primitiveTable, first.hit.primitive);

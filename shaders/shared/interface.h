@@ -197,7 +197,7 @@ struct FrameBlock {
 
 // A ray for kernels/probe.comp, and what that finds.
 struct Probe {
-    vec3 origin;  // The kernel moves it just past the hit, so that the ray can go on.
+    vec3 origin;
     float depth;  // For a camera's ray along the view axis, and for another along the ray.
     vec3 direction;
     uint instance;  // NONE for a miss.
@@ -206,7 +206,8 @@ struct Probe {
     vec3 normal;    // The smooth normal, on the side that the ray came from.
     uint material;
     vec2 weights;  // Barycentric, of the triangle's second and third corner.
-    vec2 padding;
+    uint owner;    // For kernels/next_owner.comp, counted from 1.
+    uint padding;
 };
 
 // What a job reports to the host.

@@ -27,8 +27,11 @@ std::vector<PlacementName> placementNamesOf(const Scene& scene, const Layout& la
 
 // A pose may have lost triangles that have no area, or have other vertices where it is creased.
 std::optional<vec3> samePointOf(const Mesh& mesh, const Mesh& later, const gpu::Probe& probe) {
-    if (mesh.triangles.size() == later.triangles.size()) return blendOf(later.corners(probe.triangle), probe.weights);
-    if (mesh.positions.size() != later.positions.size()) return std::nullopt;
+    const bool hasSameVertices = mesh.positions.size() == later.positions.size();
+    const bool hasLostSome = mesh.degenerate + later.degenerate > 0;
+    if (mesh.triangles.size() == later.triangles.size() && !(hasLostSome && hasSameVertices))
+        return blendOf(later.corners(probe.triangle), probe.weights);
+    if (!hasSameVertices) return std::nullopt;
     const uvec3 corners = mesh.triangles[probe.triangle];
     return blendOf(std::array{later.positions[corners.x], later.positions[corners.y], later.positions[corners.z]},
                    probe.weights);

@@ -58,7 +58,10 @@ Model modelFromArrays(const MeshArrays& arrays) {
     for (const uint index : arrays.indices) {
         if (index >= vertices) throw Error("a mesh of {} vertices has no vertex {}", vertices, index);
     }
-    return modelOf(std::move(mesh));
+    std::vector<uvec3> given = mesh.triangles;
+    Model model = modelOf(std::move(mesh));
+    if (model.pieces[0].mesh->degenerate > 0) model.givenTriangles = std::move(given);
+    return model;
 }
 
 // Any other mistake lies elsewhere in the scene, where a later edit may mend it.
@@ -94,9 +97,24 @@ Edit SceneDescription::State::editOf(const std::string& key, const std::string& 
     return edit;
 }
 
+// The id of an object that was removed must not come back, or optical flow would take one object for the other.
+void SceneDescription::State::giveFreeId(Json& object) {
+    if (!object.is_object()) return;
+    if (!object.contains("id")) {
+        if (lastId > 0) object["id"] = ++lastId;
+        return;
+    }
+    const auto id = static_cast<int>(JsonNode(object)["id"].integer(1, 1'000'000'000));
+    const std::vector<int> ids = draft.objectIds();
+    if (const auto taken = std::ranges::find(ids, id); taken != ids.end())
+        throw Error("id: objects.{} has the id {} already; give another, or none", taken - ids.begin(), id);
+    if (lastId > 0) lastId = std::max(lastId, id);
+}
+
 Json SceneDescription::State::itemOf(const std::string& list, const std::string& json) {
     Json item = parseJson(json, RepeatedKeys::Refuse);
     lookAgainAt({{list, "0"}}, item);
+    if (list == "objects") giveFreeId(item);
     return item;
 }
 
@@ -156,7 +174,7 @@ int SceneDescription::addLight(const std::string& json) {
 int SceneDescription::addMesh(const std::vector<float>& positions, const std::vector<std::uint32_t>& indices,
                               const std::vector<float>& normals) {
     const auto [name, hold] = adoptArrays(modelFromArrays({positions, indices, normals}));
-    return static_cast<int>(state_->draft.append("objects", {{"file", name}}));
+    return addObject(Json{{"file", name}}.dump());
 }
 
 int SceneDescription::addChecked(const std::string& list, const std::string& json) {
@@ -184,11 +202,12 @@ std::string SceneDescription::addImage(const Pixels<float>& image) {
 }
 
 MeshArrays SceneDescription::meshNamed(const std::string& name) {
-    const Model::Piece piece = arrayModel(name)->pieces[0];
+    const std::shared_ptr<const Model> model = arrayModel(name);
+    const Model::Piece& piece = model->pieces[0];
     MeshArrays arrays;
     for (const vec3 position : piece.mesh->positions)
         appendTo(arrays.positions, position + vec3(piece.modelFromMesh[3]));
-    for (const uvec3 triangle : piece.mesh->triangles) appendTo(arrays.indices, triangle);
+    for (const uvec3 triangle : trianglesAsGiven(*model)) appendTo(arrays.indices, triangle);
     for (const vec3 normal : piece.mesh->normals) appendTo(arrays.normals, normal);
     for (const vec2 uv : piece.mesh->uvs[0]) appendTo(arrays.uvs, vec2(uv.x, 1 - uv.y));
     for (const vec4 color : piece.mesh->colors) appendTo(arrays.colors, vec3(color));
@@ -208,7 +227,10 @@ void SceneDescription::remove(const std::string& list, int index) {
     const size_t count = list == "objects" ? scene.objects.size() : list == "lights" ? scene.lights.size() : 0;
     if (index < 0 || static_cast<size_t>(index) >= count) throw Error("the scene has no {}.{}", excerpt(list), index);
     const std::vector<int> ids = idsOf(scene);
-    for (size_t i = 0; list == "objects" && i < ids.size(); ++i) scene.objects[i].id = ids[i];
+    for (size_t i = 0; list == "objects" && i < ids.size(); ++i) {
+        scene.objects[i].id = ids[i];
+        state_->lastId = std::max(state_->lastId, ids[i]);
+    }
     lucida::remove(scene, index + (list == "objects" ? 0 : scene.objects.size()));
     // A look has only the names of its meshes and images. A draft keeps those alive if it is given the look as keys.
     SceneDraft draft(scene, state_->assets);

@@ -90,6 +90,7 @@ void SceneDescription::setCameraMatrix(const Matrix& worldFromCamera, Convention
     const glm::dvec3 position = matrix[3];
     const double distance = state_->draft.scene().camera.distance();
     const KeyPath camera{{"camera"}};
+    state_->draft.apply({camera / "level", false});
     state_->draft.apply({camera / "position", numbersOf(position)});
     state_->draft.apply({camera / "target", numbersOf(position + distance * forwardZOf(convention) * turn[2])});
     state_->draft.apply({camera / "up", numbersOf(-forwardZOf(convention) * turn[1])});

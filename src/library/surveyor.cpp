@@ -1,5 +1,7 @@
 #include "library/surveyor.h"
 
+#include <glm/gtc/matrix_transform.hpp>
+
 #include <numeric>
 
 #include "library/pixels.h"
@@ -56,6 +58,14 @@ gpu::Probe sightOf(const Camera& camera, vec3 eye, vec3 offset) {
     return {.origin = eye + offset - depth * forward, .depth = depth, .direction = forward};
 }
 
+// Whether the probe has hit something before the point at this distance, and not that point's own surface. Rounding
+// moves a point off its surface by little, but along a grazing ray that is far, so the gap is measured on the normal.
+bool hides(const gpu::Probe& probe, float distance) {
+    if (probe.instance == gpu::NONE) return false;
+    const float slant = std::max(std::abs(glm::dot(probe.normal, probe.direction)), 0.02F);
+    return (distance - probe.depth) * slant > 2e-5F * (distance + glm::length(probe.origin));
+}
+
 }  // namespace
 
 Labels Surveyor::labelPixels(const DeviceScene& uploaded, const Scene& scene) {
@@ -78,36 +88,30 @@ Labels Surveyor::labelRays(const DeviceScene& uploaded, const Scene& scene, cons
     return labelsOf(probes, uploaded, scene);
 }
 
-// Each ray goes on through all that it hits.
 std::map<int, std::vector<std::uint32_t>> Surveyor::amodalPixels(const DeviceScene& uploaded, const Scene& scene) {
-    constexpr int mostSurfaces = 1024;
     const std::vector<int> ids = idsOf(scene);
     std::vector<gpu::Probe> probes = prober.probePixels(uploaded, scene);
+    for (gpu::Probe& probe : probes) probe.owner = probe.instance != gpu::NONE ? 0 : gpu::NONE;
     std::vector<std::uint32_t> pixels(probes.size());
     std::iota(pixels.begin(), pixels.end(), 0);
     std::map<int, std::vector<std::uint32_t>> covered;
-    for (int round = 0; round < mostSurfaces && !probes.empty(); ++round) {
+    while (!probes.empty()) {
         size_t kept = 0;
         for (size_t i = 0; i < probes.size(); ++i) {
-            if (probes[i].instance == gpu::NONE) continue;
-            const uint owner = uploaded.layout().placements[uploaded.placementOf(probes[i].instance)].owner;
-            if (owner < ids.size()) covered[ids[owner]].push_back(pixels[i]);
+            if (probes[i].owner > ids.size()) continue;  // only lights are left, or nothing
+            if (probes[i].owner > 0) covered[ids[probes[i].owner - 1]].push_back(pixels[i]);
             probes[kept] = probes[i];
             pixels[kept++] = pixels[i];
         }
         probes.resize(kept);
-        prober.probe(uploaded, scene, probes);
+        prober.findNextOwners(uploaded, scene, probes);
     }
-    for (auto& [id, own] : covered) {
-        std::ranges::sort(own);
-        own.erase(std::unique(own.begin(), own.end()), own.end());
-    }
+    for (auto& [id, own] : covered) std::ranges::sort(own);
     return covered;
 }
 
 Flow Surveyor::flow(const DeviceScene& uploaded, const Scene& scene, const Scene& later) {
     constexpr double skyDistance = 1e15;
-    constexpr float depthTolerance = 1e-3F;
     // If the upload fails, the old one is not kept.
     std::unique_ptr<DeviceScene> next = std::move(later_);
     if (!next) next = std::make_unique<DeviceScene>(gl::currentDevice());
@@ -120,20 +124,30 @@ Flow Surveyor::flow(const DeviceScene& uploaded, const Scene& scene, const Scene
     const vec3 eye = camera.position - next->layout().origin;
     std::vector<gpu::Probe> probes = prober.probePixels(uploaded, scene);
     Flow flow{scene.film.width, scene.film.height};
+    const double skyDegrees = later.sky.rotation - scene.sky.rotation;
+    const glm::dmat3 skyTurn = glm::rotate(glm::dmat4(1), glm::radians(skyDegrees), {0, 1, 0});
     std::vector<float> distances(probes.size());
     for (size_t i = 0; i < probes.size(); ++i) {
         const bool isSky = probes[i].instance == gpu::NONE;
-        const std::optional<glm::dvec3> point =
-            isSky ? camera.position.exact() + skyDistance * glm::dvec3(probes[i].direction)
-                  : tracker.follow(uploaded.placementOf(probes[i].instance), probes[i]);
+        std::optional<glm::dvec3> point;
+        if (!isSky) {
+            point = tracker.follow(uploaded.placementOf(probes[i].instance), probes[i]);
+        } else if (probes[i].direction != vec3(0)) {
+            point = camera.position.exact() + skyDistance * skyTurn * glm::dvec3(probes[i].direction);
+        }
         const glm::dvec3 offset = point ? *point - camera.position.exact() : glm::dvec3(camera.axes()[2]);
         const glm::dvec2 pixel(i % flow.width, i / flow.width);
         const bool staysPut = isSky && camera.projection == Projection::Orthographic;
         const glm::dvec2 unseen(notANumber);
-        const glm::dvec2 seen = staysPut ? pixel
-                                : point  ? pixelOf(camera, later.film.size(), offset).value_or(unseen)
-                                         : unseen;
-        appendTo(flow.vectors, seen - pixel);
+        glm::dvec2 seen = staysPut ? pixel
+                          : point  ? pixelOf(camera, later.film.size(), offset).value_or(unseen)
+                                   : unseen;
+        glm::dvec2 way = seen - pixel;
+        if (camera.projection == Projection::Panorama) {  // which has no left or right edge
+            way.x = std::remainder(way.x, later.film.width);
+            seen.x = 0;
+        }
+        appendTo(flow.vectors, way);
         const glm::dvec2 half = glm::dvec2(later.film.size()) / 2.0;
         flow.occluded.push_back(glm::all(glm::lessThanEqual(glm::abs(seen + 0.5 - half), half)) ? 0 : 1);
         probes[i] = sightOf(camera, eye, offset);
@@ -141,8 +155,7 @@ Flow Surveyor::flow(const DeviceScene& uploaded, const Scene& scene, const Scene
     }
     prober.probe(*next, later, probes);
     for (size_t i = 0; i < probes.size(); ++i) {
-        if (probes[i].instance != gpu::NONE && probes[i].depth < (1 - depthTolerance) * distances[i])
-            flow.occluded[i] = 1;
+        if (hides(probes[i], distances[i])) flow.occluded[i] = 1;
     }
     later_ = std::move(next);
     return flow;

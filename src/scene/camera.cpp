@@ -5,6 +5,18 @@
 #include <utility>
 
 namespace lucida {
+namespace {
+
+// Whether the radial distortion turns back before this squared radius. Its model means nothing beyond that.
+bool foldsWithin(double r2, double k1, double k2, double k3) {
+    const auto fallsAt = [&](double s) {
+        return s > 0 && s <= r2 && 1 + s * (3 * k1 + s * (5 * k2 + s * 7 * k3)) <= 0;
+    };
+    // That slope is a cubic in s, and so is least at the end or at its one local minimum.
+    return fallsAt(r2) || fallsAt(-3 * k1 / (5 * k2 + std::sqrt(25 * k2 * k2 - 63 * k1 * k3)));
+}
+
+}  // namespace
 
 mat3 axesLookingAlong(vec3 forward, vec3 up) {
     vec3 right = glm::cross(forward, normalizeOrZero(up));
@@ -64,6 +76,7 @@ std::optional<glm::dvec2> pixelOf(const Camera& camera, ivec2 filmSize, glm::dve
         const glm::dvec2 tangential(p2, p1);
         place /= local.z;
         const double r2 = glm::dot(place, place);
+        if (foldsWithin(r2, k1, k2, k3)) return std::nullopt;
         place = (1 + r2 * (k1 + r2 * (k2 + r2 * k3)) + 2 * glm::dot(tangential, place)) * place + r2 * tangential;
         place /= camera.halfSlope();
     }

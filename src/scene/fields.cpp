@@ -275,7 +275,9 @@ Fields fieldsOf(Display& d) {
     return {
         Field{"exposure", &d.exposure, "In stops.", {-64, 64}, {-10, 10}}.in(" stops"),
         Field{"tonemap", &d.tonemap, "How radiance becomes a screen colour."}.shownAs("Tone mapping"),
-        {"auto_exposure", &d.autoExposure, "Brings the picture to a middle grey first; exposure then corrects that."},
+        {"auto_exposure", &d.autoExposure,
+         "Brings the picture to a middle grey first; exposure then corrects that. A sequence is metered once, unless "
+         "it sweeps the sun."},
         Field{"white_balance",
               &d.whiteBalance,
               "The colour temperature of the light that is to look white.",
@@ -397,7 +399,7 @@ Fields fieldsOf(Object& o) {
     return shapeFields(o) +
            Fields{
                {"name", &o.name, "Shown in the viewer."},
-               {"id", &o.id, "Its number in Python's labels. Objects without one count on from the highest.", {1, 1e9}},
+               {"id", &o.id, "Its number in Python's labels. Without one, it counts on from those before.", {1, 1e9}},
                {"material", &o.material, "A key of `materials`; on a model it replaces the file's own."},
                {"scale", &o.scale, "Applied first."},
                Field{"rotate", &o.rotate, "About the fixed X, then Y, then Z axes, in degrees."}

@@ -60,6 +60,8 @@ struct Model {
     std::vector<NamedMaterial> materials;
     std::map<std::string, uint> formerNames;  // of materials, which scenes of earlier releases may use
     std::optional<Dome> dome;
+    // Of a mesh from arrays that has lost triangles with no area. They may get one when its vertices are moved.
+    std::vector<uvec3> givenTriangles;
     bool isImported = false;  // by a helper program
     std::vector<View> cameras;
     std::vector<Light> lights;

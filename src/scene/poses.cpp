@@ -2,6 +2,8 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
+#include <unordered_map>
+
 #include "core/error.h"
 #include "scene/parts.h"
 
@@ -40,11 +42,20 @@ PartChange placementFor(const Object& object, uint part, const glm::dmat4& world
 }
 
 std::vector<int> idsOf(const Scene& scene) {
-    int highest = 0;
-    for (const Object& object : scene.objects) highest = std::max(highest, object.id.value_or(0));
+    std::unordered_map<int, const Object*> firstWith;
+    for (const Object& object : scene.objects) {
+        if (object.id) firstWith.emplace(*object.id, &object);
+    }
     std::vector<int> ids;
     ids.reserve(scene.objects.size());
-    for (const Object& object : scene.objects) ids.push_back(object.id ? *object.id : ++highest);
+    int highest = 0;
+    for (const Object& object : scene.objects) {
+        const bool keepsItsOwn = object.id && firstWith[*object.id] == &object;
+        int id = keepsItsOwn ? *object.id : highest + 1;
+        while (!keepsItsOwn && firstWith.contains(id)) ++id;
+        ids.push_back(id);
+        highest = std::max(highest, id);
+    }
     return ids;
 }
 

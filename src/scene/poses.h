@@ -23,7 +23,8 @@ private:
 // The scale, rotation and translation that give the object, or that part of it, such a matrix. Throws if none can.
 PartChange placementFor(const Object& object, uint part, const glm::dmat4& worldFromModel);
 
-// The objects' `id`s. Those without one count on from the highest, or from 1.
+// The objects' `id`s, which all differ. One that is missing or repeated counts on from the highest before it, so an
+// object that is added at the end changes no other's.
 std::vector<int> idsOf(const Scene& scene);
 
 }  // namespace lucida

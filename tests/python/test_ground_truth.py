@@ -117,7 +117,85 @@ def test_amodal_masks_and_ids_outlast_other_objects(scene, tracer):
     assert scene.ids == [1, 3] and np.array_equal(tracer.labels().masks()[3], whole[3])
     scene.add_object(shape="sphere", center=[0, 0, 0], radius=1)
     assert scene.ids == [1, 3, 4]
+    scene.remove(2)
+    scene.add_object(shape="sphere", center=[0, 0, 0], radius=1)
+    assert scene.ids == [1, 3, 5]
+    with pytest.raises(lucida.Error, match="objects.1 has the id 3"):
+        scene.add_object(**scene["objects.1"])
     assert lucida.box_of(np.pad(np.ones((2, 3), bool), ((1, 0), (4, 2)))) == (4, 1, 3, 2)
+
+
+def test_an_id_of_ones_own_changes_no_other(scene):
+    scene.add_object(shape="sphere", center=[0, 0, 0], radius=1, id=10)
+    scene.add_object(shape="sphere", center=[0, 0, 0], radius=1)
+    assert scene.ids == [1, 2, 3, 10, 11]
+
+
+def test_what_lies_flat_on_another_has_an_amodal_mask_and_hides(scene, tracer):
+    card = tracer.labels().instance == 2
+    scene.add_mesh(CORNERS, TRIANGLES)
+    whole = tracer.amodal_masks()
+    assert np.array_equal(whole[2], card) and np.array_equal(whole[4], card)
+    scene["objects.3.translate"] = [5, 0, 0.001]
+    later = scene.copy()
+    later["objects.3.translate"] = [0, 0, 0.001]
+    assert tracer.flow(later).occluded[card].mean() > 0.99
+
+
+def test_triangles_without_area_come_back_and_mislead_no_flow(scene, tracer):
+    def with_fins(left, right):
+        return np.vstack([CORNERS, [[-1 - left, 0, 0], [1 + right, 0, 0]]])
+
+    card = tracer.labels().instance == 2
+    scene.remove(1)
+    index = scene.add_mesh(with_fins(1, 0), [[3, 4, 0], *TRIANGLES, [1, 5, 2]])
+    later = pickle.loads(pickle.dumps(scene))
+    later.update_mesh(index, with_fins(0, 1))
+    assert np.allclose(later.bounds(index)[:, 0], [-1, 2])
+    assert np.abs(tracer.flow(later).vectors[card]).max() < 0.01
+
+
+def test_a_lens_that_folds_back_sees_nothing_beyond_the_fold(scene, tracer):
+    scene.set_intrinsics([[50, 0, 31.5], [0, 50, 23.5], [0, 0, 1]], [-0.4, 0, 0, 0])
+    seen, vectors = tracer.labels().instance > 0, tracer.flow(scene).vectors
+    assert seen[10:-10, 10:-10].all() and not seen[0, 0]
+    assert np.abs(vectors[seen]).max() < 0.11 and np.isnan(vectors[~seen]).all()
+    later = scene.copy()
+    later["objects.2.translate"] = [10, 0, 0]
+    assert np.isnan(tracer.flow(later).vectors[tracer.labels().instance == 3]).all()
+
+
+def test_a_turning_sky_flows_round_a_panorama(tracer):
+    tracer.scene = scene = lucida.Scene()
+    scene["film"] = {"width": 64, "height": 32}
+    scene["camera"] = {"position": [0, 0, 0], "target": [0, 0, -1], "projection": "panorama"}
+    scene["sky"] = {"file": "builtin:studio"}
+    later = scene.copy()
+    later["sky.rotation"] = 45
+    vectors, occluded = tracer.flow(later)
+    assert np.allclose(vectors, [-8, 0], atol=0.01) and not occluded.any()
+    pictures = []
+    for tracer.scene in (scene, later):
+        tracer.render(spp=4)
+        pictures.append(tracer.image().astype(int))
+    assert np.abs(np.roll(pictures[0], -8, 1) - pictures[1]).mean() < np.abs(pictures[0] - pictures[1]).mean() / 4
+
+
+def test_intrinsics_replace_a_shift_and_a_levelled_film(scene):
+    scene["camera"] = {"position": [0, 0, 6], "target": [0, 1, 0], "shift": [0.1, 0.1], "level": True}
+    matrix, pose_before = scene.intrinsics(), scene.camera_matrix("opencv")
+    scene.set_intrinsics(matrix)
+    assert np.allclose(scene.intrinsics(), matrix, atol=1e-3)
+    assert np.allclose(scene.camera_matrix("opencv"), pose_before, atol=1e-5)
+
+
+def test_a_float_texture_keeps_its_alpha_in_a_pickle_and_a_file(scene, tracer, tmp_path):
+    whole = (tracer.labels().instance == 2).sum()
+    pickled = pickle.dumps(scene.add_texture(np.array([[[1, 1, 1, 0], [2, 2, 2, 1.0]]])))
+    scene["materials.paper"] = {"alpha_mode": "mask", "maps": {"color": pickle.loads(pickled)}}
+    scene.save(tmp_path / "scene.json")
+    tracer.scene = lucida.Scene.load(tmp_path / "scene.json")
+    assert 0.4 < (tracer.labels().instance == 2).sum() / whole < 0.6
 
 
 def test_rays_bounds_and_the_matrices_of_parts(scene, tracer, tmp_path):

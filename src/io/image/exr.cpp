@@ -100,6 +100,22 @@ Image decodeExr(std::string_view bytes) {
     return withStream(bytes, read);
 }
 
+Raster<float> decodeExrAlpha(std::string_view bytes) {
+    return withStream(bytes, [](Imf::IStream& stream) {
+        Imf::InputFile file(stream);
+        const Imath::Box2i window = file.header().dataWindow();
+        checkImageSize(window.size().x + 1, window.size().y + 1);
+        Raster<float> alpha(window.size().x + 1, window.size().y + 1);
+        std::ranges::fill(alpha.pixels, 1.0F);
+        if (file.header().channels().findChannel("A") == nullptr) return alpha;
+        Imf::FrameBuffer buffer;
+        buffer.insert("A", Imf::Slice::Make(Imf::FLOAT, alpha.pixels.data(), window));
+        file.setFrameBuffer(buffer);
+        file.readPixels(window.min.y, window.max.y);
+        return alpha;
+    });
+}
+
 ivec2 sizeOfExr(std::string_view bytes) {
     return withStream(bytes, [](Imf::IStream& stream) {
         const Imath::V2i size = Imf::InputFile(stream).header().dataWindow().size();

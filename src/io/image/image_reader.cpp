@@ -97,6 +97,8 @@ TextureImage decodeTexture(std::string_view bytes) {
     const auto sane = [](float value) { return value > 0 ? std::min(value, 1e30F) : 0; };
     std::ranges::transform(linear.pixels, image.pixels.begin(),
                            [&](vec3 p) { return vec4(sane(p.r), sane(p.g), sane(p.b), 1); });
+    const Raster<float> alpha = isExr(bytes) ? decodeExrAlpha(bytes) : Raster<float>();
+    for (size_t i = 0; i < alpha.pixels.size(); ++i) image.pixels[i].a = std::min(sane(alpha.pixels[i]), 1.0F);
     return {std::move(image)};
 }
 

@@ -68,13 +68,18 @@ std::string plyOf(const Model::Piece& piece) {
 }
 
 std::string imageFileOf(const TextureImage& image) {
+    Band band;
     if (image.isFloat()) {
-        Image linear(image.size().x, image.size().y);
-        std::ranges::copy(std::get<Raster<vec4>>(image.raster).pixels, linear.pixels.begin());
-        return encodeImage(linear, ImageFormat::Exr);
+        for (int c = 0; c < 4; ++c) {
+            Raster<float>& channel = band.channels[{"RGBA"[c]}] = Raster<float>(image.size().x, image.size().y);
+            std::ranges::transform(std::get<Raster<vec4>>(image.raster).pixels, channel.pixels.begin(),
+                                   [&](vec4 pixel) { return pixel[c]; });
+        }
+    } else {
+        band.screen = std::get<ByteImage>(image.raster);
     }
     std::ostringstream bytes;
-    imageWriter(ImageFormat::Png, bytes, {image.size(), true})->write({std::get<ByteImage>(image.raster)});
+    imageWriter(image.isFloat() ? ImageFormat::Exr : ImageFormat::Png, bytes, {image.size(), true})->write(band);
     return bytes.str();
 }
 
@@ -93,7 +98,7 @@ std::string writeArrays(const std::string& name, const Path& folder) {
 }  // namespace
 
 std::pair<std::string, AssetHold> adoptArrays(Model model) {
-    ContentHash hash = 0;
+    ContentHash hash = hashOf(model.givenTriangles);
     for (const auto& [mesh, modelFromMesh, part] : model.pieces) {
         hash = hashOf(mesh->positions, hashOf(mesh->triangles, hashOf(std::vector{modelFromMesh}, hash)));
         hash = hashOf(mesh->normals, hashOf(mesh->colors, hashOf(mesh->uvs[0], hash)));

@@ -18,6 +18,10 @@ AssetHold findArrays(const std::string& name);  // null if there is none
 std::shared_ptr<const Model> arrayModel(const std::string& name);
 std::shared_ptr<const TextureImage> arrayImage(const std::string& name);
 
+inline const std::vector<uvec3>& trianglesAsGiven(const Model& model) {
+    return model.givenTriangles.empty() ? model.pieces[0].mesh->triangles : model.givenTriangles;
+}
+
 // Writes those that a scene's text names into `lucida-assets` in the folder, and returns the text with their paths.
 std::string withArraysAsFiles(const std::string& sceneText, const Path& folder);
 

@@ -5,6 +5,7 @@
 #include "io/scene/edit.h"
 #include "io/scene/framing.h"
 #include "io/scene/item_reader.h"
+#include "scene/poses.h"
 
 namespace lucida {
 
@@ -36,6 +37,8 @@ public:
     // These are known before the scene is read.
     std::vector<std::string> lookNames() const;
     std::vector<std::string> viewNames() const;
+    // Objects that are yet to be read count as having no id of their own.
+    std::vector<int> objectIds() const { return idsOf(scene_); }
 
 private:
     // clang-tidy finds a throw in a branch of Json's constructor that an empty value never takes.

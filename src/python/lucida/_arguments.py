@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from typing import Any, Optional, Union
 
 import numpy as np
@@ -74,6 +75,8 @@ def linear_colors(name: str, value: Optional[ArrayLike]) -> NDArray[Any]:
         return np.where(colors <= 10, colors / 255 / 12.92, ((colors / 255 + 0.055) / 1.055) ** 2.4)
     if colors.dtype.kind != "f" and (colors > 1).any():
         raise Error(f"{name}: found {colors.dtype} up to {colors.max()}, expected uint8, or linear numbers from 0 to 1")
+    if (colors > 1.01).any():
+        warnings.warn(f"{name}: numbers up to {colors.max():g} are taken as 1; give 0 to 255 as uint8", stacklevel=3)
     return colors
 
 

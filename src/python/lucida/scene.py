@@ -23,6 +23,8 @@ from ._arguments import (
 )
 from ._core import Error
 
+_ASSET_NAME = re.compile(r"builtin:(?:mesh|image)-[0-9a-f]{16}")
+
 
 class AssetName(str):
     """The name of a mesh or a texture that came from arrays. It keeps that alive, also while no scene uses it."""
@@ -35,8 +37,20 @@ class AssetName(str):
     def __deepcopy__(self, memo: object) -> "AssetName":
         return self
 
-    def __reduce__(self) -> tuple[type[str], tuple[str]]:
-        return str, (str.__str__(self),)
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Its arrays go with it, since another process knows nothing of them."""
+        if self.startswith("builtin:mesh-"):
+            return _restored_mesh, _core.mesh_named(self)
+        return _restored_texture, _core.image_named(self)
+
+
+def _restored_mesh(*arrays: NDArray[Any]) -> str:
+    scene = Scene()
+    return scene._holding(scene._core.add_model(*arrays))
+
+
+def _restored_texture(width: int, pixels: NDArray[Any]) -> str:
+    return Scene().add_texture(pixels.reshape(-1, width, 4))
 
 
 class Scene:
@@ -74,18 +88,11 @@ class Scene:
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
             keys = self._core.text()
-            return {
-                "keys": keys,
-                "meshes": {name: _core.mesh_named(name) for name in re.findall(r'"(builtin:mesh-\w{16})"', keys)},
-                "images": {name: _core.image_named(name) for name in re.findall(r'"(builtin:image-\w{16})"', keys)},
-            }
+            return {"keys": keys, "assets": {name: self._holding(name) for name in _ASSET_NAME.findall(keys)}}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         Scene.__init__(self)
-        names = {old: self._holding(self._core.add_model(*arrays)) for old, arrays in state["meshes"].items()}
-        for old, (width, pixels) in state["images"].items():
-            names[old] = self.add_texture(pixels.reshape(-1, width, 4))
-        keys = re.sub(r"builtin:(mesh|image)-\w{16}", lambda found: names.get(found[0], found[0]), state["keys"])
+        keys = _ASSET_NAME.sub(lambda found: state["assets"][found[0]], state["keys"])
         self._core = _core.Scene.parse(keys, ".")
 
     def __getitem__(self, key: str) -> Any:
@@ -219,6 +226,10 @@ class Scene:
         if terms[5:].any():
             raise Error("distortion: only k1, k2, p1, p2 and k3 may differ from 0")
         with self._lock:
+            # These two would move the principal point further.
+            if "camera.level" in self and self["camera.level"]:
+                self.set_camera_matrix(self.camera_matrix("opencv"), "opencv")
+            self["camera.shift"] = [0, 0]
             self["camera.intrinsics"] = [k[0, 0], k[1, 1], k[0, 2], k[1, 2]]
             self["camera.distortion"] = terms[:5]
 

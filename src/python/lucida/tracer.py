@@ -138,6 +138,7 @@ class PathTracer:
     def parts(self, index: int) -> list[str]:
         """The names of an object's parts, in the order that labels count them."""
         with self._lock:
+            self._follow_scene()
             return [part.name for part in self._core.parts(whole_number("index", index))]
 
     def labels(self) -> Labels:
