@@ -62,6 +62,8 @@ def follow_references(job: Job, step: bytes) -> None:
         path, text = waiting.pop()
         for name in REFERENCE.findall(text):
             job.depend_on(other := path.parent / name.decode(errors="replace"))
+            if not other.exists() and other.suffix.lower() in (".stp", ".step"):
+                job.warn(f"{other.name}, which it refers to, was not found")
             if other.is_file() and other.resolve() not in seen:
                 seen.add(other.resolve())
                 waiting.append((other, b"".join(found[0] for found in REFERENCE.finditer(other.read_bytes()))))

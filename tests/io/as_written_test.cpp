@@ -24,6 +24,11 @@ TEST_F(AsWritten, AStepPartsUseHasItsOwnColorAndMaterialsKeepTheirFormerNames) {
     EXPECT_EQ(scene.objects[0].overrides.at("red FF0000").metallic, 1);
 }
 
+TEST_F(AsWritten, AStepSaysWhichOfItsFilesIsMissing) {
+    read("m.stp", stepWith(1, "#50=DOCUMENT_FILE('lid.stp','',$,$,'',$);"));
+    EXPECT_TRUE(contains(warnings.at(0), {"lid.stp", "not found"}));
+}
+
 TEST_F(AsWritten, WhatCadFilesHideStaysHidden) {
     const auto isEmpty = [](const Model& model) {
         return model.pieces.empty() || model.pieces[0].mesh->triangles.empty();
