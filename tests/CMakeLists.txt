@@ -31,6 +31,9 @@ add_test(NAME SceneFormatPage COMMAND ${LUCIDA_PYTHON} ${PROJECT_SOURCE_DIR}/scr
 add_test(NAME Slurm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/system/slurm $<TARGET_FILE:lucida>)
 set_tests_properties(Slurm PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 400)
 
+add_test(NAME Zink COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/system/zink ${PROJECT_BINARY_DIR})
+set_tests_properties(Zink PROPERTIES SKIP_RETURN_CODE 77)
+
 # The window tests spend much of their time compiling kernels on one core, so they run in two halves, each on a display
 # of its own. CTest looks xvfb-run up when it runs, so it may be installed after configuring.
 function(add_window_tests name first_display filter)
