@@ -92,7 +92,8 @@ class Scene:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         Scene.__init__(self)
-        keys = _ASSET_NAME.sub(lambda found: state["assets"][found[0]], state["keys"])
+        names: dict[str, str] = state["assets"]
+        keys = _ASSET_NAME.sub(lambda found: names[found[0]], state["keys"])
         self._core = _core.Scene.parse(keys, ".")
 
     def __getitem__(self, key: str) -> Any:
