@@ -1,9 +1,9 @@
-// The history's last step. It puts the picture together again, and fades it into the renderer's own.
+// The history's fifth step. It puts the picture together again, and fades it into the renderer's own.
 #include "history/frames.glsl"
 
 uniform sampler2DArray joined;
 uniform sampler2DArray signals;
-layout(rgba32f) uniform writeonly image2D result;
+layout(rgba32f) uniform writeonly image2DArray pictures;
 uniform float faded;
 uniform bool hasAlpha;
 uniform vec3 solid;
@@ -18,5 +18,5 @@ void main() {
                            at(joined, COVERAGE, pixel).xy, hasAlpha, solid);
         raw = composed(pixel, raw.rgb, litShare(at(matteLayers, LAYER_MATTE, pixel)), hasAlpha, solid);
     }
-    imageStore(result, pixel, mix(picture, raw, faded));
+    imageStore(pictures, ivec3(pixel, 0), mix(picture, raw, faded));
 }

@@ -1,6 +1,6 @@
 // What the kernels of the history share: the slices of the past frame, and those of the present one that they fill.
-// The steps are gather, reproject, blend, filter and compose. Their constants were fitted to converged pictures of
-// orbits and of changing skies, in rooms, gardens and studios.
+// The steps are gather, reproject, blend, filter, compose and stabilize. Their constants were fitted to converged
+// pictures of orbits and of changing skies, in rooms, gardens and studios.
 #include "develop/layers.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -10,19 +10,21 @@ const int TINT = 0;   // The albedo, and its weight.
 const int SHAPE = 1;  // The normal and the length of the way, as in the cues.
 const int SHARP = 2;  // The sharp light, and its weight.
 const int STATE = 3;  // The variance of each signal, and in alpha the depth of the first hit.
+const int SHOWN = 4;  // The finished picture. Until the last step, it holds the place and the weight of its past.
 // The rough light is all that is not sharp. It is divided by the surface's colour, and has its weight in alpha. Its
 // direct part has crisp shadows and little noise, and the indirect part is the opposite, so they are kept apart.
-const int DIRECT = 4;
-const int INDIRECT = 5;
+const int DIRECT = 5;
+const int INDIRECT = 6;
 // The rest are there only if the scene has a matte.
-const int SHADOW = 6;  // The lit share of a catcher, three times over, and its weight.
-const int BACKDROP = 7;
-const int COVERAGE = 8;
+const int SHADOW = 7;  // The lit share of a catcher, three times over, and its weight.
+const int BACKDROP = 8;
+const int COVERAGE = 9;
 
 uniform sampler2DArray cueLayers;
 uniform sampler2DArray past;
 uniform bool hasMatte;
-uniform bool isEdited;  // More than the camera has changed since the past frame.
+uniform bool isEdited;   // More than the camera has changed since the past frame.
+uniform float exposure;  // The factor by which the display multiplies light.
 uniform int firstRow;
 
 // A signal is a slice that is noisy enough to need filtering. They are numbered from DIRECT on.

@@ -11,13 +11,15 @@ uniform bool isAfterEdit;  // An edit has just ended, so whatever is left of the
 // Each reason to doubt the past is multiplied by its factor here.
 const float DOUBT_OF_AGE = 0.015;
 const float DOUBT_AFTER_EDIT = 0.7;
-const float DOUBT_OF_HIDING = 1.8;
+const float DOUBT_OF_HIDING = 15.0;
 const float DOUBT_OF_WRONG_TINT = 4.0;
 const float DOUBT_OF_WRONG_NORMAL = 5.0;
 const float DOUBT_OF_WRONG_SHARP_LIGHT = 10.0;
 const float DOUBT_OF_DRIFT = 0.05;  // For images in mirrors, whose motion is only estimated.
 const float DOUBT_OF_BLURRED_CUES = 1.2;
-const float DOUBT_OF_BLURRED_SIGNALS = 0.25;
+const float DOUBT_OF_BLURRED_SIGNALS = 0.125;
+const float DOUBT_OF_BLURRED_PICTURE = 0.3;
+const float WEIGHT_OF_PAST_PICTURE = 6.0;  // Each sample of the present picture weighs 1.
 
 // Picks the factor under which the past has matched best in the pixels around this one.
 float curvatureFactorAt(ivec2 pixel) {
@@ -40,13 +42,14 @@ vec3 excessOf(vec3 value, sampler2DArray group, int layer, ivec2 pixel) {
     return value - clamp(value, least, most);
 }
 
-// Grows if something else lay in front of the first hit in the past frame, or if that was not there.
+// Grows if something else lay in front of the first hit in the past frame, or if that was not there. It looks at a
+// whole square of pixels, since in foliage and out of focus the depth of one pixel is a matter of chance.
 float doubtOfHiding(Origin origin) {
     ivec2 corner = ivec2(floor(origin.ofSurface - 0.5));
     float least = FAR;
     float most = 0.0;
-    for (int i = 0; i < 4; ++i) {
-        float nearness = 1.0 / at(past, STATE, corner + ivec2(i % 2, i / 2)).a;
+    for (int i = 0; i < 16; ++i) {
+        float nearness = 1.0 / at(past, STATE, corner + ivec2(i % 4, i / 4) - 1).a;
         least = min(least, nearness);
         most = max(most, nearness);
     }
@@ -164,6 +167,12 @@ void compare(int signal, Match match, ivec2 pixel) {
     imageStore(comparisons, ivec3(pixel, first + NOW), now);
 }
 
+// What is left of the picture before an edit is too faint for the last step to tell it from flicker.
+float weightOfPastPicture(Match match) {
+    float doubt = match.hiding + 0.5 * match.ghost + DOUBT_OF_BLURRED_PICTURE * blurAt(match.place);
+    return isAfterEdit ? 0.0 : discounted(WEIGHT_OF_PAST_PICTURE, doubt, match.place);
+}
+
 void main() {
     ivec2 pixel = ownPixel();
     Match match;
@@ -174,5 +183,6 @@ void main() {
     joinSurface(match, pixel);
     joinSharpLight(match, pixel);
     for (int signal = 0; signal < signalCount(); ++signal) compare(signal, match, pixel);
+    imageStore(present, ivec3(pixel, SHOWN), vec4(match.place, weightOfPastPicture(match), 0.0));
     imageStore(present, ivec3(pixel, STATE), vec4(pastAt(STATE, match.place).xyz, at(cueLayers, LAYER_PLACE, pixel).y));
 }

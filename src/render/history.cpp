@@ -34,7 +34,7 @@ void History::beginFrame(const Scene& scene, float share) {
     present_.scene = tracedPart(scene);
     present_.isJoined = false;
     share_ = share;
-    solid_ = scene.film.solid();
+    film_ = scene.film;
 
     const Scene& before = past_.isJoined ? past_.scene : present_.scene;
     framesSinceEdit_ = differsInContent(before, present_.scene) ? 0 : std::min(framesSinceEdit_, framesToForget) + 1;
@@ -65,17 +65,25 @@ void History::develop(const Renderer& renderer, Darkroom& darkroom, bool staysDe
         .constant("trust", past_.isJoined ? trust : 0)
         .constant("faded", faded)
         .constant("share", share_)
+        .constant("exposure", exposureOf(layers))
         .constant("isEdited", isEdited)
         .constant("isAfterEdit", !isEdited && framesSinceEdit_ <= framesToForget)
-        .constant("hasWideFilter", present_.scene.film.filter != Filter::Box)
+        .constant("hasWideFilter", film_.filter != Filter::Box)
         .constant("hasMatte", hasMatte_)
-        .constant("hasAlpha", present_.scene.film.hasCoverage())
-        .constant("solid", solid_)
-        .constant("seesThroughGlass", present_.scene.film.seesThroughGlass);
+        .constant("hasAlpha", film_.hasCoverage())
+        .constant("solid", film_.solid())
+        .constant("seesThroughGlass", film_.seesThroughGlass);
     darkroom.beginWith(layers, [&](Steps& steps, const gl::Texture& result) {
         queueJoining(steps, shared, result);
         queueFiltering(steps, shared, result);
     });
+}
+
+// It need only be roughly the display's, so an automatic exposure is metered from the raw samples.
+float History::exposureOf(const Layers& layers) {
+    if (!film_.display.autoExposure) return std::exp2(film_.display.exposure);
+    overview_.take(layers[Layer::Light], Film());  // the layer's alpha is no coverage
+    return share_ * std::exp2(film_.display.exposure + overview_.meter());
 }
 
 void History::clear() {
@@ -91,7 +99,7 @@ void History::makeRoom(ivec2 size, bool hasMatte) {
         scratch_.reset();
     }
     const auto array = [&](int slices) { return gl::Texture(GL_TEXTURE_2D_ARRAY, GL_RGBA32F, {size, slices}); };
-    if (!present_.slices || present_.slices->size() != size) present_.slices = array(hasMatte ? 9 : 6);
+    if (!present_.slices || present_.slices->size() != size) present_.slices = array(hasMatte ? 10 : 7);
     const int signals = hasMatte ? 3 : 2;
     if (!scratch_ || scratch_->comparisons.size() != size)
         scratch_ = {array(4 * signals), {array(signals), array(signals)}};
@@ -107,10 +115,9 @@ void History::queueJoining(Steps& steps, const gl::Bindings& shared, const gl::T
                     gl::Bindings(joining).reads("mismatches", result).writes("comparisons", scratch_->comparisons));
     steps.addKernel("history/blend.comp", result.size(),
                     joining.reads("comparisons", scratch_->comparisons).writes("filtered", scratch_->signals[0]));
-    steps.add([this] { return present_.isJoined = true; });
 }
 
-void History::queueFiltering(Steps& steps, const gl::Bindings& shared, const gl::Texture& result) const {
+void History::queueFiltering(Steps& steps, const gl::Bindings& shared, const gl::Texture& result) {
     const auto reading = [&](int level) {
         return gl::Bindings(shared).reads("joined", *present_.slices).reads("signals", scratch_->signals[level % 2]);
     };
@@ -119,7 +126,12 @@ void History::queueFiltering(Steps& steps, const gl::Bindings& shared, const gl:
             "history/filter.comp", result.size(),
             reading(level).constant("stride", 1 << level).writes("filtered", scratch_->signals[1 - level % 2]));
     }
-    steps.addKernel("history/compose.comp", result.size(), reading(historyFilterLevels).writes("result", result));
+    const gl::Texture& pictures = scratch_->signals[1 - historyFilterLevels % 2];
+    steps.addKernel("history/compose.comp", result.size(), reading(historyFilterLevels).writes("pictures", pictures));
+    steps.addKernel(
+        "history/stabilize.comp", result.size(),
+        gl::Bindings(shared).reads("pictures", pictures).writes("present", *present_.slices).writes("result", result));
+    steps.add([this] { return present_.isJoined = true; });
 }
 
 }  // namespace lucida

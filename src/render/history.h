@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/darkroom.h"
+#include "render/overview.h"
 #include "render/renderer.h"
 
 namespace lucida {
@@ -36,15 +37,17 @@ private:
         std::array<gl::Texture, 2> signals;
     };
 
+    float exposureOf(const Layers& layers);
     void makeRoom(ivec2 size, bool hasMatte);
     void queueJoining(Steps& steps, const gl::Bindings& shared, const gl::Texture& result);
-    void queueFiltering(Steps& steps, const gl::Bindings& shared, const gl::Texture& result) const;
+    void queueFiltering(Steps& steps, const gl::Bindings& shared, const gl::Texture& result);
 
     Frame past_;
     Frame present_;
     std::optional<Scratch> scratch_;
     bool hasMatte_ = false;
-    vec3 solid_{0};
+    Film film_;
+    Overview overview_;
     float share_ = 1;
     int framesSinceEdit_ = 0;  // an edit is a change to more than the camera
     vec4 lenses_{0};
