@@ -8,14 +8,17 @@ layout(rgba32f) uniform writeonly image2DArray filtered;
 uniform int stride;
 
 // How much a difference in value keeps pixels apart, for each signal. Indirect light has few real edges.
-const vec3 EDGE_STOPPING = vec3(1.0, 0.5, 1.0);
+const vec3 EDGE_STOPPING = vec3(2.0, 0.5, 2.0);
+// How little a neighbour counts that is much brighter on the display. A small highlight is as surprising as a firefly,
+// and has enough light to stain a whole object if it is spread like one.
+const vec3 GLARE_STOPPING = vec3(4.0, 0.3, 0.0);
 
 vec4 filteredAt(int signal, ivec2 pixel) {
     vec4 own = at(signals, signal, pixel);
     vec4 shape = at(joined, SHAPE, pixel);
     vec3 color = colorOf(at(joined, TINT, pixel).rgb);
     // A very noisy pixel at an edge, which has no neighbours that are quite like it, takes what it can get.
-    float strictness = 1.0 / (1.0 + 5.0 * sqrt(own.a / (squaredLength(own.rgb) + own.a + 1e-30)));
+    float strictness = 1.0 / (1.0 + 2.5 * sqrt(own.a / (squaredLength(own.rgb) + own.a + 1e-30)));
     vec4 sum = vec4(0.0);
     float total = 0.0;
     for (int i = 0; i < 9; ++i) {
@@ -26,12 +29,14 @@ vec4 filteredAt(int signal, ivec2 pixel) {
         // A near neighbour's noise counts, so that a firefly spreads. A far one's would print copies of highlights.
         float variance = mix(own.a, value.a, 0.4 / float(stride));
         float significance = squaredLength(value.rgb - own.rgb) / (3.0 * variance + 1e-30);
-        float unlikeness = 11.0 * squaredLength(apart.xyz) +
+        float unlikeness = 22.0 * squaredLength(apart.xyz) +
                            2.0 * abs(apart.w) / (float(stride) * abs(shape.w) + 1e-30) +
-                           2.0 * contrastOf(color, colorOf(at(joined, TINT, other).rgb));
-        float distance = (stride == 1 ? 0.25 : 0.5) * dot(vec2(tap), vec2(tap)) + strictness * unlikeness +
+                           4.0 * contrastOf(color, colorOf(at(joined, TINT, other).rgb));
+        float distance = (stride == 1 ? 0.25 : 0.25) * dot(vec2(tap), vec2(tap)) + strictness * unlikeness +
                          EDGE_STOPPING[signal] * (0.2 * sqrt(significance) + 0.04 * significance);
         float weight = other == clamp(other, ivec2(0), imageSize(filtered).xy - 1) ? exp(-distance) : 0.0;
+        float glare = max(meanOf(color * (value.rgb - own.rgb)), 0.0) / (1.0 / exposure + meanOf(color * own.rgb));
+        weight /= 1.0 + GLARE_STOPPING[signal] * glare;
         sum += weight * vec4(value.rgb, weight * value.a);
         total += weight;
     }

@@ -73,5 +73,5 @@ vec4 resampled(sampler2DArray image, int slice, vec2 place) {
         least = isInner ? min(least, value) : least;
         most = isInner ? max(most, value) : most;
     }
-    return clamp(sum, least - 0.3 * abs(least), most + 0.3 * abs(most));
+    return clamp(sum, least - 0.05 * abs(least), most + 0.05 * abs(most));
 }
