@@ -1,15 +1,14 @@
 // The history's third step. It joins each signal with its past. One noisy sample cannot tell whether the light has
 // changed, but if the samples all around a pixel are surprising in the same direction, it has. The past is then shifted
 // by that surprise, which keeps its detail, and loses some of its weight.
-#include "history/frames.glsl"
+#include "history/shadow_flow.glsl"
 
 layout(rgba32f) uniform restrict image2DArray present;
 layout(rgba32f) uniform writeonly image2DArray filtered;
-uniform sampler2DArray comparisons;
 
 // These have a value for each signal. Indirect light comes in rare, bright samples, so that a neighbourhood without one
 // would look like a change, were its noise not remembered from the past.
-const vec3 REMEMBERED_NOISE = vec3(0.1, 30.0, 0.1);
+const vec3 REMEMBERED_NOISE = vec3(0.1, 15.0, 0.1);
 const vec3 DOUBT_OF_EDIT = vec3(0.12, 0.03, 0.12);
 
 struct Tally {
@@ -38,6 +37,7 @@ float evidenceIn(Tally tally, float knownNoise, float chance) {
 void blend(int signal, ivec2 pixel, inout vec4 state) {
     int first = COMPARISONS * signal;
     vec3 color = at(comparisons, first + NOISE, pixel).rgb;
+    vec2 flow = isEdited && DIRECT + signal != INDIRECT ? shadowFlowAt(signal, pixel) : vec2(0.0);
     // The near tally finds the moving edge of a shadow, and the wide one a slight change of all the light.
     Tally near = Tally(vec4(0.0), 0.0, 0.0);
     Tally wide = near;
@@ -45,19 +45,22 @@ void blend(int signal, ivec2 pixel, inout vec4 state) {
     for (int i = 0; i < 25; ++i) {
         ivec2 tap = tapOf(i, 5);
         vec4 surprise = at(comparisons, first + SURPRISE, pixel + tap);
+        if (flow != vec2(0.0))
+            surprise.rgb -=
+                surprise.a * (pastAlong(flow, signal, pixel + tap) - pastAlong(vec2(0.0), signal, pixel + tap));
         vec4 other = at(comparisons, first + NOISE, pixel + tap);
         float likeness = exp(-20.0 * contrastOf(color, other.rgb));
-        float nearness = exp(-0.5 * dot(vec2(tap), vec2(tap)));
+        float nearness = exp(-dot(vec2(tap), vec2(tap)));
         count(wide, likeness * surprise);
         count(near, likeness * nearness * surprise);
-        noise += likeness * sqrt(nearness) * vec2(other.a, 1.0);
+        noise += likeness * pow(nearness, 0.5) * vec2(other.a, 1.0);
     }
     vec4 now = at(comparisons, first + NOW, pixel);
-    vec4 before = at(comparisons, first + BEFORE, pixel);
+    vec4 before = vec4(pastAlong(flow, signal, pixel), at(comparisons, first + BEFORE, pixel).a);
     float knownNoise = REMEMBERED_NOISE[signal] * state[signal] * before.a;
     float wideEvidence = evidenceIn(wide, knownNoise, 6.0);
     float nearEvidence = evidenceIn(near, knownNoise, 1.5);
-    vec3 shift = meanSurprise(wide) * wideEvidence / (wideEvidence + 3.0);
+    vec3 shift = meanSurprise(wide) * wideEvidence / (wideEvidence + 1.5);
     shift = mix(shift, meanSurprise(near), nearEvidence / (nearEvidence + 6.0));
 
     float change = meanOf(shift * shift) / (square(meanOf(before.rgb + abs(shift))) + 1e-36);

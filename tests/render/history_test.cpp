@@ -79,6 +79,44 @@ TEST_F(MovingPicture, AnOrbitGainsByTheFramesBeforeIt) {
     EXPECT_LT(rmsBetween(play(base, 0, 12, 1), truth), 0.8 * alone);
 }
 
+TEST_F(MovingPicture, LittleOfWhatNoiseIsLeftChangesFromFrameToFrame) {
+    const Image truth = converged(base);
+    const Image last = play(base, 0, 12);
+    const Image next = play(base, 12, 1);
+    EXPECT_LT(rmsBetween(next, last), 0.2 * rmsBetween(next, truth));
+}
+
+TEST_F(MovingPicture, UnderAnAutomaticExposureTheStrengthOfTheLightMakesNoDifference) {
+    const auto orbitAt = [&](float strength) {
+        Scene scene = base;
+        scene.film.display.autoExposure = true;
+        scene.sky.emission *= strength;
+        scene.materials.at("lamp").emission *= strength;
+        history.clear();
+        play(scene, 0, 6, 1);
+        Image picture = darkroom.picture(renderer.layers()).read<vec3>();
+        for (vec3& pixel : picture.pixels) pixel /= strength;
+        return displayed(picture);
+    };
+    EXPECT_LT(rmsBetween(orbitAt(4096), orbitAt(1)), 1e-3);
+}
+
+TEST_F(MovingPicture, TheEdgeOfAMovingShadowKeepsUp) {
+    const auto withSunAt = [&](int frame) {
+        return sceneOf(fmt::format(R"("camera": {{"position": [0, 6, 0.1], "target": [0, 0, 0]}},
+            "film": {{"width": 64, "height": 64}}, "sky": {{"color": 0.05}},
+            "lights": [{{"type": "sun", "direction": [1, -1, {}], "intensity": 8, "angle": 3}}],
+            "objects": [{{"shape": "plane", "point": [0, 0, 0], "normal": [0, 1, 0]}},
+                        {{"shape": "box", "min": [-9, 5, -0.5], "max": [-2, 5.1, 0.5]}}])",
+                                   0.012 * frame));
+    };
+    const Image truth = converged(withSunAt(11));
+    const Image lagging = converged(withSunAt(10));
+    Image last;
+    for (int frame = 0; frame < 12; ++frame) last = play(withSunAt(frame), frame, 1);
+    EXPECT_LT(overlap(last, truth, lagging, truth) / overlap(lagging, truth, lagging, truth), 0.37);
+}
+
 TEST_F(MovingPicture, AJumpOfTheCameraLeavesNoTraceByTheFourthFrame) {
     EXPECT_LT(traceOf(base, turnedBy(base, 40)), 0.02);
 }
