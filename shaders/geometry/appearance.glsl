@@ -143,7 +143,7 @@ Appearance withMaps(Material m, Attributes at, uint wanted) {
 // Returns the labels' effect on the base colour: multiply the colour by the first column and add the second.
 mat2x3 applyLabels(inout Material m, Instance instance, ObjectPoint objectPoint, bool isFront) {
     ObjectDetails details = detailsOf(instance);
-    const uint OF_SURFACE = MATERIAL_CASTS | MATERIAL_GLOSSY_CASTER | MATERIAL_SOLID;
+    const uint OF_SURFACE = MATERIAL_CASTS | MATERIAL_GLOSSY_CASTER | MATERIAL_ONLY_REFLECTS | MATERIAL_SOLID;
     mat2x3 labelColor = mat2x3(vec3(1.0), vec3(0.0));
     // On a solid, a label is also visible from inside, where it is seen from behind.
     vec3 normal = isFront || (m.flags & MATERIAL_SOLID) != 0u ? objectPoint.normal : -objectPoint.normal;

@@ -7,6 +7,7 @@ struct Surface {
     vec3 normal;  // The geometric normal, on the side that the ray came from.
     bool isFront;
     bool catchesShadows;
+    bool isLampshade;
     float clearance;  // The offset along the normal that keeps a new ray from hitting this surface again.
     vec3 bulge;       // The offset to the smooth surface that the vertex normals imply.
     mat3 shading;     // The shading frame: tangent, bitangent and normal, on the ray's side.
@@ -122,6 +123,8 @@ Surface surfaceAt(Ray ray, Hit hit) {
 
     Appearance appearance = appearanceAt(instance, primitive, attributes, s.isFront, ~0u);
     s.material = appearance.material;
+    s.isLampshade = HAS(FEATURE_CAUSTICS) && (instance.flags & INSTANCE_LAMPSHADE) != 0u &&
+                    (s.material.flags & (MATERIAL_ONLY_REFLECTS | MATERIAL_CASTS)) == MATERIAL_ONLY_REFLECTS;
     s.materialIndex = materialIndex(instance, primitive);
     vec3 worldNormal = normalize(transformNormal(objectFromWorld, smoothNormal));
     s.smoothNormal = side * worldNormal;

@@ -34,6 +34,7 @@ struct Arrival {
     vec3 radiance;
     float pdf;
     uint flags;  // as a LightSample's
+    float distance;
 };
 
 const uint SKY_FLAGS = GROUP_OF_SKY << LIGHT_GROUP_SHIFT;
@@ -57,8 +58,8 @@ uint lightAt(Hit hit) {
 // The emission of the surface that a ray hit. `receiver` is the point at which that ray was sampled.
 Arrival emissionAt(Surface s, Hit hit, vec3 direction, Receiver receiver) {
     bool emits = s.isFront || (s.material.flags & MATERIAL_DOUBLE_SIDED) != 0u;
-    Arrival arrival =
-        Arrival(emits ? s.material.emission : vec3(0.0), 0.0, groupOf(s.material.flags) << LIGHT_GROUP_SHIFT);
+    Arrival arrival = Arrival(emits ? s.material.emission : vec3(0.0), 0.0,
+                              groupOf(s.material.flags) << LIGHT_GROUP_SHIFT, hit.distance);
     if (!(HAS(FEATURE_TRIANGLE_LIGHTS) || HAS(FEATURE_SPHERE_LIGHTS) || HAS(FEATURE_PLANE_LIGHTS)) ||
         arrival.radiance == vec3(0.0))
         return arrival;
@@ -87,13 +88,13 @@ Arrival emissionAt(Surface s, Hit hit, vec3 direction, Receiver receiver) {
 Arrival skyAlong(vec3 direction, float chance) {
     vec2 uv = skyCoordinates(direction);
     bool isSampled = HAS(FEATURE_SKY_IMAGE) && scene.skyShare > 0.0;
-    return Arrival(skyRadiance(uv), isSampled ? chance * scene.skyShare * skyPdf(uv, direction) : 0.0, SKY_FLAGS);
+    return Arrival(skyRadiance(uv), isSampled ? chance * scene.skyShare * skyPdf(uv, direction) : 0.0, SKY_FLAGS, FAR);
 }
 
 Arrival sunAlong(uint index, vec3 direction, float chance, bool isFromCamera) {
     Light sun = lightAt(index);
     bool inDisc = sun.kind == LIGHT_SUN && versineBetween(sun.a, direction) < sun.c.x &&
                   !(isFromCamera && (sun.flags & LIGHT_INVISIBLE) != 0u);
-    return inDisc ? Arrival(sunRadiance(sun), chance * sun.share * conePdf(sun.c.x), sun.flags)
-                  : Arrival(vec3(0.0), 0.0, 0u);
+    return inDisc ? Arrival(sunRadiance(sun), chance * sun.share * conePdf(sun.c.x), sun.flags, FAR)
+                  : Arrival(vec3(0.0), 0.0, 0u, FAR);
 }

@@ -24,9 +24,15 @@ const float CELL_AREA = 0.94116;
 
 // The fraction of a light's caustic that photons carry; camera paths carry the rest. `pdf` is the density of sampling
 // the light from the caster next to it on the path. Photons and camera paths both know that value, so their weights sum
-// to 1 and no light is counted twice.
-float photonShare(float pdf, bool isDelta) {
+// to 1 and no light is counted twice. A bulb looks large from its lampshade, and yet camera paths rarely find
+// that shade, so the density is scaled to what it would be from farther away than the light's `distance`.
+float photonShare(float pdf, bool isDelta, float distance) {
+    pdf *= square(clamp(frame.bulbDistance / (distance + 1e-30), 1.0, 1e4));
     return isDelta ? 1.0 : smoothstep(SHARP_LIGHT_PDF, 3.0 * SHARP_LIGHT_PDF, pdf);
+}
+
+float photonShare(LightSample light, vec3 caster) {
+    return photonShare(light.pdf, light.isDelta, light.isDistant ? FAR : distance(light.end, caster));
 }
 
 struct Cell {

@@ -44,6 +44,7 @@ const uint SHAPE_PLANE = 3u;
 
 const uint INSTANCE_MESH_MATERIALS = 1u;  // Each triangle's material index is added to Instance::material.
 const uint INSTANCE_CATCHER = 2u;
+const uint INSTANCE_LAMPSHADE = 4u;    // Its materials that only reflect cast caustics: see pack/casters.h.
 const uint INSTANCE_OWNER_SHIFT = 8u;  // The flags hold Placement::owner from this bit up.
 
 // Instance i belongs to primitive SceneBlock::firstInstance + i.
@@ -129,7 +130,8 @@ const uint MATERIAL_CASTS = 1u << 11;
 // below FrameBlock::maxCasterRoughness.
 const uint MATERIAL_GLOSSY_CASTER = 1u << 12;
 const uint MATERIAL_HIDES_FROM_CAMERA = 1u << 13;
-const uint MATERIAL_STRAIGHT = 1u << 14;  // A thin sheet is clear and untinted, however rough its reflection.
+const uint MATERIAL_STRAIGHT = 1u << 14;       // A thin sheet is clear and untinted, however rough its reflection.
+const uint MATERIAL_ONLY_REFLECTS = 1u << 15;  // No light enters it or comes from it.
 // In the flags of both a material and a light, these four bits hold the light group.
 const uint LIGHT_GROUP_SHIFT = 16u;
 // The top byte of the flags is the rank, which orders solids by priority from 1 up. A medium has rank 0.

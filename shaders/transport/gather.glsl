@@ -27,11 +27,14 @@ bool gathersPhotons(Path path) {
     return HAS(FEATURE_CAUSTICS) && frame.photons > 0u && (IS_PHOTON || samplingOf(path) == SAMPLING_MIS);
 }
 
+// A lampshade both casts and receives. A camera path gathers photons on it unless it has already done so at the surface
+// before, whose photons have come by way of the lampshade.
 bool castsCaustics(Path path, Surface s) {
     bool isGlossyCaster = HAS(FEATURE_PBR) && (s.material.flags & MATERIAL_GLOSSY_CASTER) != 0u &&
                           s.material.metallic > GLOSSY_CASTER_METALLIC &&
                           s.material.roughness < frame.maxCasterRoughness;
-    return gathersPhotons(path) && (isGlossyCaster || (s.material.flags & MATERIAL_CASTS) != 0u);
+    bool isCastingLampshade = s.isLampshade && (IS_PHOTON || maxOf(path.photonPart) > 0.0);
+    return gathersPhotons(path) && (isGlossyCaster || isCastingLampshade || (s.material.flags & MATERIAL_CASTS) != 0u);
 }
 
 uint unlitByAt(Hit hit) {
@@ -42,9 +45,10 @@ uint unlitByAt(Hit hit) {
 
 // The weight of a light that a ray finds after leaving a caster. It removes the part that the photon map has already
 // contributed earlier on the path.
-vec3 leftByPhotons(Path path, float pdf, bool isDelta) {
-    return HAS(FEATURE_CAUSTICS) && is(path, PATH_CAUSTIC) ? 1.0 - path.photonPart * photonShare(pdf, isDelta)
-                                                           : vec3(1.0);
+vec3 leftByPhotons(Path path, Arrival arrival) {
+    return HAS(FEATURE_CAUSTICS) && is(path, PATH_CAUSTIC)
+               ? 1.0 - path.photonPart * photonShare(arrival.pdf, false, arrival.distance)
+               : vec3(1.0);
 }
 
 void addLight(inout Path path, vec3 value, uint bounces, uint group) {
@@ -60,7 +64,7 @@ void addLight(inout Path path, vec3 value, uint bounces, uint group) {
 vec3 gather(inout Path path, Arrival arrival) {
     float weight = path.pdf > 0.0 ? misWeight(path.pdf, float(frame.lightSamples) * arrival.pdf) : 1.0;
     if (!shinesOn(arrival.flags, path.unlitBy)) return vec3(0.0);
-    vec3 light = contribution(path, arrival.radiance * weight * leftByPhotons(path, arrival.pdf, false), orderOf(path));
+    vec3 light = contribution(path, arrival.radiance * weight * leftByPhotons(path, arrival), orderOf(path));
     addLight(path, light, orderOf(path), groupOf(arrival.flags));
     return light;
 }
@@ -68,7 +72,7 @@ vec3 gather(inout Path path, Arrival arrival) {
 vec3 gatherDistant(inout Path path, vec3 direction) {
     float chance = distantChance(path.previous);
     bool isHidden = frame.hidesSky != 0u && showsBackground(path);
-    vec3 light = gather(path, isHidden ? Arrival(frame.background, 0.0, 0u) : skyAlong(direction, chance));
+    vec3 light = gather(path, isHidden ? Arrival(frame.background, 0.0, 0u, FAR) : skyAlong(direction, chance));
     for (uint i = 0u; HAS(FEATURE_SUNS) && i < scene.distantCount && !isHidden; ++i)
         light += gather(path, sunAlong(i, direction, chance, isFromCamera(path)));
     return light;

@@ -48,7 +48,7 @@ void gatherAreaLights(inout Path path) {
         float pdf = path.pdf > 0.0 || HAS(FEATURE_CAUSTICS)
                         ? areaLightPdf(light, path.ray.direction, distance) * localChance(path.previous, light.trail)
                         : 0.0;
-        gather(path, Arrival(radiance, pdf, light.flags));
+        gather(path, Arrival(radiance, pdf, light.flags, distance));
     }
 }
 

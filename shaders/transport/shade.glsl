@@ -34,6 +34,7 @@ vec3 leaveSubsurface(inout Surface s) {
     s.material.type = MATERIAL_DIFFUSE;
     s.material.color = vec3(1.0);
     s.material.flags = 0u;
+    s.isLampshade = false;
     return s.shading[2];
 }
 
@@ -64,7 +65,7 @@ void sampleDirectLight(inout Path path, ShadingPoint site, LightSample light) {
     vec3 wi = light.direction * site.s.shading;
     Scatter scatter = evalBsdf(site.bsdf, wi);
     vec3 radiance = scatter.value * light.radiance;
-    if (castsCaustics(path, site.s)) radiance *= 1.0 - path.photonPart * photonShare(light.pdf, light.isDelta);
+    if (castsCaustics(path, site.s)) radiance *= 1.0 - path.photonPart * photonShare(light, site.s.position);
     float chance = shadowChance(site.guide, site.bsdf);
     if (light.pdf == 0.0 || maxOf(radiance) <= 0.0 || !shinesOn(light.flags, site.unlitBy) ||
         unitFloat(hash(path.salt, 0u)) >= chance)
@@ -95,13 +96,16 @@ vec3 gatherPhotonsAt(inout Path path, ShadingPoint site, Photons photons) {
     return gatherPhotons(path, photons, broadPart(site.bsdf, wi, evalBsdf(site.bsdf, wi).value), 1u);
 }
 
-// A photon continues through clear sheets and scatters off casters. At any other surface it is stored in the map.
+// A photon continues through clear sheets and scatters off casters. At any other surface it is stored in the map, and
+// so it is on a lampshade that it has not started from.
 void scatterPhoton(inout Path path, ShadingPoint site) {
     if (takeNullOrSubsurface(path, site, false)) return;
-    if (!castsCaustics(path, site.s)) {
+    bool casts = castsCaustics(path, site.s);
+    if (!casts || (site.s.isLampshade && path.bounces > 0u)) {
         deposit(cellAt(site.s.position, site.s.normal, FAR),
                 Photons(path.throughput, -path.ray.direction, path.bounces), drawNoise(path));
-    } else if (path.bounces < frame.maxBounces) {
+    }
+    if (casts && path.bounces < frame.maxBounces) {
         path.salt = hash(drawNoise(path));
         sampleNextRay(path, site);
     }

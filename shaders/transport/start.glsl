@@ -33,7 +33,7 @@ Path startPhoton(uint number) {
     Path path = emptyPath(Sample(uvec2(number, 0u), number, 0u));
     CasterPoint point = sampleCasters(draw(path, FOR_PIXEL));
     LightSample light = sampleLights(Receiver(point.position, vec3(0.0)), draw(path, FOR_LIGHT), drawNoise(path));
-    float share = photonShare(light.pdf, light.isDelta);
+    float share = photonShare(light, point.position);
     if (HAS(FEATURE_LIGHT_GROUPS))
         share *= groupOf(light.flags) == groupOfPhotons() ? float(max(scene.lightGroups, 1u)) : 0.0;
     if (!(point.pdf > 0.0 && light.pdf > 0.0 && share > 0.0 && shinesOn(light.flags, unlitByAt(point.hit))))

@@ -171,6 +171,9 @@ PackedMaterials packMaterials(const std::vector<Material>& materials, const Imag
     priorities.erase(std::unique(priorities.begin(), priorities.end()), priorities.end());
     for (const Material& material : materials) {
         gpu::Material& record = packed.materials.emplace_back(pack(material));
+        if ((record.flags & (gpu::MATERIAL_TRANSMITS | gpu::MATERIAL_UNLIT)) == 0 &&
+            record.type != gpu::MATERIAL_MEDIUM && record.subsurface == 0 && record.emission == vec3(0))
+            record.flags |= gpu::MATERIAL_ONLY_REFLECTS;
         const auto rank =
             std::min<uint>(std::ranges::lower_bound(priorities, material.priority) - priorities.begin() + 1, 255);
         if (material.type != MaterialType::Medium) record.flags |= rank << gpu::MATERIAL_RANK_SHIFT;

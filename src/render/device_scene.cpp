@@ -106,6 +106,7 @@ void DeviceScene::uploadLights(float skyIrradiance) {
     block_.firstCluster = lights_.append(packed.clusters);
     block_.firstLookup = lights_.append(packed.lookup);
     casters_ = packCasters(layout_, packedMaterials_, top_, meshes_, solids_, packed, sky_.peak());
+    markLampshades();
     block_.casterCount = static_cast<uint>(casters_.casters.size());
     block_.firstCaster = lights_.append(std::exchange(casters_.casters, {}));
     block_.firstCasterFace = lights_.append(std::exchange(casters_.faces, {}));
@@ -119,6 +120,17 @@ void DeviceScene::uploadLights(float skyIrradiance) {
     block_.skyShare = packed.skyShare;
     lightFeatures_ = packed.features;
     skyIrradiance_ = skyIrradiance;
+}
+
+void DeviceScene::markLampshades() {
+    bool hasChanged = false;
+    for (uint i = 0; i < top_.instances.size(); ++i) {
+        uint& flags = top_.instances[i].flags;
+        if (((flags & gpu::INSTANCE_LAMPSHADE) != 0) == casters_.lampshades.contains(i)) continue;
+        flags ^= gpu::INSTANCE_LAMPSHADE;
+        hasChanged = true;
+    }
+    if (hasChanged) objects_.write(0, top_.instances);
 }
 
 // A material that no surface uses adds no code to the kernels.

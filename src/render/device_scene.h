@@ -44,6 +44,7 @@ private:
     void uploadMeshes();
     void uploadMaterials(Warnings& warnings);
     void uploadLights(float skyIrradiance);
+    void markLampshades();
     void findNeeds();
     int albedoLayersNeeded() const;
 

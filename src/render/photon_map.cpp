@@ -53,6 +53,7 @@ void PhotonMap::restart(const PackedCasters& casters, gpu::FrameBlock& frame) {
     const float flux = casters.irradiance * area;
     const size_t fitting = gl::currentDevice().tableTexels / (size_t{2} * gpu::PHOTON_CELL_WORDS * gpu::PATCH_PIXELS);
     patches_ = flux > 0 ? std::min<uint>(static_cast<uint>(std::clamp(wanted, 16.0, 8192.0)), fitting) : 0;
+    frame.bulbDistance = casters.bulbDistance;
     frame.maxCasterRoughness =
         casters.glossyRoughness ? maxCasterRoughness(area, patches_ * gpu::PATCH_PIXELS, frame) : 0;
     if (casters.glossyRoughness >= frame.maxCasterRoughness) patches_ = 0;

@@ -96,24 +96,57 @@ TEST_F(Caustics, ATransparentBackgroundMayShowThroughGlass) {
     EXPECT_NEAR(pixel.r, pixel.a, 1e-3);
 }
 
+// The summed squares of the differences between two seeds.
+float noiseIn(Scene scene) {
+    const Image first = render(scene, 16);
+    ++scene.render.seed;
+    const Image second = render(scene, 16);
+    return std::transform_reduce(first.pixels.begin(), first.pixels.end(), second.pixels.begin(), 0.0F, std::plus(),
+                                 [](vec3 a, vec3 b) { return (a.r - b.r) * (a.r - b.r); });
+}
+
 TEST_F(Caustics, OfGlossyMetalAgreeWithThePlainEstimatorAndAreCleaner) {
     Scene scene = sceneOf(headOn(R"("sky": {"color": 0}, "render": {"guiding": false, "only_bounce": 2},
         "materials": {"metal": {"type": "pbr", "metallic": 1, "roughness": 0.25}},
         "objects": [{"shape": "plane", "point": [0, 0, 0], "normal": [0, 0, 1]},
                     {"shape": "quad", "corner": [1.2, -0.5, 1], "u": [0, 1, 0], "v": [0, 0, 0.5], "material": "metal"}],
         "lights": [{"type": "sun", "direction": [1, 0, -1]}])"));
-    const auto noise = [&] {
-        const Image first = render(scene, 16);
-        ++scene.render.seed;
-        const Image second = render(scene, 16);
-        return std::transform_reduce(first.pixels.begin(), first.pixels.end(), second.pixels.begin(), 0.0F, std::plus(),
-                                     [](vec3 a, vec3 b) { return (a.r - b.r) * (a.r - b.r); });
-    };
     const float withPhotons = meanOf(render(scene, 64)).r;
-    const float cleaner = noise();
+    const float cleaner = noiseIn(scene);
     scene.render.caustics = false;
     EXPECT_NEAR(withPhotons / meanOf(render(scene, 2048)).r, 1, 0.04);
-    EXPECT_LT(4 * cleaner, noise());
+    EXPECT_LT(4 * cleaner, noiseIn(scene));
+}
+
+// Half a ball, which is open towards the floor.
+Object lampshadeAt(Point place, float radius, const std::string& material) {
+    Mesh bowl = sphereMesh(6);
+    std::erase_if(bowl.triangles, [&](uvec3 corners) { return bowl.positions[corners.x].z < 0.01F; });
+    Object lampshade = objectOf(bowl, material);
+    lampshade.scale = Scale(radius);
+    lampshade.translate = place;
+    return lampshade;
+}
+
+TEST_F(Caustics, StillFallOnALampshade) {
+    Scene scene = underAPane();
+    scene.objects[0] = lampshadeAt({0, 0, 0}, 0.4F, "floor");
+    const float withoutLamp = meanOf(render(scene, 128)).r;
+    scene.lights.push_back(sceneOf(R"("lights": [{"position": [0, 0, 0.1], "intensity": 0.001}])").lights[0]);
+    EXPECT_NEAR(meanOf(render(scene, 128)).r / withoutLamp, 1, 0.05);
+}
+
+TEST_F(Caustics, OfABulbInALampshadeAgreeWithThePlainEstimatorAndAreCleaner) {
+    Scene scene = sceneOf(headOn(R"("sky": {"color": 0}, "render": {"guiding": false, "only_bounce": 2},
+        "materials": {"paint": {"color": 0.6}, "bulb": {"color": 0, "emission": 900}},
+        "objects": [{"shape": "quad", "corner": [-2, -2, 0], "u": [4, 0, 0], "v": [0, 4, 0]},
+                    {"shape": "sphere", "center": [1.5, 0, 1.04], "radius": 0.03, "material": "bulb"}])"));
+    scene.objects.push_back(lampshadeAt({1.5, 0, 1}, 0.12F, "paint"));
+    const float withPhotons = meanOf(render(scene, 128)).r;
+    const float cleaner = noiseIn(scene);
+    scene.render.caustics = false;
+    EXPECT_NEAR(withPhotons / meanOf(render(scene, 4096)).r, 1, 0.05);
+    EXPECT_LT(100 * cleaner, noiseIn(scene));
 }
 
 }  // namespace
