@@ -118,6 +118,23 @@ def race(folder: Path) -> None:
     print(f"\nOn {a.stats['device']}, beside", *(v for v in versions if v.startswith(("bpy=", "mitsuba="))))
 
 
+def demanding(folder: Path) -> None:
+    """Scenes like those that users bring, against the better of the current Cycles with and without guiding."""
+    header("Scene", "M samples/s", "Cycles, M samples/s", "Times sooner")
+    for make in (scenes.showroom, scenes.trees, scenes.sconces):
+        scene = saved(folder, make(folder))
+        a, b = (lucida(scene, "--spp", PEER_SPP, "--seed", seed) for seed in (1, 2))
+        scale = lucida(scene, "--spp", 8, "--seed", 3, "--denoise").image
+        runs = [peer(name, scene) for name in ("Cycles", "Cycles, guided")]
+        if abs(runs[0].image.mean() / a.image.mean() - 1) > 0.1:
+            sys.exit(f"Cycles renders another picture of {make.__name__}")
+        best = min(((each.stats["render_seconds"], noise(each.image[0], each.image[1], scale)) for each in runs),
+                   key=math.prod)
+        own = (a.stats["render_seconds"] + b.stats["render_seconds"]) / 2, noise(a.image, b.image, scale)
+        samples = scale.size / 3 * PEER_SPP / 1e6
+        row(make.__name__, samples / own[0], samples / best[0], math.prod(best) / math.prod(own))
+
+
 def inside(folder: Path) -> None:
     """Against the better of the current Cycles with and without guiding."""
     cycles = ("Cycles", "Cycles, guided")
@@ -179,7 +196,7 @@ def orbit(folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {"race": race, "inside": inside, "traversal": traversal, "scaling": scaling, "orbit": orbit}
+    parts = {part.__name__: part for part in (race, demanding, inside, traversal, scaling, orbit)}
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(f"usage: bench/run [{'|'.join(parts)}...]")
     with tempfile.TemporaryDirectory() as folder:

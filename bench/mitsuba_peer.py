@@ -74,9 +74,9 @@ def placement(spec: Json) -> Any:
 def textured_spheres(path: Path) -> list[Any]:
     gltf = json.loads(path.read_text())
     data = (path.parent / gltf["buffers"][0]["uri"]).read_bytes()
-    points, uvs, triangles = (
+    points, _, uvs, triangles = (
         np.frombuffer(data[view["byteOffset"]:][:view["byteLength"]], kind).reshape(-1, width)
-        for view, kind, width in zip(gltf["bufferViews"], ("<f4", "<f4", "<u4"), (3, 2, 3)))
+        for view, kind, width in zip(gltf["bufferViews"], ("<f4", "<f4", "<f4", "<u4"), (3, 3, 2, 3)))
     color, packed, normals = (str(path.parent / image["uri"]) for image in gltf["images"])
     channels = np.array(mi.Bitmap(packed), "f4") / 255
     roughness, metallic = ({"type": "bitmap", "bitmap": mi.Bitmap(channels[..., channel].copy()), "raw": True}

@@ -113,42 +113,128 @@ def interior(model: str) -> Json:
     return scene([2.4, 1.6, 2.7], [-1, 1, -1.5], {"file": DAYLIGHT, "emission": 10, "rotation": -25}, shell + furniture)
 
 
-def textured(folder: Path) -> Json:
-    """Fifteen glTF spheres with colour, metallic-roughness and normal maps of 1024 x 1024."""
-    v, u = np.meshgrid(*[np.linspace(0, 1, 1024)] * 2, indexing="ij")
-    tiles = (np.sin(16 * np.pi * u) * np.sin(8 * np.pi * v) > 0)[..., None]
-    ripples = np.stack([0.5 + 0.12 * np.sin(120 * np.pi * u), 0.5 + 0.12 * np.sin(60 * np.pi * v), u * 0 + 0.97], -1)
-    maps = [np.where(tiles, [0.9, 0.7, 0.3], [0.2, 0.4, 0.7]), np.where(tiles, [1, 0.35, 1], [1, 0.6, 0]), ripples]
+def write_gltf(folder: Path, name: str, mesh: tuple[Array, Array, Array, Array], maps: list[Array],
+               materials: list[Json], nodes: list[Json]) -> Json:
+    """One mesh of points, normals, UVs and triangles. A node's `mesh` is the number of its material."""
+    arrays = [array.astype(kind) for array, kind in zip(mesh, ("<f4", "<f4", "<f4", "<u4"))]
+    (folder / f"{name}.bin").write_bytes(b"".join(array.tobytes() for array in arrays))
     for i, image in enumerate(maps):
-        imsave(folder / f"map{i}.png", image)
-
-    v, u = np.meshgrid(np.linspace(0, 1, 49), np.linspace(0, 1, 97), indexing="ij")
-    ring = np.sin(np.pi * v)
-    points = np.stack([ring * np.cos(2 * np.pi * u), np.cos(np.pi * v), ring * np.sin(2 * np.pi * u)], -1)
-    arrays = [points.astype("<f4"), np.stack([u, v], -1).astype("<f4"), grid_triangles(49, 97).astype("<u4")]
-    (folder / "spheres.bin").write_bytes(b"".join(array.tobytes() for array in arrays))
+        imsave(folder / f"{name}{i}.png", image)
     ends = np.cumsum([array.nbytes for array in arrays]).tolist()
-    material = {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicRoughnessTexture": {"index": 1}},
-                "normalTexture": {"index": 2}}
-    attributes = {"POSITION": 0, "NORMAL": 0, "TEXCOORD_0": 1}
-    (folder / "spheres.gltf").write_text(json.dumps({
+    points = arrays[0].reshape(-1, 3)
+    bounds = {"min": points.min(axis=0).tolist(), "max": points.max(axis=0).tolist()}
+    primitive = {"attributes": {"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2}, "indices": 3}
+    (folder / f"{name}.gltf").write_text(json.dumps({
         "asset": {"version": "2.0"},
-        "buffers": [{"uri": "spheres.bin", "byteLength": ends[-1]}],
+        "extensionsUsed": sorted({extension for material in materials for extension in material.get("extensions", {})}),
+        "buffers": [{"uri": f"{name}.bin", "byteLength": ends[-1]}],
         "bufferViews": [{"buffer": 0, "byteOffset": e - a.nbytes, "byteLength": a.nbytes}
                         for a, e in zip(arrays, ends)],
         "accessors": [
-            {"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": u.size, "min": [-1] * 3, "max": [1] * 3},
-            {"bufferView": 1, "componentType": 5126, "type": "VEC2", "count": u.size},
-            {"bufferView": 2, "componentType": 5125, "type": "SCALAR", "count": arrays[2].size},
+            {"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": len(points), **bounds},
+            {"bufferView": 1, "componentType": 5126, "type": "VEC3", "count": len(points)},
+            {"bufferView": 2, "componentType": 5126, "type": "VEC2", "count": len(points)},
+            {"bufferView": 3, "componentType": 5125, "type": "SCALAR", "count": arrays[3].size},
         ],
-        "images": [{"uri": f"map{i}.png"} for i in range(3)],
-        "textures": [{"source": i} for i in range(3)],
-        "materials": [material],
-        "meshes": [{"primitives": [{"attributes": attributes, "indices": 2, "material": 0}]}],
-        "nodes": [{"mesh": 0, "translation": [2.3 * (i % 5 - 2), 1, -2.3 * (i // 5)]} for i in range(15)],
-        "scenes": [{"nodes": list(range(15))}],
+        "images": [{"uri": f"{name}{i}.png"} for i in range(len(maps))],
+        "textures": [{"source": i} for i in range(len(maps))],
+        "materials": materials,
+        "meshes": [{"primitives": [{**primitive, "material": i}]} for i in range(len(materials))],
+        "nodes": nodes,
+        "scenes": [{"nodes": list(range(len(nodes)))}],
     }))
-    return scene([2, 4.5, 7], [0, 0.6, -2], {"file": DAYLIGHT}, [GROUND, {"file": "spheres.gltf"}])
+    return {"file": f"{name}.gltf"}
+
+
+def unit_square(rows: int, columns: int) -> tuple[Array, Array]:
+    v, u = np.meshgrid(np.linspace(0, 1, rows), np.linspace(0, 1, columns), indexing="ij")
+    return u, v
+
+
+def sphere() -> tuple[Array, Array, Array, Array]:
+    u, v = unit_square(49, 97)
+    ring = np.sin(np.pi * v)
+    points = np.stack([ring * np.cos(2 * np.pi * u), np.cos(np.pi * v), ring * np.sin(2 * np.pi * u)], -1)
+    return points, points, np.stack([u, v], -1), grid_triangles(49, 97)
+
+
+def tiled_maps(side: int, tiles: int, colors: Any) -> list[Array]:
+    """Colour, metallic-roughness and normal maps, with tiles of metal and of plastic."""
+    u, v = unit_square(side, side)
+    is_metal = (np.sin(tiles * np.pi * u) * np.sin(tiles / 2 * np.pi * v) > 0)[..., None]
+    ripples = np.stack([0.5 + 0.12 * np.sin(120 * np.pi * u), 0.5 + 0.12 * np.sin(60 * np.pi * v), u * 0 + 0.97], -1)
+    return [np.where(is_metal, *colors), np.where(is_metal, [1, 0.35, 1], [1, 0.6, 0]), ripples]
+
+
+def mapped_material(first: int) -> Json:
+    maps = {"baseColorTexture": {"index": first}, "metallicRoughnessTexture": {"index": first + 1}}
+    return {"pbrMetallicRoughness": maps, "normalTexture": {"index": first + 2}}
+
+
+def textured(folder: Path) -> Json:
+    """Fifteen glTF spheres with colour, metallic-roughness and normal maps of 1024 x 1024."""
+    maps = tiled_maps(1024, 16, ([0.9, 0.7, 0.3], [0.2, 0.4, 0.7]))
+    nodes = [{"mesh": 0, "translation": [2.3 * (i % 5 - 2), 1, -2.3 * (i // 5)]} for i in range(15)]
+    spheres = write_gltf(folder, "spheres", sphere(), maps, [mapped_material(0)], nodes)
+    return scene([2, 4.5, 7], [0, 0.6, -2], {"file": DAYLIGHT}, [GROUND, spheres])
+
+
+def showroom(folder: Path) -> Json:
+    """Sixty spheres, each with three maps of its own. Every fifth has a clearcoat, and one is of rough glass."""
+    random = np.random.default_rng(3)
+    maps = [image for i in range(60) for image in tiled_maps(512, 8 + i % 7 * 4, random.uniform(0.2, 0.95, (2, 3)))]
+    materials = [mapped_material(3 * i) for i in range(60)]
+    for material in materials[::5]:
+        material["extensions"] = {"KHR_materials_clearcoat": {"clearcoatFactor": 1, "clearcoatRoughnessFactor": 0.1}}
+    materials[4] = {"pbrMetallicRoughness": {"metallicFactor": 0, "roughnessFactor": 0.3}, "extensions": {
+        "KHR_materials_transmission": {"transmissionFactor": 1}, "KHR_materials_volume": {"thicknessFactor": 1}}}
+    nodes = [{"mesh": i, "translation": [2.1 * (i % 10 - 4.5), 1.01, -2.1 * (i // 10)]} for i in range(60)]
+    spheres = write_gltf(folder, "showroom", sphere(), maps, materials, nodes)
+    return scene([2, 8, 8], [0, 0.6, -4], {"file": DAYLIGHT}, [GROUND, spheres])
+
+
+def trees(folder: Path) -> Json:
+    """Twelve crowns of 2,000 cards each, from which a map cuts a twig with leaves."""
+    random = np.random.default_rng(4)
+    u, v = unit_square(512, 512)
+    across = np.abs(u - 0.5)
+    covered = (across < 0.01) | (np.abs((5 * (v + 0.5 * across)) % 1 - 0.5) < 0.3 * np.sin(2 * np.pi * across))
+    twig = np.stack([0.25 + 0.4 * across, 0.45 + 0.2 * v, 0.15 + 0 * u, covered], -1)
+
+    centres = random.normal(size=(2000, 1, 3))
+    centres *= 1.5 * random.uniform(size=(2000, 1, 1)) ** (1 / 3) / np.linalg.norm(centres, axis=2, keepdims=True)
+    axes = np.linalg.qr(random.normal(size=(2000, 3, 3)))[0]
+    uvs = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
+    normals = np.repeat(np.cross(axes[:, 0], axes[:, 1]), 4, axis=0)
+    cards = (centres + 0.4 * (uvs - 0.5) @ axes[:, :2], normals, np.tile(uvs, (2000, 1)),
+             grid_triangles(2, 2) + 4 * np.arange(2000)[:, None, None])
+    leaves = {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicFactor": 0, "roughnessFactor": 0.6},
+              "alphaMode": "MASK", "doubleSided": True}
+    places = [(3.4 * (i % 4 - 1.5) + i // 4 % 2, -3.4 * (i // 4 - 1)) for i in range(12)]
+    crowns = write_gltf(folder, "trees", cards, [twig], [leaves],
+                        [{"mesh": 0, "translation": [x, 3.2, z]} for x, z in places])
+    trunks = [box([x - 0.1, 0, z - 0.1], [x + 0.1, 3, z + 0.1], "wood") for x, z in places]
+    return scene([3, 3, 13], [0, 2.4, 0], {"file": DAYLIGHT}, [GROUND, crowns, *trunks])
+
+
+def sconces(folder: Path) -> Json:
+    """A closed room whose only light comes from two small bulbs in brass shades, which open upwards."""
+    shell = [
+        box([-3.1, -0.1, -3.1], [3.1, 0, 3.1], "wood"), box([-3.1, 3, -3.1], [3.1, 3.1, 3.1]),
+        box([3, 0, -3.1], [3.1, 3, 3.1]), box([-3.1, 0, -3.1], [-3, 3, 3.1]), box([-3, 0, -3.1], [3, 3, -3]),
+        box([-3, 0, 3], [3, 3, 3.1]), box([-1, 0, -2], [0.5, 0.7, -1], "jade"),
+    ]
+    places = [[-2.6, 1.7, -0.5], [0.8, 1.9, -2.6]]
+    points, triangles = revolved([(0, 0), (0.07, 0), (0.2, 0.3)])
+    normals = points * [1, 0, 1] - [0, 0.05, 0]
+    cone = (points, normals / np.linalg.norm(normals, axis=1, keepdims=True), points[:, :2], triangles)
+    brass = {"pbrMetallicRoughness": {"baseColorFactor": [0.8, 0.6, 0.35, 1], "roughnessFactor": 0.45},
+             "doubleSided": True}
+    shades = write_gltf(folder, "shades", cone, [], [brass], [{"mesh": 0, "translation": place} for place in places])
+    bulbs = [{"shape": "sphere", "center": [x, y + 0.08, z], "radius": 0.025, "material": "bulb"} for x, y, z in places]
+    result = scene([2.4, 1.6, 2.7], [-1, 1.5, -1.5], {"color": 0}, [*shell, shades, *bulbs])
+    result["materials"]["bulb"] = {"type": "diffuse", "color": 0, "emission": [2400, 2000, 1500]}
+    return result
 
 
 def lathe(folder: Path, name: str, profile: list[tuple[float, float]]) -> Json:
