@@ -163,7 +163,7 @@ def tiled_maps(side: int, tiles: int, colors: Any) -> list[Array]:
     u, v = unit_square(side, side)
     is_metal = (np.sin(tiles * np.pi * u) * np.sin(tiles / 2 * np.pi * v) > 0)[..., None]
     ripples = np.stack([0.5 + 0.12 * np.sin(120 * np.pi * u), 0.5 + 0.12 * np.sin(60 * np.pi * v), u * 0 + 0.97], -1)
-    return [np.where(is_metal, *colors), np.where(is_metal, [1, 0.35, 1], [1, 0.6, 0]), ripples]
+    return [np.where(is_metal, colors[0], colors[1]), np.where(is_metal, [1, 0.35, 1], [1, 0.6, 0]), ripples]
 
 
 def mapped_material(first: int) -> Json:
