@@ -53,7 +53,7 @@ void blend(int signal, ivec2 pixel, inout vec4 state) {
         float nearness = exp(-dot(vec2(tap), vec2(tap)));
         count(wide, likeness * surprise);
         count(near, likeness * nearness * surprise);
-        noise += likeness * pow(nearness, 0.5) * vec2(other.a, 1.0);
+        noise += likeness * sqrt(nearness) * vec2(other.a, 1.0);
     }
     vec4 now = at(comparisons, first + NOW, pixel);
     vec4 before = vec4(pastAlong(flow, signal, pixel), at(comparisons, first + BEFORE, pixel).a);

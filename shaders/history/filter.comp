@@ -32,7 +32,7 @@ vec4 filteredAt(int signal, ivec2 pixel) {
         float unlikeness = 22.0 * squaredLength(apart.xyz) +
                            2.0 * abs(apart.w) / (float(stride) * abs(shape.w) + 1e-30) +
                            4.0 * contrastOf(color, colorOf(at(joined, TINT, other).rgb));
-        float distance = (stride == 1 ? 0.25 : 0.25) * dot(vec2(tap), vec2(tap)) + strictness * unlikeness +
+        float distance = 0.25 * dot(vec2(tap), vec2(tap)) + strictness * unlikeness +
                          EDGE_STOPPING[signal] * (0.2 * sqrt(significance) + 0.04 * significance);
         float weight = other == clamp(other, ivec2(0), imageSize(filtered).xy - 1) ? exp(-distance) : 0.0;
         float glare = max(meanOf(color * (value.rgb - own.rgb)), 0.0) / (1.0 / exposure + meanOf(color * own.rgb));

@@ -8,7 +8,7 @@ layout(rgba32f) uniform restrict image2DArray present;
 layout(rgba32f) uniform writeonly image2D result;
 
 const float REAL_CHANGE = 0.08;     // As a share of the display's range.
-const float LEAST_FOLLOWED = 0.25;  // Of a change that looks like flicker.
+const float LEAST_FOLLOWED = 0.25;  // The past follows this share of a change that looks like flicker.
 const float SOFTENING = 0.3;        // Single pixels flicker most, so the present picture is blurred a little.
 
 // The mix is made of values like the display's, so that one bright glint does not outweigh many frames without it.
