@@ -60,4 +60,16 @@ std::vector<Lamp> strongLamps(const PackedLights& lights, const TopLevel& top) {
     return lamps;
 }
 
+vec2 localLightAt(vec3 point, float radius, const PackedLights& lights, const TopLevel& top) {
+    float irradiance = 0;
+    float brightest = 0;
+    for (const gpu::Light& light : std::span(lights.lights).subspan(lights.distantCount)) {
+        const Lamp lamp = lampOf(light, top);
+        const float distance = std::max(glm::distance(lamp.middle, point), radius / 2);
+        irradiance += lamp.intensity / (distance * distance);
+        brightest = std::max(brightest, light.kind == gpu::LIGHT_POINT ? infinity : average(light.emission));
+    }
+    return {irradiance, irradiance > 0 ? brightest / irradiance : 0};
+}
+
 }  // namespace lucida
