@@ -122,9 +122,11 @@ void Renderer::restore(const LayerPixels& saved, const Progress& progress, const
     jobs_.restart(progress);
 }
 
+// On a CPU the wavefront is several times slower, so the trial would only double the first compiling.
 bool Renderer::isToChooseSchedule() const {
     constexpr int fewestPixelsToTime = 1 << 18;  // a smaller picture does not fill a GPU
-    return !schedule_ && std::int64_t{integrator_.patches().count()} * gpu::PATCH_PIXELS >= fewestPixelsToTime;
+    return !schedule_ && !device().takesSoftwareKernels &&
+           std::int64_t{integrator_.patches().count()} * gpu::PATCH_PIXELS >= fewestPixelsToTime;
 }
 
 bool Renderer::isPrepared() const {

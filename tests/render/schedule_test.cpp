@@ -104,6 +104,7 @@ TEST_F(Schedules, TheOneThatIsMeasuredToBeFasterIsChosen) {
         own(program);
     });
     const Variable unforced("LUCIDA_SCHEDULE", "");
+    const Variable kind("LUCIDA_KERNELS", "hardware");
     Scene scene = sceneOf(headOn(R"("sky": {"color": 1}, "render": {"guiding": false})"));
     scene.film.width = scene.film.height = 512;
     for (const Schedule schedule : schedules) {
@@ -116,6 +117,20 @@ TEST_F(Schedules, TheOneThatIsMeasuredToBeFasterIsChosen) {
         EXPECT_NE(renderer.schedule(), slow);
         EXPECT_EQ(knownSchedule(renderer.device()), renderer.schedule());
     }
+}
+
+TEST_F(Schedules, ASoftwareDriverIsSparedTheTrial) {
+    const Folder folder;
+    const Variable cache("XDG_CACHE_HOME", utf8(folder.path()));
+    const Variable unforced("LUCIDA_SCHEDULE", "");
+    const Variable kind("LUCIDA_KERNELS", "software");
+    Scene scene = sceneOf(headOn(R"("sky": {"color": 1}, "render": {"guiding": false})"));
+    scene.film.width = scene.film.height = 512;
+    Renderer renderer;
+    imageOf(renderer, scene, 0);
+    renderer.prepare();
+    EXPECT_EQ(renderer.schedule(), Schedule::Single);
+    EXPECT_FALSE(knownSchedule(renderer.device()));
 }
 
 TEST_F(Schedules, ATrialThatIsInterruptedDecidesNothing) {
