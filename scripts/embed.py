@@ -1,13 +1,20 @@
 """Writes a C++ source that holds files, for core/embedded.h."""
 
 import argparse
+import struct
 from pathlib import Path
+
+
+def words(data: bytes) -> str:
+    """The bytes and a closing zero, as little-endian words. A compiler's time goes by the count of the numbers."""
+    padded = data + bytes(8 - len(data) % 8)
+    return ",".join(hex(word) for (word,) in struct.iter_unpack("<Q", padded))
 
 
 def source(table: str, files: dict[str, bytes]) -> str:
     lines = ['#include "core/embedded.h"', "namespace lucida {", f"const EmbeddedFiles& {table}() {{"]
     for index, data in enumerate(files.values()):
-        lines.append(f"static const unsigned char file{index}[] = {{{','.join(map(str, data + bytes(1)))}}};")
+        lines.append(f"static const unsigned long long file{index}[] = {{{words(data)}}};")
     lines.append("static const EmbeddedFiles files = {")
     for index, (name, data) in enumerate(files.items()):
         lines.append(f'{{"{name}", {{reinterpret_cast<const char*>(file{index}), {len(data)}}}}},')
