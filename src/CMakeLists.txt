@@ -6,15 +6,40 @@ else()
     set(other_platform "_windows|_wgl")
 endif()
 
+# A user's first picture waits for this build, so only the folders in which loading spends its time are optimised well.
+set(hot_folders core scene bvh pack)
+
+# The other folders still get some optimisation, because the linker may choose their copies of the standard library's
+# functions for the whole program. They share one precompiled header, which also imposes its level of optimisation.
+function(compile_quickly target)
+    if(NOT MSVC)
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+    endif()
+    if(NOT CMAKE_UNITY_BUILD OR NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+        return()
+    elseif(target STREQUAL lucida_gl)
+        target_link_libraries(${target} PRIVATE nlohmann_json::nlohmann_json)
+        target_precompile_headers(${target} PRIVATE <deque> <fstream> <future> <random> <set> <variant>
+                                                    <fmt/format.h> <glm/glm.hpp> <nlohmann/json.hpp>)
+    else()
+        target_precompile_headers(${target} REUSE_FROM lucida_gl)
+    endif()
+endfunction()
+
 # One library a folder. Each links only the folders that it may use.
 function(add_folder name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
     list(FILTER sources EXCLUDE REGEX "(/main|${other_platform})\\.cpp$")
     add_library(lucida_${name} STATIC ${sources})
     target_link_libraries(lucida_${name} ${ARGN})
+    if(NOT name IN_LIST hot_folders)
+        compile_quickly(lucida_${name})
+    elseif(NOT MSVC)
+        target_compile_options(lucida_${name} PRIVATE $<$<CONFIG:Release>:-O2>)
+    endif()
     # The macros of windows.h would reach the rest of a batch.
     list(FILTER sources INCLUDE REGEX "(_windows|_wgl)\\.cpp$")
-    set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
 set(records ${PROJECT_SOURCE_DIR}/shaders/shared/records.h)
@@ -77,11 +102,6 @@ endif()
 target_compile_definitions(lucida_render PRIVATE LUCIDA_OIDN_FILE="$<IF:$<PLATFORM_ID:Windows>,bin/OpenImageDenoise.dll,lib/libOpenImageDenoise.so.2>")
 target_compile_definitions(lucida_io PRIVATE LUCIDA_PYTHON_NAME="$<IF:$<PLATFORM_ID:Windows>,python,python3>")
 target_compile_definitions(lucida_cli PRIVATE LUCIDA_VERSION="${PROJECT_VERSION}")
-if(NOT MSVC)
-    # Optimising the arguments' parser fully takes half a minute. With none at all, the linker would choose this file's
-    # slow copies of the standard library's functions for the whole program.
-    set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)
-endif()
 
 add_executable(lucida cli/main.cpp)
 target_link_libraries(lucida PRIVATE lucida_cli)
@@ -95,6 +115,7 @@ file(GLOB library_sources CONFIGURE_DEPENDS library/*.cpp)
 add_library(lucida_api OBJECT ${library_sources})
 target_include_directories(lucida_api PUBLIC library)
 target_link_libraries(lucida_api PRIVATE lucida_output lucida_edit nlohmann_json::nlohmann_json)
+compile_quickly(lucida_api)
 target_compile_definitions(lucida_api PRIVATE LUCIDA_VERSION="${PROJECT_VERSION}")
 
 add_library(lucida_library SHARED)

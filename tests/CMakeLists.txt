@@ -3,6 +3,7 @@ find_package(GTest REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/library_test\\.cpp$")
 add_executable(lucida_tests ${sources})
+set_target_properties(lucida_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
 target_include_directories(lucida_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(lucida_tests PRIVATE lucida_viewer GTest::gtest nlohmann_json::nlohmann_json PkgConfig::webp
                                            OpenEXR::OpenEXR PNG::PNG ImGui::ImGui Draco::Draco Stb::Stb meshoptimizer::meshoptimizer)

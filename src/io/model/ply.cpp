@@ -11,7 +11,7 @@ namespace lucida {
 namespace {
 
 using Element = PlyHeader::Element;
-using Names = std::initializer_list<std::string_view>;
+using Spellings = std::initializer_list<std::string_view>;
 
 // The numbers after the header, one after another.
 class Numbers {
@@ -56,7 +56,7 @@ void forEachRow(const Element& element, Numbers& numbers, Use use) {
     }
 }
 
-std::optional<size_t> find(const Element& element, Names names, bool isList = false) {
+std::optional<size_t> find(const Element& element, Spellings names, bool isList = false) {
     for (size_t i = 0; i < element.properties.size(); ++i) {
         const PlyHeader::Property& property = element.properties[i];
         if (property.countType.has_value() == isList && std::ranges::find(names, property.name) != names.end())
