@@ -96,11 +96,11 @@ const CasterPacker::Faces& CasterPacker::facesOf(const Placement& placement, uin
             continue;
         isTaken[triangle] = true;
         packed.faces.push_back({.primitive = static_cast<uint>(entry.at.primitives) + i});
-        Triple corners = mesh.corners(triangle);
+        const Triple corners = mesh.corners(triangle);
+        const auto inWorld = [&](int corner) { return transformPoint(placement.worldFromObject, corners[corner]); };
         const double own = areaOf(corners);
         area += own;
-        for (vec3& corner : corners) corner = placement.worldFromObject * vec4(corner, 1);
-        faceWeights.push_back(fluxOn_ ? fluxOn_(corners) : own);
+        faceWeights.push_back(fluxOn_ ? fluxOn_({inWorld(0), inWorld(1), inWorld(2)}) : own);
     }
     return known->second = {first, static_cast<uint>(faceWeights.size()), area,
                             accumulate(std::span(packed.faces).subspan(first), faceWeights)};

@@ -34,10 +34,16 @@ bool castsCaustics(const Material& m) {
     return !m.unlit && m.subsurface == 0 && (isGlass || isMirror);
 }
 
+float subsurfaceOf(const Material& m) {
+    return m.subsurfaceRadius == vec3(0) ? 0 : m.subsurface;
+}
+
 uint flagsOf(const Material& m) {
     const bool isPbr = m.type == MaterialType::Pbr;
     const bool isGlass = m.type == MaterialType::Glass;
     const bool transmits = isGlass || (isPbr && m.transmission + m.diffuseTransmission > 0);
+    const bool onlyReflects = !transmits && !(isPbr && m.unlit) && m.type != MaterialType::Medium &&
+                              subsurfaceOf(m) == 0 && m.emission * m.emissionStrength == vec3(0);
     return bitIf(m.doubleSided || m.unlit, gpu::MATERIAL_DOUBLE_SIDED) |
            bitIf(m.backfaceCulling && !m.doubleSided && !transmits && m.type != MaterialType::Medium,
                  gpu::MATERIAL_CULLED) |
@@ -48,7 +54,7 @@ uint flagsOf(const Material& m) {
            bitIf(isNullSurface(m), gpu::MATERIAL_NULL_SURFACE) | bitIf(castsCaustics(m), gpu::MATERIAL_CASTS) |
            bitIf(glossyCasterRoughness(m).has_value(), gpu::MATERIAL_GLOSSY_CASTER) |
            bitIf(m.hidesFromCamera, gpu::MATERIAL_HIDES_FROM_CAMERA) | bitIf(isPbr && m.unlit, gpu::MATERIAL_UNLIT) |
-           bitIf(m.straightTransmission, gpu::MATERIAL_STRAIGHT) |
+           bitIf(m.straightTransmission, gpu::MATERIAL_STRAIGHT) | bitIf(onlyReflects, gpu::MATERIAL_ONLY_REFLECTS) |
            bitIf(m.specularGlossiness, gpu::MATERIAL_SPECULAR_GLOSSINESS);
 }
 
@@ -94,7 +100,7 @@ gpu::Material pack(const Material& m) {
         .scatterAnisotropy = m.scatterAnisotropy,
         .subsurfaceExtinction =
             1.0F / glm::max(vec3(m.subsurfaceRadius), std::max(1e-3F * maxComponent(m.subsurfaceRadius), 1e-12F)),
-        .subsurface = m.subsurfaceRadius == vec3(0) ? 0 : m.subsurface,
+        .subsurface = subsurfaceOf(m),
         .edgeRadius = m.edgeRadius,
     };
 }
@@ -171,9 +177,6 @@ PackedMaterials packMaterials(const std::vector<Material>& materials, const Imag
     priorities.erase(std::unique(priorities.begin(), priorities.end()), priorities.end());
     for (const Material& material : materials) {
         gpu::Material& record = packed.materials.emplace_back(pack(material));
-        if ((record.flags & (gpu::MATERIAL_TRANSMITS | gpu::MATERIAL_UNLIT)) == 0 &&
-            record.type != gpu::MATERIAL_MEDIUM && record.subsurface == 0 && record.emission == vec3(0))
-            record.flags |= gpu::MATERIAL_ONLY_REFLECTS;
         const auto rank =
             std::min<uint>(std::ranges::lower_bound(priorities, material.priority) - priorities.begin() + 1, 255);
         if (material.type != MaterialType::Medium) record.flags |= rank << gpu::MATERIAL_RANK_SHIFT;
