@@ -49,10 +49,12 @@ void PhotonMap::restart(const PackedCasters& casters, gpu::FrameBlock& frame) {
     constexpr double pixelsAPhoton = 4;
     constexpr float unitsAPhoton = 256;
     const double wanted = static_cast<double>(frame.filmSize.x) * frame.filmSize.y / pixelsAPhoton / gpu::PATCH_PIXELS;
+    // A small picture gets more than its share, unless it is a draft that cannot even afford a path for each pixel.
+    const double fewest = frame.skippedRanks > 0 ? 1 : 16;
     const float area = casters.area + (casters.hasPlanes ? 16 * frame.halfHeight * frame.halfHeight : 0);
     const float flux = casters.irradiance * area;
     const size_t fitting = gl::currentDevice().tableTexels / (size_t{2} * gpu::PHOTON_CELL_WORDS * gpu::PATCH_PIXELS);
-    patches_ = flux > 0 ? std::min<uint>(static_cast<uint>(std::clamp(wanted, 16.0, 8192.0)), fitting) : 0;
+    patches_ = flux > 0 ? std::min<uint>(static_cast<uint>(std::clamp(wanted, fewest, 8192.0)), fitting) : 0;
     frame.bulbDistance = casters.bulbDistance;
     frame.maxCasterRoughness =
         casters.glossyRoughness ? maxCasterRoughness(area, patches_ * gpu::PATCH_PIXELS, frame) : 0;
