@@ -47,7 +47,7 @@ void blend(int signal, ivec2 pixel, inout vec4 state) {
         vec4 surprise = at(comparisons, first + SURPRISE, pixel + tap);
         if (flow != vec2(0.0))
             surprise.rgb -=
-                surprise.a * (pastAlong(flow, signal, pixel + tap) - pastAlong(vec2(0.0), signal, pixel + tap));
+                surprise.a * (pastAlong(flow, signal, pixel + tap) - at(comparisons, first + BEFORE, pixel + tap).rgb);
         vec4 other = at(comparisons, first + NOISE, pixel + tap);
         float likeness = exp(-20.0 * contrastOf(color, other.rgb));
         float nearness = exp(-dot(vec2(tap), vec2(tap)));
