@@ -72,16 +72,16 @@ vec4 Texture::readPixel(ivec2 pixel) const {
 
 void Texture::stretchFrom(const Texture& source) {
     const DrawTarget target(*this);
-    source.stretchOver({{0, 0}, size_});
+    source.stretchOver({{0, 0}, size_}, GL_NEAREST);
 }
 
-void Texture::stretchOver(Region target) const {
+void Texture::stretchOver(Region target, GLenum filter) const {
     GLint previous = 0;
     glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &previous);
     const FramebufferHandle reader = bindForReading();
     const ivec2 end = target.origin + target.size;
     glBlitFramebuffer(0, 0, size_.x, size_.y, target.origin.x, target.origin.y, end.x, end.y, GL_COLOR_BUFFER_BIT,
-                      GL_NEAREST);
+                      filter);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, previous);
 }
 

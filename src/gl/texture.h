@@ -18,7 +18,7 @@ public:
     void fill(vec4 value);  // the channels that glColorMask allows
     void stretchFrom(const Texture& source);
     // Copies this texture over a rectangle of the framebuffer that is bound for drawing.
-    void stretchOver(Region target) const;
+    void stretchOver(Region target, GLenum filter) const;
 
     // Row 0 of the raster is row 0 of the texture.
     template <class Pixel>

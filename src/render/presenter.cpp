@@ -37,9 +37,7 @@ void Presenter::drawWith(std::string_view shader, gl::Bindings bindings, const g
 
 void Presenter::draw(const gl::Texture& picture, const Film& film, const Layers& layers, const Inspection& inspection) {
     // A software driver pays for every branch at every pixel of the window, so the plain picture has its own shader.
-    const bool isPlain = inspection.view == View::Picture && !inspection.needsIdentity() && !inspection.composes &&
-                         film.background != Background::Transparent;
-    if (isPlain) return drawWith("kernels/display.frag", {}, picture, film);
+    if (inspection.isPlain(film)) return drawWith("kernels/display.frag", {}, picture, film);
     constexpr int flagsInRow = 256;
     Raster<float> flags(flagsInRow, 1 + static_cast<int>(inspection.alsoOutlined.size()) / flagsInRow);
     std::ranges::copy(inspection.alsoOutlined, flags.pixels.begin() + 1);

@@ -23,6 +23,10 @@ struct Inspection {
         return outlined || markedDepths != vec2(0) || view == View::Depth || view == View::Cost;
     }
     bool needsSurfaces() const { return view == View::Albedo || view == View::Normals; }
+    // Whether the window shows just what an 8-bit file would hold.
+    bool isPlain(const Film& film) const {
+        return view == View::Picture && !needsIdentity() && !composes && film.background != Background::Transparent;
+    }
 };
 
 // Turns a Darkroom's picture into screen colours, in the same way for the window and for 8-bit files.

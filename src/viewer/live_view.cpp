@@ -37,7 +37,7 @@ void LiveView::guarded(const std::function<void()>& work) {
     }
 }
 
-FrameReport LiveView::frame(const FrameRequest& request, const gl::Texture* target) {
+FrameReport LiveView::frame(const FrameRequest& request, Canvas* canvas) {
     if (request.shots != shots_) {
         endShots();
         shots_ = request.shots;
@@ -59,9 +59,8 @@ FrameReport LiveView::frame(const FrameRequest& request, const gl::Texture* targ
         develop(!pipeline_.darkroom.isBusy() && sample());
     });
     guarded([&] {
-        if (target == nullptr || !hasPicture()) return;
-        const gl::DrawTarget drawing(*target);
-        draw(request);
+        if (canvas == nullptr || !hasPicture()) return;
+        draw(request, *canvas);
         report.hasPicture = true;
         if (!request.pointer || shots_) return;
         const gl::Texture& picture = pipeline_.darkroom.picture(renderer().layers());
@@ -237,14 +236,20 @@ void LiveView::endShots() {
     shown_ = {};
 }
 
-void LiveView::draw(const FrameRequest& request) {
+// A plain draft is tone mapped at its own size, and the window enlarges it. That is cheaper, and it keeps a highlight
+// round, which would become a block if its radiance were enlarged. Outlines need the window's size to stay thin.
+void LiveView::draw(const FrameRequest& request, Canvas& canvas) {
     const Layers& layers = renderer().layers();
-    if (!runner_)
-        return pipeline_.presenter.draw(pipeline_.darkroom.picture(layers), shown_.film, layers, settings_.inspection);
+    const ivec2 size = request.scene.film.size();
+    if (!runner_) {
+        const gl::Texture& picture = pipeline_.darkroom.picture(layers);
+        const gl::DrawTarget drawing(canvas.begin(settings_.inspection.isPlain(shown_.film) ? picture.size() : size));
+        return pipeline_.presenter.draw(picture, shown_.film, layers, settings_.inspection);
+    }
+    const gl::DrawTarget drawing(canvas.begin(size));
     // A tile takes its place in the film, which is fitted into the window.
     const Still& still = *runner_->still();
     const Film& film = still.scene().film;
-    const ivec2 size = request.scene.film.size();
     const vec2 room = vec2(size) / vec2(film.size());
     const float scale = std::min(room.x, room.y);
     const Region tile = still.region();

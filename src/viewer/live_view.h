@@ -2,6 +2,7 @@
 
 #include "output/shot_runner.h"
 #include "viewer/motion_budget.h"
+#include "viewer/shared_session.h"
 
 namespace lucida {
 
@@ -57,8 +58,8 @@ class LiveView {
 public:
     explicit LiveView(Pipeline& pipeline);
 
-    // Works for a frame's time, and draws the result into `target` if there is one.
-    FrameReport frame(const FrameRequest& request, const gl::Texture* target);
+    // Works for a frame's time, and draws the result on `canvas` if there is one.
+    FrameReport frame(const FrameRequest& request, Canvas* canvas);
     // Forgets the last scene, so that the next one starts with a draft.
     void reset();
     std::optional<Pick> pick(const FrameRequest& request, vec2 position);
@@ -82,7 +83,7 @@ private:
     bool usesHistory() const { return !settings_.showsRawSamples && settings_.inspection.view == View::Picture; }
     bool showsHistory();
     int samples() { return isDraft() ? 0 : renderer().progress().samples; }
-    void draw(const FrameRequest& request);
+    void draw(const FrameRequest& request, Canvas& canvas);
 
     Pipeline& pipeline_;
     Warnings warnings_;

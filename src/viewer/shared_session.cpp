@@ -24,10 +24,13 @@ SharedSession::SharedSession()
     : hiddenWindow_(createSharedContext(), glfwDestroyWindow),
       session_(std::make_unique<Session>([this] { return makeCurrent(hiddenWindow_.get()); })) {}
 
-std::shared_ptr<gl::Texture> Canvas::fill(ivec2 size, const std::function<void(const gl::Texture&)>& draw) {
+const gl::Texture& Canvas::begin(ivec2 size) {
     if (!texture_ || texture_->size() != size) texture_ = std::make_shared<gl::Texture>(GL_RGBA8, size.x, size.y);
     lastDrawing_.wait();
-    draw(*texture_);
+    return *texture_;
+}
+
+std::shared_ptr<gl::Texture> Canvas::finish() {
     gl::Fence().wait();
     return std::move(texture_);
 }

@@ -26,8 +26,10 @@ public:
     // On the window's thread. `spare` may be null.
     explicit Canvas(std::shared_ptr<gl::Texture> spare) : texture_(std::move(spare)) {}
 
-    // On the session's thread. Returns the texture, ready for the window.
-    std::shared_ptr<gl::Texture> fill(ivec2 size, const std::function<void(const gl::Texture&)>& draw);
+    // These are for the session's thread. The first returns the texture to draw into, and the second returns it once it
+    // is ready for the window.
+    const gl::Texture& begin(ivec2 size);
+    std::shared_ptr<gl::Texture> finish();
 
 private:
     std::shared_ptr<gl::Texture> texture_;

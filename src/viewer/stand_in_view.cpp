@@ -34,10 +34,9 @@ void StandInView::request(const FrameRequest& request, Trees trees) {
     isDismissed_ = false;
     frame_ = session_->start([=, this, canvas = Canvas(std::move(sparePicture_))](Pipeline& pipeline) mutable {
         try {
-            return canvas.fill(request.scene.film.size(), [&](const gl::Texture& target) {
-                const gl::DrawTarget drawing(target);
-                draw(pipeline.presenter, request, *trees);
-            });
+            const gl::DrawTarget drawing(canvas.begin(request.scene.film.size()));
+            draw(pipeline.presenter, request, *trees);
+            return canvas.finish();
         } catch (const std::exception&) {
             // The window then does without. If the scene or the device is at fault, the renderer will say so.
             standIn_->reset();

@@ -74,9 +74,8 @@ void Viewport::startFrame(bool hasPicture) {
     if (frame_.isPending()) return;
     frame_ = session_->start([this, hasPicture, frame = Frame{wanted_},
                               canvas = Canvas(std::move(sparePicture_))](Pipeline& /*pipeline*/) mutable {
-        frame.picture = canvas.fill(frame.request.scene.film.size(), [&](const gl::Texture& target) {
-            frame.report = view_->frame(frame.request, hasPicture ? &target : nullptr);
-        });
+        frame.report = view_->frame(frame.request, hasPicture ? &canvas : nullptr);
+        frame.picture = canvas.finish();
         return std::move(frame);
     });
 }
@@ -97,7 +96,7 @@ bool Viewport::awaitFrame(double seconds) const {
 void Viewport::draw() {
     glClear(GL_COLOR_BUFFER_BIT);
     const gl::Texture* picture = showsStandIn() ? standIn_.picture() : picture_.get();
-    if (picture != nullptr) picture->stretchOver({{0, 0}, wanted_.scene.film.size()});
+    if (picture != nullptr) picture->stretchOver({{0, 0}, wanted_.scene.film.size()}, GL_LINEAR);
 }
 
 void Viewport::reset() {
