@@ -7,7 +7,7 @@
 namespace lucida {
 namespace {
 
-constexpr int coarsestDivisor = 12;
+constexpr int coarsestDivisor = 13;
 constexpr float leastShareOfDraft = 0.25F;  // its pixels are large, so wider gaps would show
 // A change of size blurs the history, so the size in use may exceed the budget by this factor.
 constexpr double leniency = 1.25;
