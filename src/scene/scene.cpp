@@ -37,4 +37,6 @@ Scene tracedPart(Scene scene) {
     return scene;
 }
 
+bool Scene::operator==(const Scene& other) const = default;
+
 }  // namespace lucida

@@ -202,7 +202,7 @@ struct Scene {
     std::map<std::string, Camera> views;
     std::map<std::string, Look> looks;
 
-    bool operator==(const Scene&) const = default;
+    bool operator==(const Scene& other) const;  // It is long, so it is compiled only once.
 };
 
 // The scene without what has no bearing on its samples: the display, the mix, the still's settings, views and looks.
