@@ -6,7 +6,7 @@ else()
     set(other_platform "_windows|_wgl")
 endif()
 
-# A user's first picture waits for this build, so only the folders in which loading spends its time are optimised well.
+# A user's first picture waits for this build, so only the folders in which loading spends its time are optimised fully.
 set(hot_folders core scene bvh pack)
 
 # The other folders still get some optimisation, because the linker may choose their copies of the standard library's
@@ -34,8 +34,6 @@ function(add_folder name)
     target_link_libraries(lucida_${name} ${ARGN})
     if(NOT name IN_LIST hot_folders)
         compile_quickly(lucida_${name})
-    elseif(NOT MSVC)
-        target_compile_options(lucida_${name} PRIVATE $<$<CONFIG:Release>:-O2>)
     endif()
     # The macros of windows.h would reach the rest of a batch.
     list(FILTER sources INCLUDE REGEX "(_windows|_wgl)\\.cpp$")
