@@ -73,6 +73,39 @@ TEST_F(Textures, AlphaCutsAndBlendsInShadowsToo) {
     EXPECT_NEAR(meanOf(render(scene, 2)).r, 0, 1e-4);
 }
 
+// Traversal keeps one bit for each material of a mesh, so materials that are 32 apart share theirs.
+TEST_F(Textures, AHoleOrAClearSheetOpensNoOtherMaterialOfItsMesh) {
+    constexpr uint strips = 40;
+    constexpr float width = 2.0F / strips;
+    Mesh mesh;
+    for (uint i = 0; i < strips; ++i) {
+        const float left = width * static_cast<float>(i) - 1;
+        mesh.positions.insert(mesh.positions.end(),
+                              {{left, 1, 0}, {left, -1, 0}, {left + width, -1, 0}, {left + width, 1, 0}});
+        mesh.triangles.insert(mesh.triangles.end(), {{4 * i, 4 * i + 1, 4 * i + 2}, {4 * i, 4 * i + 2, 4 * i + 3}});
+        mesh.materials.insert(mesh.materials.end(), {i, i});
+    }
+    Model model = modelOf(mesh);
+    model.materials.resize(strips);
+    for (uint i = 0; i < strips; ++i) model.materials[i] = {std::to_string(i), {.color = Color(0)}};
+    Material& hole = model.materials[33].material;
+    hole.alphaMode = AlphaMode::Mask;
+    hole.alpha = 0;
+    Material& sheet = model.materials[34].material = defaultMaterial(MaterialType::Pbr);
+    sheet.color = Color(1);
+    sheet.transmission = 1;
+    sheet.roughness = sheet.metallic = sheet.specular = 0;
+
+    Scene scene = sceneOf(headOn(R"("sky": {"color": 0})"));
+    scene.objects = {{.shape = Shape::Model, .model = std::make_shared<Model>(model)},
+                     {.shape = Shape::Plane, .point = {0, 0, -1}, .normal = {0, 0, 1}}};
+    scene.lights = {{.type = LightType::Sun, .direction = {0, 0, -1}, .intensity = pi}};
+    EXPECT_NEAR(meanOf(render(scene, 64)).r, 0.8 * 2 / strips, 0.002);
+    // Now the way from the sun to what the two openings show leads through strips 1 and 2.
+    scene.lights[0].direction = glm::normalize(vec3(32 * width, 0, -1));
+    EXPECT_NEAR(meanOf(render(scene, 64)).r, 0, 0.001);
+}
+
 TEST_F(Textures, OnlyCameraRaysPassACulledBack) {
     Scene scene = square({.color = Color(0), .backfaceCulling = true});
     EXPECT_NEAR(meanOf(render(scene, 2)).r, 0, 1e-4);
