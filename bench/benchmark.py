@@ -118,6 +118,12 @@ def race(folder: Path) -> None:
     print(f"\nOn {a.stats['device']}, beside", *(v for v in versions if v.startswith(("bpy=", "mitsuba="))))
 
 
+def least_cost(runs: list[Render], scale: Array) -> tuple[float, float]:
+    """The seconds and the noise of the peer's run whose product of the two is least."""
+    return min(((each.stats["render_seconds"], noise(each.image[0], each.image[1], scale)) for each in runs),
+               key=math.prod)
+
+
 def demanding(folder: Path) -> None:
     """Scenes like those that users bring, against the better of the current Cycles with and without guiding."""
     header("Scene", "M samples/s", "Cycles, M samples/s", "Times sooner")
@@ -128,8 +134,7 @@ def demanding(folder: Path) -> None:
         runs = [peer(name, scene) for name in ("Cycles", "Cycles, guided")]
         if abs(runs[0].image.mean() / a.image.mean() - 1) > 0.1:
             sys.exit(f"Cycles renders another picture of {make.__name__}")
-        best = min(((each.stats["render_seconds"], noise(each.image[0], each.image[1], scale)) for each in runs),
-                   key=math.prod)
+        best = least_cost(runs, scale)
         own = (a.stats["render_seconds"] + b.stats["render_seconds"]) / 2, noise(a.image, b.image, scale)
         samples = scale.size / 3 * PEER_SPP / 1e6
         row(make.__name__, samples / own[0], samples / best[0], math.prod(best) / math.prod(own))
@@ -154,9 +159,8 @@ def inside(folder: Path) -> None:
     scene = saved(folder, scenes.wax_statue(scenes.knot(folder, 800_000)))
     a, b = (lucida(scene, "--spp", PEER_SPP, "--seed", seed) for seed in (1, 2))
     scale = (a.image + b.image) / 2
-    costs = [(each.stats["render_seconds"], noise(each.image[0], each.image[1], scale))
-             for each in (peer(name, scene) for name in cycles)]
-    best, own = min(costs, key=math.prod), (a.stats["render_seconds"], noise(a.image, b.image, scale))
+    best = least_cost([peer(name, scene) for name in cycles], scale)
+    own = a.stats["render_seconds"], noise(a.image, b.image, scale)
     row("wax statue", *best, *own, math.prod(best) / math.prod(own))
 
 
