@@ -40,7 +40,8 @@ set_tests_properties(Zink PROPERTIES SKIP_RETURN_CODE 77)
 function(add_window_tests name first_display filter)
     add_test(NAME ${name} COMMAND xvfb-run -n ${first_display} -a -s "-screen 0 1280x720x24 -noreset"
                                   $<TARGET_FILE:lucida_tests> --gtest_filter=${filter})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT LUCIDA_TEST_DISPLAY=1)
+    # They take longest, so their cost makes them start first.
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT LUCIDA_TEST_DISPLAY=1 COST 1000)
 endfunction()
 add_window_tests(Window 100 "*Window.*-StudioWindow.*")
 add_window_tests(StudioWindow 200 "StudioWindow.*")
