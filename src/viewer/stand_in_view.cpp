@@ -32,7 +32,8 @@ void StandInView::request(const FrameRequest& request, Trees trees) {
     requested_ = request;
     holdsScene_ = true;
     isDismissed_ = false;
-    frame_ = session_->start([=, this, canvas = Canvas(std::move(sparePicture_))](Pipeline& pipeline) mutable {
+    frame_ = session_->start([this, request, trees = std::move(trees),
+                              canvas = Canvas(std::move(sparePicture_))](Pipeline& pipeline) mutable {
         try {
             const gl::DrawTarget drawing(canvas.begin(request.scene.film.size()));
             draw(pipeline.presenter, request, *trees);
