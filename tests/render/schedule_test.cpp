@@ -75,6 +75,7 @@ TEST_F(Schedules, AreTimedOnTheFirstLargePictureAndTheChoiceIsKeptForThatDriver)
     const Folder folder;
     const Variable cache("XDG_CACHE_HOME", utf8(folder.path()));
     const Variable unforced("LUCIDA_SCHEDULE", "");
+    const Variable kind("LUCIDA_KERNELS", "hardware");
     Scene scene = sceneOf(headOn(R"("sky": {"color": 1}, "render": {"guiding": false})"));
     Renderer renderer;
     imageOf(renderer, scene, 1);
