@@ -64,13 +64,21 @@ float survivalChance(Path path, Bsdf bsdf) {
     return path.bounces < 1u ? 1.0 : IS_PHOTON ? most : min(lenience * reflected * maxOf(path.throughput), most);
 }
 
-// The extra weight that a photon needs because scattering is not symmetric (Veach 1997). It corrects for shading
-// normals and for refraction, where camera paths carry radiance divided by the squared index of refraction.
-float adjointFactor(Path path, ShadingPoint site, vec3 wi, vec3 direction) {
+// The BSDF's value for a photon that leaves along wi, given the `value` for a camera path that does. Refraction differs
+// because camera paths carry radiance divided by the squared index. The reflection of `pbr` differs because its layers
+// are weighted by the view direction alone, so it is built again as a camera path would see it from wi.
+vec3 adjointValue(ShadingPoint site, vec3 wi, vec3 value) {
+    Bsdf bsdf = site.bsdf;
+    if (wi.z < 0.0) return (site.s.material.flags & MATERIAL_SOLID) != 0u ? value / square(bsdf.glass.eta) : value;
+    if (!isPbr(bsdf)) return value;
+    Bsdf reverse = makeBsdf(site.s.material, wi, site.s.isFront, site.s.coatNormal * site.s.shading);
+    return evalPbr(reverse.pbr, reverse.glass, wi, bsdf.wo).value * wi.z / bsdf.wo.z;
+}
+
+// Shading normals make scattering asymmetric, so a photon needs this extra weight (Veach 1997).
+float shadingNormalFactor(Path path, ShadingPoint site, vec3 wi, vec3 direction) {
     vec2 geometric = abs(vec2(dot(path.ray.direction, site.s.normal), dot(direction, site.s.normal)));
-    float tilt = min(site.bsdf.wo.z * geometric.y / max(geometric.x * abs(wi.z), 1e-12), 4.0);
-    bool refracts = wi.z < 0.0 && (site.s.material.flags & MATERIAL_SOLID) != 0u;
-    return refracts ? tilt / square(site.bsdf.glass.eta) : tilt;
+    return min(site.bsdf.wo.z * geometric.y / max(geometric.x * abs(wi.z), 1e-12), 4.0);
 }
 
 // Starts the next ray from a surface. When solids may overlap, a ray that heads into a solid starts just outside it,
@@ -105,7 +113,9 @@ void sampleNextRay(inout Path path, ShadingPoint site) {
     float pdf = samplesUniformly ? conePdf(versine) : guidedPdf(site.guide, bsdf, scatter.pdf, direction);
     if (wi == NO_DIRECTION || pdf == 0.0 || scatter.value == vec3(0.0)) return;
 
-    path.throughput *= scatter.value / (pdf * survival) * (IS_PHOTON ? adjointFactor(path, site, wi, direction) : 1.0);
+    if (IS_PHOTON)
+        scatter.value = adjointValue(site, wi, scatter.value) * shadingNormalFactor(path, site, wi, direction);
+    path.throughput *= scatter.value / (pdf * survival);
     path.pdf = bsdf.isDelta || samplingOf(path) != SAMPLING_MIS ? 0.0 : pdf;
     bool casts = castsCaustics(path, site.s);
     if (gathersPhotons(path) && !casts)

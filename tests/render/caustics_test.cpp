@@ -136,17 +136,32 @@ TEST_F(Caustics, StillFallOnALampshade) {
     EXPECT_NEAR(meanOf(render(scene, 128)).r / withoutLamp, 1, 0.05);
 }
 
-TEST_F(Caustics, OfABulbInALampshadeAgreeWithThePlainEstimatorAndAreCleaner) {
+// A bulb over the floor, in a lampshade of this material.
+Scene underALampshade(const std::string& material) {
     Scene scene = sceneOf(headOn(R"("sky": {"color": 0}, "render": {"guiding": false, "only_bounce": 2},
-        "materials": {"paint": {"color": 0.6}, "bulb": {"color": 0, "emission": 900}},
         "objects": [{"shape": "quad", "corner": [-2, -2, 0], "u": [4, 0, 0], "v": [0, 4, 0]},
-                    {"shape": "sphere", "center": [1.5, 0, 1.04], "radius": 0.03, "material": "bulb"}])"));
-    scene.objects.push_back(lampshadeAt({1.5, 0, 1}, 0.12F, "paint"));
+                    {"shape": "sphere", "center": [1.5, 0, 1.04], "radius": 0.03, "material": "bulb"}],
+        "materials": {"bulb": {"color": 0, "emission": 900}, "lampshade": )" +
+                                 material + "}"));
+    scene.objects.push_back(lampshadeAt({1.5, 0, 1}, 0.12F, "lampshade"));
+    return scene;
+}
+
+TEST_F(Caustics, OfABulbInALampshadeAgreeWithThePlainEstimatorAndAreCleaner) {
+    Scene scene = underALampshade(R"({"color": 0.6})");
     const float withPhotons = meanOf(render(scene, 128)).r;
     const float cleaner = noiseIn(scene);
     scene.render.caustics = false;
     EXPECT_NEAR(withPhotons / meanOf(render(scene, 4096)).r, 1, 0.05);
     EXPECT_LT(100 * cleaner, noiseIn(scene));
+}
+
+// Rough metal is far from reciprocal: it is brightened three times for a view from above, and hardly at a grazing one.
+TEST_F(Caustics, MeetAMaterialAsCameraPathsDo) {
+    Scene scene = underALampshade(R"({"type": "pbr", "metallic": 1, "roughness": 1, "base_color": 1})");
+    const float withPhotons = meanOf(render(scene, 128)).r;
+    scene.render.caustics = false;
+    EXPECT_NEAR(withPhotons / meanOf(render(scene, 4096)).r, 1, 0.05);
 }
 
 }  // namespace
