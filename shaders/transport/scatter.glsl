@@ -71,7 +71,7 @@ vec3 adjointValue(ShadingPoint site, vec3 wi, vec3 value) {
     Bsdf bsdf = site.bsdf;
     if (wi.z < 0.0) return (site.s.material.flags & MATERIAL_SOLID) != 0u ? value / square(bsdf.glass.eta) : value;
     if (!isPbr(bsdf)) return value;
-    Bsdf reverse = makeBsdf(site.s.material, wi, site.s.isFront, site.s.coatNormal * site.s.shading);
+    Bsdf reverse = bsdfAt(site.s, site.s.shading * wi);
     return evalPbr(reverse.pbr, reverse.glass, wi, bsdf.wo).value * wi.z / bsdf.wo.z;
 }
 
