@@ -198,7 +198,6 @@ bool storeOwn(Cues cues, uvec2 pixel, vec2 offset) {
     if (!addCountedSample(LAYER_TINT, pixel, cues.albedo + cues.leastAlbedo, 0.0, count)) return false;
     float sharpParallax = cues.sharpParallax / (meanOf(cues.sharpLight) + 1e-30);
     float surfaceParallax = cues.surfaceParallax / (meanOf(cues.albedo) + 1e-30);
-    addToLayer(LAYER_SHAPE, pixel, cues.shape, count);
     addToLayer(LAYER_SHARP, pixel, vec4(cues.sharpLight, sharpParallax), count);
     addToLayer(LAYER_SAMPLED, pixel, vec4(cues.sampledLight, surfaceParallax), count);
     // Owners and depths cannot be averaged across an edge, so those of the first sample stay.
@@ -216,6 +215,7 @@ void storeFine(Cues cues, uvec2 pixel) {
     vec4 cover = imageLoad(layers, ivec3(pixel, LAYER_COVER));
     vec3 albedo = meanWith(tint, tint.a, vec4(cues.albedo + cues.leastAlbedo, 0.0)).rgb;
     imageStore(layers, ivec3(pixel, LAYER_FINE_TINT), vec4(albedo, tint.a + 1.0));
+    addToLayer(LAYER_SHAPE, pixel, cues.shape, tint.a);
     addToLayer(LAYER_FINE_SHARP, pixel, vec4(cues.sharpLight, 0.0), tint.a);
     cover.y = meanWith(cover, tint.a, vec4(cues.cover)).y;
     imageStore(layers, ivec3(pixel, LAYER_COVER), cover);

@@ -50,7 +50,8 @@ void main() {
     // The denoisers leave the emission as it is, and tell the noise by how far the light has moved from the snapshot.
     imageStore(refinedParts, ivec3(pixel, LAYER_EMISSION), vec4(sharp, 0.0));
     imageStore(refinedSnapshots, ivec3(pixel, LAYER_OLDER), vec4(refined + gain * (older.rgb - light.rgb), older.a));
-    imageStore(refinedSurfaces, ivec3(pixel, LAYER_ALBEDO), vec4(tint, light.a));
+    // The albedo counts all the walks that a pixel could have had, since where it got fewer it has little noise anyway.
+    imageStore(refinedSurfaces, ivec3(pixel, LAYER_ALBEDO), vec4(tint, at(cueLayers, LAYER_FINE_SHARP, pixel).a));
     imageStore(refinedSurfaces, ivec3(pixel, LAYER_NORMAL), at(cueLayers, LAYER_SHAPE, pixel));
     if (hasMatte) refineMatte(pixel);
 }
