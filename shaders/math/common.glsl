@@ -4,6 +4,8 @@ const float PI = 3.14159265358979;
 const float FAR = 1e30;  // Stands for an infinite distance.
 const float BELOW_ONE = 0.99999994;
 const float ULP = 1.1920929e-7;  // The largest relative spacing between neighbouring floats.
+// The coefficients of the four-term Blackman-Harris window (Harris 1978).
+const vec4 BLACKMAN_HARRIS = vec4(0.35875, 0.48829, 0.14128, 0.01168);
 
 float square(float x) {
     return x * x;

@@ -96,9 +96,9 @@ float sampleTent(float u) {
     return u < 0.5 ? sqrt(2.0 * u) - 1.0 : 1.0 - sqrt(2.0 - 2.0 * u);
 }
 
-// An offset in [-0.5, 0.5] with the density of the four-term Blackman-Harris window (Harris 1978).
+// An offset in [-0.5, 0.5] with the density of the Blackman-Harris window.
 float sampleBlackmanHarris(float u) {
-    const vec3 terms = vec3(0.48829, 0.14128, 0.01168) / 0.35875;
+    const vec3 terms = BLACKMAN_HARRIS.yzw / BLACKMAN_HARRIS.x;
     // The window is close to a Gaussian, so Tukey's approximation of the normal quantile is a good first guess, and two
     // Newton steps on the CDF are enough.
     float x = 0.36 * (pow(u + ULP, 0.29) - pow(1.0 - u, 0.29)) * 1.15;
