@@ -1,45 +1,50 @@
 // Blends the rough light and the catchers' shadows of one earlier frame into a denoised frame. It counts for as much as
 // it shows the same surface, and differs by no more than noise explains. So moving shadows leave no trail, and the
 // blend fades out as the number of samples grows.
-#include "history/motion.glsl"
+#include "history/frames.glsl"
 
 layout(rgba32f) uniform restrict image2D denoised;
 layout(rgba32f) uniform restrict image2D shadows;
 uniform sampler2DArray ownLight;
-uniform sampler2DArray pastLight;
+uniform sampler2DArray changes;  // See fetch.comp.
 
-// The share of a pixel's variance that is left after denoising.
-const float LEFT_OF_VARIANCE = 0.25;
+// The squared change at which the earlier frame's weight is halved. Its first part is a multiple of the samples'
+// variance. The second stands for noise that few samples have not revealed: it is a multiple of the squared light, over
+// the number of samples. One pixel may differ by much, but in the mean of 5 x 5 pixels noise cancels and motion stays.
+const vec2 TOLERANCE_OF_PIXEL = vec2(8.0, 0.03);
+const vec2 TOLERANCE_OF_MEAN = vec2(0.15, 0.009);
+const float TOLERANCE_OF_SHADOW = 0.25;
+
+float excessOver(float tolerance, float squaredChange) {
+    return square(min(squaredChange / (tolerance + 1e-30), 1e9));
+}
 
 // Returns the mean and the weight, with `value` added.
-vec4 blended(vec4 sum, vec3 value, float weight, float squaredChange, float variance) {
-    weight /= 1.0 + square(min(squaredChange / (LEFT_OF_VARIANCE * variance + 1e-30), 1e9));
+vec4 blended(vec4 sum, vec3 value, float weight) {
     return vec4(mix(sum.rgb, value, weight / (sum.a + weight)), sum.a + weight);
 }
 
 void main() {
     ivec2 pixel = ownPixel();
-    vec2 size = vec2(textureSize(past, 0).xy);
-    vec2 place = originOf(pixel).ofSurface;
-    if (place != clamp(place, vec2(0.5), size - 0.5)) return;
-    vec3 tint = at(cueLayers, LAYER_FINE_TINT, pixel).rgb + 0.01;
-    vec3 pastTint = resampled(past, TINT, place).rgb;
-    float unlikeness = 3.0 * contrastOf(tint, pastTint) +
-                       6.0 * squaredLength(pastAt(SHAPE, place).xyz - at(cueLayers, LAYER_SHAPE, pixel).xyz);
-    float weight = exp(-unlikeness);
     vec4 now = at(ownLight, 0, pixel);
-    vec4 before = resampled(pastLight, 0, place);
-
+    vec4 change = at(changes, 0, pixel);
+    float likeness = at(changes, 1, pixel).x;
+    float samples = at(lightLayer, pixel).a;
     float variance = 0.0;
-    for (int i = 0; i < 9; ++i) variance += squaredLength(errorAt(pixel + tapOf(i, 3))) / 9.0;
-    vec3 rough = before.rgb * tint / pastTint;
-    imageStore(denoised, pixel,
-               blended(imageLoad(denoised, pixel), rough + at(cueLayers, LAYER_FINE_SHARP, pixel).rgb, weight,
-                       squaredLength(rough - now.rgb), variance));
+    vec4 sum = vec4(0.0);
+    for (int i = 0; i < 25; ++i) {
+        ivec2 other = pixel + tapOf(i, 5);
+        variance += squaredLength(errorAt(other)) / 25.0;
+        sum += at(changes, 1, other).x * vec4(at(changes, 0, other).rgb, 1.0);
+    }
+    vec2 scales = vec2(variance, squaredLength(2.0 * now.rgb + change.rgb) / max(samples, 1.0));
+    float doubt = excessOver(dot(TOLERANCE_OF_PIXEL, scales), squaredLength(change.rgb)) +
+                  excessOver(dot(TOLERANCE_OF_MEAN, scales), squaredLength(sum.rgb / (sum.a + 1e-6)));
+    vec3 light = now.rgb + change.rgb + at(cueLayers, LAYER_FINE_SHARP, pixel).rgb;
+    imageStore(denoised, pixel, blended(imageLoad(denoised, pixel), light, likeness / (1.0 + doubt)));
     if (!hasMatte) return;
     // This variance is that of a binomial distribution, as if each sample were either fully lit or fully shadowed.
-    float lit = 0.5 * (now.a + before.a);
-    imageStore(shadows, pixel,
-               blended(imageLoad(shadows, pixel), vec3(before.a), weight, square(before.a - now.a),
-                       abs(lit * (1.0 - lit)) / at(lightLayer, pixel).a));
+    float lit = now.a + 0.5 * change.a;
+    doubt = excessOver(TOLERANCE_OF_SHADOW * abs(lit * (1.0 - lit)) / max(samples, 1.0), square(change.a));
+    imageStore(shadows, pixel, blended(imageLoad(shadows, pixel), vec3(now.a + change.a), likeness / (1.0 + doubt)));
 }

@@ -12,11 +12,12 @@ Request withSteadying(Request request) {
 }
 
 void Steadier::turnTo(int frame, const Scene& scene) {
+    const ivec2 size = scene.film.size();
     number_ = frame;
     std::erase_if(frames_, [&](const auto& entry) {
         return entry.first == frame || std::abs(entry.first - frame) > reach || !entry.second.isWhole;
     });
-    const ivec2 size = scene.film.size();
+    if (!changes_ || changes_->size() != size) changes_ = gl::Texture(GL_TEXTURE_2D_ARRAY, GL_RGBA32F, {size, 2});
     frames_.emplace(
         frame,
         Frame{scene, {GL_TEXTURE_2D_ARRAY, GL_RGBA32F, {size, 1}}, {GL_TEXTURE_2D_ARRAY, GL_RGBA16F, {size, 2}}});
@@ -25,6 +26,7 @@ void Steadier::turnTo(int frame, const Scene& scene) {
 void Steadier::clear() {
     frames_.clear();
     refined_ = {};
+    changes_.reset();
 }
 
 const Layers& Steadier::queueRefining(Steps& steps, const Layers& layers) {
@@ -61,14 +63,17 @@ void Steadier::queueBlending(Steps& steps, const Layers& layers, const gl::Textu
         Frame& past = frames_.at(number_ - age);
         const std::vector<vec4> rows = packMotion(past.scene, own.scene);
         past.motions.assign(rows);
-        steps.addKernel("steady/blend.comp", layers.size(),
+        steps.addKernel("steady/fetch.comp", layers.size(),
                         gl::Bindings(shared)
+                            .writes("changes", *changes_)
                             .reads("ownLight", own.light)
                             .reads("pastLight", past.light)
                             .reads("past", past.surfaces)
                             .reads("motions", past.motions)
                             .constant("lastMotion", static_cast<uint>(rows.size() / 3 - 1))
                             .constant("lenses", vec4(packLens(own.scene), packLens(past.scene))));
+        steps.addKernel("steady/blend.comp", layers.size(),
+                        gl::Bindings(shared).reads("ownLight", own.light).reads("changes", *changes_));
     }
 }
 

@@ -39,6 +39,7 @@ private:
     std::map<int, Frame> frames_;
     int number_ = 0;  // of the frame in hand
     Layers refined_;
+    std::optional<gl::Texture> changes_;  // from the frame in hand to one earlier frame
 };
 
 }  // namespace lucida
