@@ -18,8 +18,10 @@ vec3 compressedBetween(vec2 place, float knee) {
                mix(compressedAt(low + ivec2(0, 1), knee), compressedAt(low + 1, knee), t.x), t.y);
 }
 
-vec4 develop(ivec2 pixel, int unused) {
+// The light of a steady frame `isClean` already, since extra walks have found its outlines.
+vec4 develop(ivec2 pixel, int isClean) {
     vec4 own = at(sparedLight, pixel);
+    if (isClean != 0) return own;
     float peak = 0.0;
     float darkest = FAR;
     for (int i = 0; i < 25; ++i) {

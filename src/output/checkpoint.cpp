@@ -28,7 +28,7 @@ void checkBelongs(const ImageHeader& header, const RenderNote& note, const std::
         throw Error("it is the checkpoint of another scene: {}", difference);
     if (note.sampleRanges[0].x != request.firstSample)
         throw Error("its first sample is {}, not {}", note.sampleRanges[0].x, request.firstSample);
-    if (note.region != request.region || header.size != request.region->size)
+    if (note.region != request.region || header.size != request.subdivision * request.region->size)
         throw Error("it cuts the picture into other tiles, as another device, denoiser or --layers would");
     if (note.sampleRanges[0].y - request.firstSample > limits::samples) throw Error("it has too many samples");
 }
@@ -62,12 +62,20 @@ void saveCheckpoint(const Path& path, const Renderer& renderer, const std::strin
                           .seconds = progress.seconds,
                           .rays = progress.rays};
     FileBatch files;
-    exrWriter(files.open(path), {request.region->size, false, {{renderNote, note.text()}}})->write(band);
+    exrWriter(files.open(path), {renderer.layers().size(), false, {{renderNote, note.text()}}})->write(band);
     files.commit();
 }
 
 std::optional<Region> regionOfCheckpoint(const Path& path) {
     return within(utf8(path), [&] { return RenderNote::of(readExrHeader(path)).region; });
+}
+
+int subdivisionOfCheckpoint(const Path& path) {
+    return within(utf8(path), [&] {
+        const ImageHeader header = readExrHeader(path);
+        const std::optional<Region> region = RenderNote::of(header).region;
+        return region && header.size / 2 == region->size ? 2 : 1;
+    });
 }
 
 void resumeCheckpoint(const Path& path, Renderer& renderer, const std::string& identity, const Request& request) {

@@ -14,6 +14,8 @@ void removeCheckpoints(const Path& path);  // of all tiles
 void saveCheckpoint(const Path& path, const Renderer& renderer, const std::string& identity, const Request& request);
 
 std::optional<Region> regionOfCheckpoint(const Path& path);
+// The checkpoint of a frame in subpixels is twice as wide and high as its region. See Request::subdivision.
+int subdivisionOfCheckpoint(const Path& path);
 
 // Throws, saying what differs, if it belongs to another render.
 void resumeCheckpoint(const Path& path, Renderer& renderer, const std::string& identity, const Request& request);

@@ -23,6 +23,10 @@ std::vector<Region> tilesOf(ivec2 film, int mostPixels, int textureSide, int mar
     return piecesOf(film, (film + counts - 1) / counts);
 }
 
+bool isOnePiece(ivec2 size, const StillOptions& options, const gl::Device& device) {
+    return tilesOf(size, options.mostPixels.value_or(mostLayeredPixels), device.textureSide, 0).size() == 1;
+}
+
 // So much of its neighbours is rendered with a tile as the denoiser looks at.
 Region regionAround(Region tile, oidn::Tiling tiling, ivec2 film) {
     const ivec2 origin = glm::max(tile.origin - tiling.overlap, 0) / tiling.alignment * tiling.alignment;
@@ -73,12 +77,28 @@ Still::Still(Renderer& renderer, Darkroom& darkroom, Scene scene, StillOptions o
         tiles_ = tilesOf(scene_.film.size(), mostPixels, side, std::max(margin, builtinTiling.overlap));
     if (tiles_.size() > 1 && scene_.film.display.needsOverview())  // no tile sees the whole picture
         preview_ = renderPreview(renderer_, darkroom_, scene_, warnings_).read<vec4>();
+    if (tiles_.size() == 1) chooseSubdivision();
     beginTile();
 }
 
+// A denoiser has the most trouble with pixels that several things share, so a steady frame spreads its samples over
+// 2 x 2 subpixels. It cannot with motion blur, which needs a pass for each of its moments, or with the layers of a
+// file, which cannot be joined as light can. With many samples there is no need. A checkpoint goes on as it was begun.
+void Still::chooseSubdivision() {
+    const int samples = options_.samples.value_or(0);
+    const ivec2 size = 2 * scene_.film.size();
+    const bool gains = earlier_.steadier != nullptr && samples % 4 == 0 && samples >= 8 && samples <= 64 &&
+                       options_.shutter.share == 0 && !options_.hasLayers &&
+                       isOnePiece(size, options_, renderer_.device());
+    request_.subdivision = hasCheckpoint() ? subdivisionOfCheckpoint(options_.checkpoint) : gains ? 2 : 1;
+}
+
+int Still::mostPasses() const {
+    return (options_.samples.value_or(limits::samples) + samplesAPass() - 1) / samplesAPass();
+}
+
 bool Still::canBeSteady(const Scene& scene, const StillOptions& options, const gl::Device& device) {
-    return tilesOf(scene.film.size(), options.mostPixels.value_or(mostLayeredPixels), device.textureSide, 0).size() ==
-           1;
+    return isOnePiece(scene.film.size(), options, device);
 }
 
 bool Still::hasCheckpoint() const {
@@ -116,7 +136,7 @@ void Still::beginTile() {
 // The first tile turns a time into a number of samples, so that all have the same noise.
 bool Still::hasEnough() const {
     const Renderer::Progress& now = renderer_.progress();
-    if (renderer_.isFinished() || now.samples >= options_.samples.value_or(limits::samples)) return true;
+    if (renderer_.isFinished() || now.samples >= mostPasses()) return true;
     if (!options_.seconds || now.samples == 0 || renderer_.passFraction() > 0) return false;
     if (tile_ > 0 && scene_.render.noise == 0) return now.samples >= finished_.samples;
     // Only whole passes count, so time runs out at the end of the pass that is nearest to it.
@@ -124,9 +144,7 @@ bool Still::hasEnough() const {
 }
 
 void Still::sample(double seconds) {
-    const int goal = tile_ > 0 && options_.seconds && scene_.render.noise == 0
-                         ? finished_.samples
-                         : options_.samples.value_or(limits::samples);
+    const int goal = tile_ > 0 && options_.seconds && scene_.render.noise == 0 ? finished_.samples : mostPasses();
     if (!isStopped_ && !hasEnough()) {
         followShutter();
         renderer_.sample(seconds, moment_ ? 1 : goal - renderer_.progress().samples);
@@ -179,13 +197,14 @@ void Still::beginDeveloping() {
     const Denoiser denoiser = scene_.still.denoiser;
     if (options_.live) return earlier_.history->develop(renderer_, darkroom_, denoiser != Denoiser::None);
     if (earlier_.steadier == nullptr) return darkroom_.begin(renderer_.layers(), scene_, denoiser, tiles_.size() > 1);
-    earlier_.steadier->turnTo(earlier_.number, scene_);
+    earlier_.steadier->turnTo(earlier_.number, scene_, renderer_.layers().size());
     darkroom_.beginSteady(renderer_.layers(), scene_, denoiser, *earlier_.steadier);
 }
 
 void Still::openFiles() {
-    const int samples = renderer_.progress().samples + (renderer_.passFraction() > 0 ? 1 : 0);
-    hasCounts_ = scene_.render.noise > 0 || tiles_.size() > 1 || renderer_.passFraction() > 0;
+    const int samples = samplesAPass() * (renderer_.progress().samples + (renderer_.passFraction() > 0 ? 1 : 0));
+    hasCounts_ =
+        request_.subdivision == 1 && (scene_.render.noise > 0 || tiles_.size() > 1 || renderer_.passFraction() > 0);
     Scene described = scene_;
     described.still.samples = std::max(samples, 1);
     // The note is written first, so it must hold whatever the later tiles take.
@@ -240,7 +259,7 @@ void Still::nextTile() {
 Renderer::Progress Still::progress() const {
     if (stage_ == Stage::Written) return finished_;
     Renderer::Progress all = renderer_.progress().after(finished_);
-    if (tile_ > 0) all.samples = finished_.samples;
+    all.samples = tile_ > 0 ? finished_.samples : all.samples * samplesAPass();
     return all;
 }
 
@@ -248,7 +267,7 @@ double Still::fraction() const {
     const Renderer::Progress& now = renderer_.progress();
     const auto count = static_cast<double>(tiles_.size());
     const double ofTile =
-        std::max({(now.samples + renderer_.passFraction()) / options_.samples.value_or(limits::samples),
+        std::max({(now.samples + renderer_.passFraction()) / mostPasses(),
                   now.seconds * count / options_.seconds.value_or(infinity), renderer_.convergedShare()});
     return std::min((static_cast<double>(tile_) + std::min(ofTile, 1.0)) / count, 1.0);
 }

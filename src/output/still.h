@@ -61,6 +61,9 @@ private:
     enum class Stage { Sampling, CatchingUp, Developing, Written };
 
     bool hasCheckpoint() const;  // of the tile at hand
+    void chooseSubdivision();
+    int samplesAPass() const { return request_.subdivision * request_.subdivision; }  // for each pixel
+    int mostPasses() const;
     void beginTile();
     bool hasEnough() const;
     void sample(double seconds);

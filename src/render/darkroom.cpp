@@ -24,9 +24,9 @@ void Darkroom::begin(const Layers& layers, const Scene& scene, Denoiser denoiser
     if (denoiser != Denoiser::None) {
         // Lamps that are seen directly are kept from the denoiser, which would take their outlines for noise. With
         // depth of field those outlines are noisy, and Open Image Denoise can handle them, so it gets all of the light.
-        queueDenoising(denoiser, scene.camera.lensRadius() == 0,
+        queueDenoising(denoiser, scene.camera.lensRadius() == 0 ? Spared::Outlined : Spared::None,
                        isTile ? std::optional(std::exp2(scene.film.display.exposure)) : std::nullopt);
-    } else if (!layers.has(Layer::Matte) && !scene.film.hasCoverage()) {
+    } else if (!layers.has(Layer::Matte) && !scene.film.hasCoverage() && layers.subdivision() == 1) {
         return images_.clear();
     }
     queueComposing(scene, denoiser != Denoiser::None);
@@ -35,16 +35,17 @@ void Darkroom::begin(const Layers& layers, const Scene& scene, Denoiser denoiser
 void Darkroom::beginSteady(const Layers& layers, const Scene& scene, Denoiser denoiser, Steadier& steadier) {
     steps_.clear();
     layers_ = &steadier.queueRefining(steps_, layers);
-    queueDenoising(available(denoiser), true, std::nullopt);
+    queueDenoising(available(denoiser), Spared::Clean, std::nullopt);
     steadier.queueBlending(steps_, layers, image(Denoised), layers.has(Layer::Matte) ? &image(Shadows) : nullptr);
     queueComposing(scene, true);
 }
 
-void Darkroom::queueDenoising(Denoiser denoiser, bool isSharp, std::optional<float> scale) {
+void Darkroom::queueDenoising(Denoiser denoiser, Spared spared, std::optional<float> scale) {
+    const bool isSharp = spared != Spared::None;
     if (!black_) black_.emplace(GL_RGBA32F, 1, 1).fill(vec4(0));
     spared_ = isSharp || denoiser == Denoiser::Builtin ? &(*layers_)[Layer::Emission] : &*black_;
     denoiser == Denoiser::Oidn ? queueOidn({isSharp, scale}, Filtered) : queueFilter(false, Filtered);
-    queue("kernels/denoise_outlines.comp", 0, Scratch);
+    queue("kernels/denoise_outlines.comp", spared == Spared::Clean ? 1 : 0, Scratch);
     queue("kernels/denoise_end.comp", denoiser == Denoiser::Builtin ? 1 : 0, Denoised, {Filtered, Scratch});
     if (!layers_->has(Layer::Matte)) return;
     denoiser == Denoiser::Oidn ? queueOidnOfShadows() : queueFilter(true, Shadows);
@@ -56,7 +57,19 @@ void Darkroom::queueComposing(const Scene& scene, bool isDenoised) {
     const int options = (layers_->has(Layer::Matte) ? gpu::COMPOSE_MATTE : 0) |
                         (scene.film.hasCoverage() ? gpu::COMPOSE_ALPHA : 0) | (isDenoised ? gpu::COMPOSE_DENOISED : 0);
     queue("kernels/compose.comp", options, Scratch, {Denoised, Shadows});
-    queueShowing();
+    layers_->subdivision() > 1 ? queueJoining(scene.film.filter) : queueShowing();
+}
+
+void Darkroom::queueJoining(Filter filter) {
+    steps_.addKernel("kernels/join_subpixels.comp", image(Joined).size(),
+                     gl::Bindings()
+                         .reads("firstInput", image(Scratch))
+                         .writes("result", image(Joined))
+                         .constant("stepOption", filter == Filter::BlackmanHarris ? 1 : 0));
+    steps_.add([this] {
+        images_.insert_or_assign(Picture, std::move(images_.extract(Joined).mapped()));
+        return true;
+    });
 }
 
 void Darkroom::beginWith(const Layers& layers, const std::function<void(Steps&, const gl::Texture&)>& queueSteps) {
@@ -78,7 +91,7 @@ const gl::Texture& Darkroom::picture(const Layers& layers) const {
 }
 
 gl::Texture& Darkroom::image(Stage stage) {
-    const ivec2 size = layers_->size();
+    const ivec2 size = layers_->size() / (stage == Joined ? layers_->subdivision() : 1);
     if (images_.contains(stage) && images_.at(stage).size() != size) images_.erase(stage);
     return images_.try_emplace(stage, GL_RGBA32F, size.x, size.y).first->second;
 }

@@ -32,11 +32,14 @@ public:
     const gl::Texture& picture(const Layers& layers) const;
 
 private:
-    enum Stage { Filtered, Scratch, Shadows, Denoised, Picture };
+    enum Stage { Filtered, Scratch, Shadows, Denoised, Joined, Picture };
+    // What becomes of the emission layer: it is denoised with the rest, or only its outlines are smoothed, or it stays.
+    enum class Spared { None, Outlined, Clean };
 
     gl::Texture& image(Stage stage);
-    void queueDenoising(Denoiser denoiser, bool isSharp, std::optional<float> scale);
+    void queueDenoising(Denoiser denoiser, Spared spared, std::optional<float> scale);
     void queueComposing(const Scene& scene, bool isDenoised);
+    void queueJoining(Filter filter);
     void queueShowing();
     void queue(std::string_view kernel, int option, Stage result, const std::vector<Stage>& inputs = {});
     void queueFilter(bool ofShadows, Stage result);

@@ -10,12 +10,12 @@ namespace lucida {
 Integrator::Integrator(const DeviceScene& scene, Kernels& kernels, Layers& layers, Jobs& jobs)
     : scene_(scene), kernels_(kernels), layers_(layers), jobs_(jobs) {}
 
-void Integrator::pose(const gpu::FrameBlock& frame, const RenderSettings& settings) {
+void Integrator::pose(const gpu::FrameBlock& frame, const RenderSettings& settings, int subdivision) {
     frame_ = frame;
     frame_.eyeInterior = scene_.interiorAt(frame_.eye);
     const bool wantsPhotons = settings.caustics && frame_.maxBounces > 0 &&
                               (settings.sampling == Sampling::Mis || settings.compare == Sampling::Mis);
-    photons_.restart(wantsPhotons ? scene_.casters() : PackedCasters(), frame_);
+    photons_.restart(wantsPhotons ? scene_.casters() : PackedCasters(), subdivision, frame_);
     kernels_.include(scene_.needs());
     kernels_.include({featuresOf(frame_).add(gpu::FEATURE_CAUSTICS, photons_.isActive())});
 }

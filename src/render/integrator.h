@@ -18,7 +18,7 @@ public:
     Integrator(const DeviceScene& scene, Kernels& kernels, Layers& layers, Jobs& jobs);
 
     // Takes the camera and the settings for the next samples, after the device's scene has been updated.
-    void pose(const gpu::FrameBlock& frame, const RenderSettings& settings);
+    void pose(const gpu::FrameBlock& frame, const RenderSettings& settings, int subdivision);
     // Starts a picture, at this sample of the sequence. Call `pose` first.
     void restart(const RenderSettings& settings, int firstSample);
     // Goes on from a checkpoint of `samples` passes, whose light tells which patches had converged.

@@ -50,7 +50,7 @@ inline constexpr std::array layerTable{
     LayerRow{"materials1", LayerGroup::Ranks},
     LayerRow{"materials2", LayerGroup::Ranks},
     LayerRow{"tint", LayerGroup::Cue, {}, true},
-    LayerRow{"shape", LayerGroup::Cue},
+    LayerRow{"shape", LayerGroup::Cue},  // of the extra walks too
     LayerRow{"sharp", LayerGroup::Cue},
     LayerRow{"sampled", LayerGroup::Cue},
     LayerRow{"place", LayerGroup::Cue},

@@ -28,7 +28,8 @@ void Layers::reallocate(LayerGroup group, int slices) {
     groups_.insert_or_assign(group, std::move(made));
 }
 
-void Layers::restart(ivec2 size) {
+void Layers::restart(ivec2 size, int subdivision) {
+    subdivision_ = subdivision;
     if (std::exchange(size_, size) != size) {
         for (const auto& entry : groups_) reallocate(entry.first, slicesKept(entry.first));
     }

@@ -18,7 +18,8 @@ Raster<vec4> without(Raster<vec4> light, const Raster<vec4>& part);
 class Layers {
 public:
     // Clears only the counts of samples, so that the old picture stays on screen until new samples replace it.
-    void restart(ivec2 size);
+    // A `size` counts subpixels, of which a pixel has `subdivision` along each side.
+    void restart(ivec2 size, int subdivision = 1);
     // Keeps this many of a group's layers, from its first on. Those that are new are empty.
     void keep(LayerGroup group, int slices);
     // Allocates the layer's whole group if the layer is not there.
@@ -33,6 +34,7 @@ public:
     // llvmpipe compile the shader again.
     const gl::Texture& array(LayerGroup group) const;
     ivec2 size() const { return size_; }
+    int subdivision() const { return subdivision_; }
 
     // The light that scattered three times or more, which is what the other parts leave.
     Raster<vec4> laterBounces() const;
@@ -50,6 +52,7 @@ private:
     void reallocate(LayerGroup group, int slices);
 
     ivec2 size_{1};
+    int subdivision_ = 1;
     std::map<LayerGroup, Group> groups_;
 };
 

@@ -13,7 +13,7 @@ public:
     explicit PhotonMap(Pace initial) : pace(initial) {}
 
     // Decides how many photons each pass takes, and sets the frame's members for them. With no casters there are none.
-    void restart(const PackedCasters& casters, gpu::FrameBlock& frame);
+    void restart(const PackedCasters& casters, int subdivision, gpu::FrameBlock& frame);
     bool isActive() const { return patches_ > 0; }
     void addTo(gl::Bindings& bindings) const { bindings.writes("photonCells", cells_).reads("photonTable", cells_); }
 
@@ -28,6 +28,7 @@ public:
 
 private:
     gl::Table cells_{"photons", GL_R32UI};
+    float firstCellSide_ = 0;
     int sample_ = -1;
     uint patches_ = 0;
     uint nextPatch_ = 0;

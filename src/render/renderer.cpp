@@ -12,7 +12,7 @@ namespace {
 
 auto restartingPart(const Request& request) {
     return std::tie(request.region, request.firstSample, request.tracksNoise, request.splitsBounces, request.moving,
-                    request.extraWalks);
+                    request.subdivision, request.extraWalks);
 }
 
 // The frames go round the first samples of the sequence, since the photons of later ones are noisier.
@@ -26,6 +26,14 @@ void choosePixels(gpu::FrameBlock& frame, MovingFrame moving) {
     const auto ranks = static_cast<std::uint64_t>(std::ldexp(moving.share, 32));
     frame.firstRank = static_cast<uint>(ranks * moving.number);
     frame.skippedRanks = static_cast<uint>((std::uint64_t{1} << 32) - ranks);
+}
+
+// Subpixels are plain boxes. The darkroom applies the film's filter when it joins them.
+void subdivide(gpu::FrameBlock& frame, uint subdivision) {
+    frame.filmSize *= subdivision;
+    frame.origin *= subdivision;
+    frame.size *= subdivision;
+    if (subdivision > 1) frame.wideFilter = 0;
 }
 
 int pathLayersOf(const Request& request) {
@@ -81,7 +89,7 @@ bool Renderer::update(const Scene& scene, Warnings& warnings, const Request& req
 }
 
 void Renderer::restart(const Scene& scene, Warnings& warnings) {
-    const ivec2 size = request_.region ? request_.region->size : scene.film.size();
+    const ivec2 size = request_.subdivision * (request_.region ? request_.region->size : scene.film.size());
     if (std::max(size.x, size.y) > device().textureSide) {
         throw Error("a picture of {} x {} pixels is too large for this device, which allows {} a side", size.x, size.y,
                     device().textureSide);
@@ -89,7 +97,7 @@ void Renderer::restart(const Scene& scene, Warnings& warnings) {
     pose(scene, warnings);
     isBroken_ = true;  // until the layers have found room on the device
     if (!needsMatte(scene)) layers_.keep(LayerGroup::Matte, 0);
-    layers_.restart(size);
+    layers_.restart(size, request_.subdivision);
     layers_.need(Layer::Light);
     layers_.byGroup.restart(deviceScene_.lightGroups(), size);
     layers_.keep(LayerGroup::PathParts, pathLayersOf(request_));
@@ -106,11 +114,12 @@ void Renderer::pose(const Scene& scene, Warnings& warnings) {
     gpu::FrameBlock frame = packFrame(scene);
     frame.origin = request_.region ? request_.region->origin : ivec2(0);
     frame.size = request_.region ? request_.region->size : scene.film.size();
+    subdivide(frame, request_.subdivision);
     frame.pathLayers = pathLayersOf(request_);
     if (request_.moving) choosePixels(frame, *request_.moving);
     isBroken_ = true;
     deviceScene_.update(scene, warnings);
-    integrator_.pose(frame, scene.render);
+    integrator_.pose(frame, scene.render, request_.subdivision);
     isBroken_ = false;
 }
 

@@ -23,7 +23,8 @@ struct Request {
     bool tracksNoise = false;      // keep the snapshots and the emission layer, which denoisers need
     bool splitsBounces = false;    // keep all the layers that paths write
     std::optional<MovingFrame> moving;
-    int extraWalks = 0;  // that follow each sample of the cues, in pixels with fine detail
+    int subdivision = 1;  // 2 gives the layers 2 x 2 subpixels for each pixel, and a pass samples them all
+    int extraWalks = 0;   // that follow each sample of the cues, in pixels with fine detail
     // Changing these keeps the samples: the new layers are rendered until they have as many.
     int surfaceSamples = 0;   // the most samples that the albedo and the normals take
     bool identifies = false;  // render the first hits

@@ -11,8 +11,7 @@ Request withSteadying(Request request) {
     return request;
 }
 
-void Steadier::turnTo(int frame, const Scene& scene) {
-    const ivec2 size = scene.film.size();
+void Steadier::turnTo(int frame, const Scene& scene, ivec2 size) {
     number_ = frame;
     std::erase_if(frames_, [&](const auto& entry) {
         return entry.first == frame || std::abs(entry.first - frame) > reach || !entry.second.isWhole;
@@ -30,7 +29,7 @@ void Steadier::clear() {
 }
 
 const Layers& Steadier::queueRefining(Steps& steps, const Layers& layers) {
-    refined_.restart(layers.size());
+    refined_.restart(layers.size(), layers.subdivision());
     refined_.keep(LayerGroup::PathParts, sliceOf(Layer::Emission) + 1);
     refined_.keep(LayerGroup::Snapshot, sliceOf(Layer::Older) + 1);
     refined_.keep(LayerGroup::Matte, layers.slicesKept(LayerGroup::Matte));

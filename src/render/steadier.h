@@ -17,8 +17,9 @@ public:
     static constexpr int reach = 3;
 
     bool has(int frame) const { return frames_.contains(frame) && frames_.at(frame).isWhole; }
-    // The next picture is this frame. It is blended with those of the frames before it that are kept.
-    void turnTo(int frame, const Scene& scene);
+    // The next picture is this frame. It is blended with those of the frames before it that are kept. `size` is
+    // that of its layers.
+    void turnTo(int frame, const Scene& scene, ivec2 size);
     // Frees all memory. The darkroom must not be at work on it.
     void clear();
 

@@ -1,4 +1,5 @@
 #include "io/image/image_reader.h"
+#include "output/checkpoint.h"
 #include "output/shot_runner.h"
 #include "support/gpu.h"
 #include "support/motion.h"
@@ -17,6 +18,14 @@ protected:
         options.outputs = {folder / "#.exr"};
         sequence.range = range;
         return {Sequence(SceneDraft(scene, assets), sequence), options};
+    }
+
+    // Renders frame 1, and leaves a checkpoint of frame 2 a little after it has this many samples.
+    void interrupt(const StillOptions& options, int samples) {
+        ShotRunner stopped(pipeline, shotOf({1, 2}, options), warnings);
+        while (stopped.progress().made < 1 || stopped.progress().total.samples != samples) stopped.advance(0);
+        for (int i = 0; i < 5; ++i) stopped.advance(0);
+        stopped.stop(false);
     }
 
     // Returns the last two frames.
@@ -56,24 +65,24 @@ protected:
 
 TEST_F(SteadyFilms, FlickerLessAndHaveLessError) {
     const glm::dvec2 found = ratios();
-    EXPECT_LT(found.x, 0.85);
-    EXPECT_LT(found.y, 0.65);
+    EXPECT_LT(found.x, 0.82);
+    EXPECT_LT(found.y, 0.55);
 }
 
-TEST_F(SteadyFilms, APaleOutlineBeforeABackdropGetsNoWorse) {
+TEST_F(SteadyFilms, APaleOutlineBeforeABackdropGetsSteadierToo) {
     scene.objects.resize(5);
     scene.objects[0].material = scene.objects[1].material = "light";
     scene.objects[4].shadowCatcher = true;
     const glm::dvec2 found = ratios();
-    EXPECT_LT(found.x, 1.02);
-    EXPECT_LT(found.y, 1);
+    EXPECT_LT(found.x, 0.9);
+    EXPECT_LT(found.y, 0.85);
 }
 
 TEST_F(SteadyFilms, AFrameIsTheSameWhereverItsRunBegan) {
-    const auto whole = film({1, 6}, {.samples = 4});
-    EXPECT_EQ(film({5, 6}, {.samples = 4}), whole);
+    const auto whole = film({1, 6}, {.samples = 8});
+    EXPECT_EQ(film({5, 6}, {.samples = 8}), whole);
     EXPECT_TRUE(warnings.empty());
-    EXPECT_EQ(film({2, 6, 2}, {.samples = 4})[1], whole[1]);
+    EXPECT_EQ(film({2, 6, 2}, {.samples = 8})[1], whole[1]);
     EXPECT_EQ(warnings.size(), 1);
 }
 
@@ -88,12 +97,63 @@ TEST_F(SteadyFilms, AFrameGoesOnFromItsCheckpoint) {
     sequence.shutter = 0.5;
     const auto whole = film({1, 2}, {.samples = 4});
     const StillOptions options{.samples = 4, .checkpoint = folder / "state"};
-    ShotRunner stopped(pipeline, shotOf({1, 2}, options), warnings);
-    while (stopped.progress().made < 1 || stopped.progress().total.samples != 2) stopped.advance(0);
-    for (int i = 0; i < 5; ++i) stopped.advance(0);
-    stopped.stop(false);
+    interrupt(options, 2);
     ASSERT_TRUE(std::filesystem::exists(folder / "state.frame2"));
     EXPECT_LT(rmsBetween(film({1, 2}, options)[1], whole[1]), 1e-5);
+}
+
+TEST_F(SteadyFilms, AFrameInSubpixelsGoesOnFromItsCheckpoint) {
+    const auto whole = film({1, 2}, {.samples = 12});
+    const StillOptions options{.samples = 12, .checkpoint = folder / "state"};
+    interrupt(options, 4);
+    ASSERT_EQ(subdivisionOfCheckpoint(folder / "state.frame2"), 2);
+    EXPECT_LT(rmsBetween(film({1, 2}, options)[1], whole[1]), 1e-5);
+}
+
+// The first checkpoint is like those of earlier releases, which had no subpixels.
+TEST_F(SteadyFilms, ACheckpointKeepsItsSubdivisionWhenTheOptionsChange) {
+    const Image whole = film({1, 2}, {.samples = 12})[1];
+    const double ofSingleFrames = rmsBetween(film({1, 2}, {.samples = 12, .steadies = false})[1], whole);
+    const Path state = folder / "state";
+    interrupt({.samples = 12, .checkpoint = state, .mostPixels = scene.film.width * scene.film.height}, 4);
+    ASSERT_EQ(subdivisionOfCheckpoint(folder / "state.frame2"), 1);
+    EXPECT_LT(rmsBetween(film({1, 2}, {.samples = 12, .checkpoint = state})[1], whole), ofSingleFrames);
+
+    std::filesystem::remove(state);
+    interrupt({.samples = 12, .checkpoint = state}, 4);
+    const Image single = film({1, 2}, {.samples = 12, .checkpoint = state, .steadies = false})[1];
+    ASSERT_EQ(single.size(), whole.size());
+    EXPECT_LT(rmsBetween(single, whole), ofSingleFrames);
+}
+
+// Only the edges of the lamp tell the filters apart, and they have no other noise.
+TEST_F(SteadyFilms, SubpixelsAreJoinedWithTheFilmsFilter) {
+    scene.objects.resize(1);
+    scene.materials["red"] = {.color = Color(0), .emission = Color(1)};
+    scene.sky = {.color = Color(0.25F)};
+    std::map<Filter, Image> plain;
+    std::map<Filter, Image> joined;
+    for (const Filter filter : {Filter::Box, Filter::BlackmanHarris}) {
+        scene.film.filter = filter;
+        plain[filter] = displayed(render(scene, 512));
+        joined[filter] = film({1, 2}, {.samples = 8})[0];
+    }
+    const double between = rmsBetween(plain[Filter::Box], plain[Filter::BlackmanHarris]);
+    for (const auto& [filter, image] : joined) {
+        EXPECT_LT(rmsBetween(image, plain[filter]), 0.25 * between);
+        EXPECT_TRUE(near(image.pixels[0], plain[filter].pixels[0]));
+    }
+}
+
+TEST_F(SteadyFilms, SubpixelsTakeAsManyPathsAsWholePixelsWould) {
+    for (const int samples : {8, 10}) {
+        ShotRunner runner(pipeline, shotOf({1, 1}, {.samples = samples}), warnings);
+        while (!runner.advance(1)) continue;
+        EXPECT_EQ(runner.progress().total.samples, samples);
+        double paths = 0;
+        for (const vec4 pixel : pipeline.renderer().layers()[Layer::Light].read<vec4>().pixels) paths += pixel.a;
+        EXPECT_EQ(paths, samples * scene.film.width * scene.film.height);
+    }
 }
 
 TEST(FrameRanges, EqualRunsHoldEveryFrameOnce) {
