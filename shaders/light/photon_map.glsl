@@ -41,13 +41,22 @@ struct Cell {
     float side;
 };
 
+// Cells double in size from one level to the next, so that they cover about as many pixels at any distance.
+float cellLevelAt(vec3 position) {
+    float depth =
+        frame.view == VIEW_ORTHOGRAPHIC ? 1.0 : max(distance(position, frame.eye) / frame.focusDistance, 0.25);
+    return floor(log2(depth) + frame.levelShift);
+}
+float cellSideOf(float level) {
+    return frame.cellSide * exp2(level - frame.levelShift + 0.5);
+}
+
 // On a surface, `normal` gives the two sides separate cells. In a medium, pass a zero normal: cells are then larger,
 // but remain small compared with the mean free path `freePath`.
 Cell cellAt(vec3 position, vec3 normal, float freePath) {
     vec3 offset = position - frame.eye;
-    float depth = frame.view == VIEW_ORTHOGRAPHIC ? 1.0 : max(length(offset) / frame.focusDistance, 0.25);
-    float level = floor(log2(depth) + frame.levelShift);
-    float side = frame.cellSide * exp2(level - frame.levelShift + 0.5);
+    float level = cellLevelAt(position);
+    float side = cellSideOf(level);
     if (normal == vec3(0.0)) side = min(4.0 * side, 0.25 * freePath * frame.cellShrinking);
 
     uvec3 place = uvec3(ivec3(floor(vec4(offset / side, 1.0) * mat3x4(frame.gridX, frame.gridY, frame.gridZ))));

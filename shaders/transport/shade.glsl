@@ -82,9 +82,13 @@ void sampleDirectLight(inout Path path, ShadingPoint site, LightSample light) {
 
 // Returns the photons at a surface point, with their flux converted to flux per unit area perpendicular to their
 // direction. The BSDF's value supplies the cosine.
+//
+// If neighbouring pixels all read the same cell, they would share its error, and a denoiser would take such blotches
+// for a pattern. So each path reads at its own random offset along the surface, of up to half a cell.
 Photons photonsAt(Path path, Surface s) {
     if (!gathersPhotons(path) || castsCaustics(path, s)) return NO_PHOTONS;
-    Cell cell = cellAt(s.position, s.normal, FAR);
+    vec2 offset = cellSideOf(cellLevelAt(s.position)) * (draw(path, FOR_PHOTON_CELL) - 0.5);
+    Cell cell = cellAt(s.position + frameAround(s.normal) * vec3(offset, 0.0), s.normal, FAR);
     Photons photons = photonsIn(cell);
     photons.flux /= CELL_AREA * square(cell.side) * max(abs(dot(photons.direction, s.normal)), 0.02);
     return photons;

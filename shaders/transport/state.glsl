@@ -164,6 +164,7 @@ const uint FOR_PHASE = FOR_FREE_FLIGHT + 1u;
 const uint FOR_MEDIUM_POINT = FOR_FREE_FLIGHT + 2u;
 const uint FOR_MEDIUM_LIGHT = FOR_FREE_FLIGHT + 3u;
 const uint FOR_CATCHER = FOR_FREE_FLIGHT + 4u;
+const uint FOR_PHOTON_CELL = FOR_FREE_FLIGHT + 5u;
 
 uint sampleIndexOf(Path path) {
     return frame.firstSample + path.of.pass;

@@ -39,6 +39,20 @@ TEST_F(Caustics, DependOnlyOnTheSamplesNumbers) {
         ASSERT_TRUE(near(first.pixels[i] + second.pixels[i], 2.0F * both.pixels[i]));
 }
 
+TEST_F(Caustics, NeighbouringPixelsShareLittleOfTheirNoise) {
+    Scene scene = underAPane();
+    scene.film.width = scene.film.height = 96;
+    const Image image = render(scene, 4);
+    const float mean = meanOf(image).r;
+    double variance = 0;
+    double covariance = 0;
+    for (size_t i = 1; i < image.pixels.size(); ++i) {
+        variance += (image.pixels[i].r - mean) * (image.pixels[i].r - mean);
+        covariance += (image.pixels[i].r - mean) * (image.pixels[i - 1].r - mean);
+    }
+    EXPECT_LT(covariance / variance, 0.27);
+}
+
 // The lights are of a size that photons and camera paths share.
 TEST_F(Caustics, AgreeWithThePlainEstimator) {
     Scene scene = sceneOf(headOn(R"("sky": {"color": 0}, "render": {"guiding": false},
