@@ -195,6 +195,10 @@ PackedMaterials packMaterials(const std::vector<Material>& materials, const Imag
     return packed;
 }
 
+Features featuresOf(const Material& material) {
+    return featuresOf(pack(material));
+}
+
 Features featuresOf(const gpu::Material& m) {
     return (m.type == gpu::MATERIAL_PBR ? pbrFeatures(m) : Features())
         .add(gpu::FEATURE_ALPHA, (m.flags & (gpu::MATERIAL_MASK | gpu::MATERIAL_BLEND)) != 0)

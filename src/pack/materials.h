@@ -24,5 +24,6 @@ std::optional<float> glossyCasterRoughness(const Material& material);
 
 // The kernel features that are needed to render the material.
 Features featuresOf(const gpu::Material& material);
+Features featuresOf(const Material& material);
 
 }  // namespace lucida

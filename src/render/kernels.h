@@ -1,6 +1,8 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <set>
 
 #include "gl/program.h"
 #include "render/kernel_options.h"
@@ -18,25 +20,53 @@ struct Kernel {
     auto operator<=>(const Kernel&) const = default;  // NOLINT(modernize-use-nullptr): it mistakes the implied 0
 };
 
-// The kernels, specialised for the scenes so far and compiled at first use. Features are only ever added, so that
-// dragging a parameter through zero compiles once.
+// Kernels with the same options. Only those can work together, since the options decide how paths are stored.
+struct KernelSet {
+    KernelOptions options;
+    std::map<Kernel, gl::Program> programs;
+};
+
+// Kernels that a renderer would like to have, but does not wait for.
+struct KernelOrder {
+    gl::Device device;
+    KernelOptions options;
+    std::set<Kernel> kernels;
+
+    // For any context that shares its objects with the renderer's. It can be cancelled between kernels.
+    KernelSet compile() const;
+};
+
+// The kernels, specialised for the scenes so far and compiled at first use. The needs only ever grow, so that dragging
+// a parameter through zero compiles once.
+//
+// A spare set with more features can be compiled ahead. It renders the same picture more slowly, and takes over at once
+// when a new feature is needed, until the specialised kernels have been compiled elsewhere too.
 class Kernels {
 public:
     explicit Kernels(gl::Device device) : device_(std::move(device)) {}
 
     void include(const KernelOptions& needs);
-    bool has(const Kernel& kernel) const { return programs_.contains(kernel); }
+    bool has(const Kernel& kernel) const { return inUse_.programs.contains(kernel); }
     // If the driver refuses it, this tries again without the optional extensions.
     const gl::Program& get(const Kernel& kernel);
 
-    int built() const { return built_; }
-    const Features& features() const { return options_.features; }
+    // The options that are worth compiling in the background, if any, when the needs are `likely` to grow by so much.
+    std::optional<KernelOptions> optionsToCompile(const KernelOptions& likely) const;
+    // Takes such a set, unless the needs have outgrown it meanwhile.
+    void adopt(KernelSet set);
+
+    int built() const { return built_; }  // by `get`, while the renderer waited
+    const Features& features() const { return inUse_.options.features; }
     const gl::Device& device() const { return device_; }
 
 private:
+    bool covers(const KernelOptions& options, const KernelOptions& needs) const;
+    bool isSpecialised(const KernelSet& set) const { return covers(needs_, set.options); }
+
     gl::Device device_;
-    KernelOptions options_;
-    std::map<Kernel, gl::Program> programs_;
+    KernelOptions needs_;
+    KernelSet inUse_;
+    KernelSet spare_;
     int built_ = 0;
 };
 

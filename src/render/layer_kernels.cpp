@@ -34,6 +34,14 @@ void LayerKernels::resume(const LayerPixels& saved) {
     }
 }
 
+std::set<Kernel> LayerKernels::wanted() const {
+    std::set<Kernel> kernels;
+    for (const Producer& producer : producers_) {
+        if (producer.isWanted) kernels.insert({producer.shader});
+    }
+    return kernels;
+}
+
 bool LayerKernels::isPrepared() const {
     return std::ranges::all_of(producers_,
                                [&](const Producer& each) { return !each.isWanted || kernels_.has({each.shader}); });

@@ -22,6 +22,7 @@ public:
     // Goes on from the counts of samples in saved layers.
     void resume(const LayerPixels& saved);
 
+    std::set<Kernel> wanted() const;
     bool isPrepared() const;
     void prepare();
 

@@ -157,6 +157,19 @@ void Renderer::prepare() {
     jobs_.progress.preparingSeconds += stopwatch.seconds();
 }
 
+std::optional<KernelOrder> Renderer::kernelsToCompile(const KernelOptions& likely) const {
+    const std::optional<KernelOptions> options = kernels_.optionsToCompile(likely);
+    if (!options) return std::nullopt;
+    KernelOrder order{device(), *options, layerKernels_.wanted()};
+    const auto add = [&](Scheduler::Plan plan) {
+        for (const Kernel& kernel : Scheduler::kernelsOf(plan, options->features)) order.kernels.insert(kernel);
+    };
+    add({schedule()});
+    if (scene_ && scene_->render.guiding) add({.schedule = schedule(), .isGuided = true});
+    if (options->features.has(gpu::FEATURE_CAUSTICS)) add({.schedule = schedule(), .isOfPhotons = true});
+    return order;
+}
+
 double Renderer::measure(Schedule schedule, double seconds) {
     deviceScene_.prepare();
     return integrator_.measure(schedule, seconds);

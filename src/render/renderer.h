@@ -69,6 +69,9 @@ public:
     // Compiles what the next samples need, which can take seconds. Everything that traces calls this by itself.
     bool isPrepared() const;
     void prepare();
+    // What to compile in the background, so that the scene can gain the `likely` features without a wait. See Kernels.
+    std::optional<KernelOrder> kernelsToCompile(const KernelOptions& likely) const;
+    void adoptKernels(KernelSet kernels) { kernels_.adopt(std::move(kernels)); }
 
     // Works on the current pass for about `seconds` at most. Returns whether that finished it. A GPU that has the time
     // takes up to `mostPasses` in one job, and may still be at work on return.
