@@ -46,6 +46,7 @@ struct FrameReport {
     std::optional<vec3> pointed;  // the radiance under the pointer
     // Set if the next frame will have to wait for the compiler. A stand-in can use these trees meanwhile.
     std::shared_ptr<const MeshLibrary> treesForStandIn;
+    std::optional<KernelOrder> kernelsToCompile;
     ShootReport shoot;
     Warnings warnings;
 };

@@ -15,6 +15,7 @@ Viewport::~Viewport() {
 void Viewport::poll() {
     if (frame_.isReady()) takeFrame();
     standIn_.poll();
+    passOnKernels();
     while (!answers_.empty() && answers_.front().isReady()) {
         Task<Answer> answer = std::move(answers_.front());
         answers_.pop_front();
@@ -27,6 +28,17 @@ void Viewport::poll() {
             warnings_.emplace_back(error.what());
         }
     }
+}
+
+// This is no answer, since the clicks behind it would then wait while the session compiles.
+void Viewport::passOnKernels() {
+    if (adoption_.isReady()) adoption_ = {};
+    if (adoption_.isPending()) return;
+    std::optional<KernelSet> kernels = compiler_.poll();
+    if (!kernels) return;
+    adoption_ = session_->start([kernels = std::move(*kernels)](Pipeline& pipeline) mutable {
+        pipeline.renderer().adoptKernels(std::move(kernels));
+    });
 }
 
 void Viewport::takeFrame() {
@@ -46,6 +58,7 @@ void Viewport::takeFrame() {
     treesForStandIn_.reset();
     if (!report_.hasPicture && !report_.hasFailed && !frame.request.shots) return;
     standIn_.dismiss();
+    if (report_.samples > 0) compiler_.request(std::move(report_.kernelsToCompile));
     ++framesShown_;
     shown_ = std::move(frame.request);
     showsSameSamples_ = tracedPart(shown_->scene) == tracedPart(wanted_.scene);
@@ -108,6 +121,7 @@ void Viewport::reset() {
         return Answer();
     }));
     standIn_.dismiss();
+    compiler_.request(std::nullopt);
     treesForStandIn_.reset();
     showsSameSamples_ = false;
     shown_.reset();

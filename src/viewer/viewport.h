@@ -1,5 +1,6 @@
 #pragma once
 
+#include "viewer/background_compiler.h"
 #include "viewer/stand_in_view.h"
 
 namespace lucida {
@@ -51,6 +52,7 @@ public:
     bool hasFailed() const { return report_.hasFailed; }
     int samples() const { return showsSameSamples_ ? report_.samples : 0; }
     bool showsStandIn() const { return standIn_.picture() != nullptr; }
+    bool isCompilingAhead() const { return compiler_.isBusy() || adoption_.isPending(); }
     int framesShown() const { return framesShown_; }
     const FrameReport& lastFrame() const { return report_; }
     Warnings takeWarnings() { return std::exchange(warnings_, {}); }
@@ -71,6 +73,7 @@ private:
 
     void startFrame(bool hasPicture);
     void takeFrame();
+    void passOnKernels();
     bool needsStandIn() const;
 
     SharedSession session_;
@@ -78,6 +81,7 @@ private:
     StandInView standIn_;
     std::shared_ptr<const MeshLibrary> treesForStandIn_;  // only while the session compiles
     Stopwatch sinceCompiling_;
+    BackgroundCompiler compiler_;
 
     FrameRequest wanted_;
     std::optional<FrameRequest> shown_;
@@ -92,6 +96,7 @@ private:
     Warnings warnings_;
 
     Task<Frame> frame_;
+    Task<void> adoption_;  // of kernels that were compiled in the background
     std::deque<Task<Answer>> answers_;
 };
 

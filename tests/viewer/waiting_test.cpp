@@ -113,5 +113,38 @@ TEST_F(WaitingWindow, ThreeDroppedMaterialsAndATypedNumberAllArrive) {
     EXPECT_EQ(scene().camera.fov, 20);
 }
 
+using CompilingAhead = Window;
+
+TEST_F(CompilingAhead, ADroppedMaterialIsTracedWhileItsOwnKernelsCompile) {
+    const Variable hardware("LUCIDA_KERNELS", "hardware");
+    const Variable single("LUCIDA_SCHEDULE", "single");
+    const Variable emptyCache("XDG_CACHE_HOME", folder / "cache");
+    open(folder.write("ball.json", R"({"version": 1, "sky": {"color": 1}, "render": {"guiding": false},
+        "camera": {"position": [0, 0, 12], "target": [0, 0, 0], "fov": 40}, "materials": {"red": {"color": [0.8, 0, 0]}},
+        "objects": [{"shape": "sphere", "center": [0, 0, 0], "radius": 1, "material": "red"}]})"));
+    const auto runUntil = [&](const auto& holds) {
+        for (const Stopwatch wait; !holds() && wait.seconds() < 300;) viewer->frame();
+        return holds();
+    };
+    const auto isIdle = [&] { return !viewer->viewport().isCompilingAhead() && viewer->viewport().isUpToDate(); };
+    const auto kernelsBuilt = [&] {
+        return viewer->viewport().inspect([](Pipeline& pipeline) { return pipeline.renderer().kernelsBuilt(); });
+    };
+    clickOn({"Materials", "Library"});
+    converge(2);
+    ASSERT_TRUE(runUntil(isIdle));
+    const int before = kernelsBuilt();
+
+    waitsForSession = false;
+    const StuckCompiler stuck;
+    drag(on("gold"), middle());
+    EXPECT_TRUE(runUntil([&] { return scene().objects[0].material == "gold" && viewer->viewport().samples() > 1; }));
+    EXPECT_TRUE(viewer->viewport().isCompilingAhead());
+    StuckCompiler::release();
+    EXPECT_TRUE(runUntil(isIdle));
+    EXPECT_EQ(kernelsBuilt(), before);
+    viewer.reset();
+}
+
 }  // namespace
 }  // namespace lucida::test
