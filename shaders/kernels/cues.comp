@@ -204,7 +204,8 @@ bool storeOwn(Cues cues, uvec2 pixel, vec2 offset) {
     vec4 place = imageLoad(layers, ivec3(pixel, LAYER_PLACE));
     place = meanWith(place, count, vec4(count == 0.0 ? cues.firstHit : place.xy, offset));
     imageStore(layers, ivec3(pixel, LAYER_PLACE), place);
-    // The first component is the mean of the pixel's own walks, and the second that of all its walks.
+    // The first component is the mean of the pixel's own walks, and the second that of all its walks. The third is the
+    // sharp light of its brightest walk.
     vec4 cover = imageLoad(layers, ivec3(pixel, LAYER_COVER));
     imageStore(layers, ivec3(pixel, LAYER_COVER), vec4(meanWith(cover, count, vec4(cues.cover)).x, cover.yzw));
     return true;
@@ -218,6 +219,7 @@ void storeFine(Cues cues, uvec2 pixel) {
     addToLayer(LAYER_SHAPE, pixel, cues.shape, tint.a);
     addToLayer(LAYER_FINE_SHARP, pixel, vec4(cues.sharpLight, 0.0), tint.a);
     cover.y = meanWith(cover, tint.a, vec4(cues.cover)).y;
+    cover.z = max(tint.a > 0.0 ? cover.z : 0.0, maxOf(cues.sharpLight));
     imageStore(layers, ivec3(pixel, LAYER_COVER), cover);
 }
 

@@ -5,6 +5,7 @@
 
 layout(rgba32f) uniform restrict image2D denoised;
 layout(rgba32f) uniform restrict image2D shadows;
+uniform sampler2DArray refinedParts;
 uniform sampler2DArray ownLight;
 uniform sampler2DArray changes;  // See fetch.comp.
 
@@ -40,7 +41,7 @@ void main() {
     vec2 scales = vec2(variance, squaredLength(2.0 * now.rgb + change.rgb) / max(samples, 1.0));
     float doubt = excessOver(dot(TOLERANCE_OF_PIXEL, scales), squaredLength(change.rgb)) +
                   excessOver(dot(TOLERANCE_OF_MEAN, scales), squaredLength(sum.rgb / (sum.a + 1e-6)));
-    vec3 light = now.rgb + change.rgb + at(cueLayers, LAYER_FINE_SHARP, pixel).rgb;
+    vec3 light = now.rgb + change.rgb + at(refinedParts, LAYER_EMISSION, pixel).rgb;
     imageStore(denoised, pixel, blended(imageLoad(denoised, pixel), light, likeness / (1.0 + doubt)));
     if (!hasMatte) return;
     // This variance is that of a binomial distribution, as if each sample were either fully lit or fully shadowed.

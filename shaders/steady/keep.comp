@@ -4,6 +4,7 @@
 
 layout(rgba32f) uniform restrict image2D denoised;
 layout(rgba32f) uniform restrict image2D shadows;
+uniform sampler2DArray refinedParts;
 layout(rgba32f) uniform writeonly image2DArray keptLight;
 layout(rgba16f) uniform writeonly image2DArray keptSurfaces;
 
@@ -11,7 +12,7 @@ void main() {
     ivec2 pixel = ownPixel();
     vec3 light = imageLoad(denoised, pixel).rgb;
     vec3 tint = at(cueLayers, LAYER_FINE_TINT, pixel).rgb + 0.01;
-    vec3 rough = light - at(cueLayers, LAYER_FINE_SHARP, pixel).rgb;
+    vec3 rough = light - at(refinedParts, LAYER_EMISSION, pixel).rgb;
     float lit = hasMatte ? imageLoad(shadows, pixel).r : 1.0;
     imageStore(keptLight, ivec3(pixel, 0), vec4(rough, lit));
     imageStore(keptSurfaces, ivec3(pixel, TINT), vec4(tint, 0.0));

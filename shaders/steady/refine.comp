@@ -13,6 +13,9 @@ layout(rgba32f) uniform writeonly image2DArray refinedSurfaces;
 layout(rgba32f) uniform writeonly image2DArray refinedMatte;
 uniform bool hasMatte;
 uniform int firstRow;
+uniform float white;  // The radiance that the exposure turns into 1.
+
+const float FIREFLY_OVER_WHITE = 4.0;
 
 // Where an object turns out to cover more of the pixel, less of the backdrop shows. What that looks like is taken from
 // the pixels around, since the pixel's own paths may all have hit the object.
@@ -38,12 +41,22 @@ void refineMatte(ivec2 pixel) {
                vec4(clamp(ownMatte.xy + opened * matte, 0.0, 1.0), ownMatte.zw));
 }
 
+// One walk may hit a glint of the sun that all others miss, in this frame and in the next. No denoiser sees the sharp
+// light, so such a firefly is dimmed here: the brightest walk may add as much as all others together, or else what
+// makes the pixel a few times white.
+vec3 sharpLightAt(ivec2 pixel) {
+    vec3 sharp = at(cueLayers, LAYER_FINE_SHARP, pixel).rgb;
+    float ofBrightest = at(cueLayers, LAYER_COVER, pixel).z / max(at(cueLayers, LAYER_FINE_TINT, pixel).a, 1.0);
+    float most = max(2.0 * (maxOf(sharp) - ofBrightest), FIREFLY_OVER_WHITE * white);
+    return sharp * min(most / (maxOf(sharp) + 1e-30), 1.0);
+}
+
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy) + ivec2(0, firstRow);
     vec4 light = at(lightLayer, pixel);
     vec4 older = at(snapshotLayers, LAYER_OLDER, pixel);
     vec3 tint = at(cueLayers, LAYER_FINE_TINT, pixel).rgb;
-    vec3 sharp = at(cueLayers, LAYER_FINE_SHARP, pixel).rgb;
+    vec3 sharp = sharpLightAt(pixel);
     vec3 gain = (tint + 0.01) / (at(cueLayers, LAYER_TINT, pixel).rgb + 0.01);
     vec3 refined = gain * max(light.rgb - at(cueLayers, LAYER_SAMPLED, pixel).rgb, 0.0) + sharp;
     imageStore(refinedLight, pixel, vec4(refined, light.a));

@@ -41,7 +41,8 @@ const Layers& Steadier::queueRefining(Steps& steps, const Layers& layers) {
         .writes("refinedSurfaces", refined_.array(LayerGroup::Surface))
         .writes("refinedMatte", refined_.array(LayerGroup::Matte))
         .reads("cueLayers", layers.array(LayerGroup::Cue))
-        .constant("hasMatte", layers.has(Layer::Matte));
+        .constant("hasMatte", layers.has(Layer::Matte))
+        .constant("white", std::exp2(-frames_.at(number_).scene.film.display.exposure));
     steps.addKernel("steady/refine.comp", layers.size(), std::move(bindings));
     return refined_;
 }
@@ -51,6 +52,7 @@ void Steadier::queueBlending(Steps& steps, const Layers& layers, const gl::Textu
     Frame& own = frames_.at(number_);
     gl::Bindings shared = refined_.forReading();
     shared.reads("cueLayers", layers.array(LayerGroup::Cue))
+        .reads("refinedParts", refined_.array(LayerGroup::PathParts))
         .writes("denoised", denoised)
         .constant("hasMatte", shadows != nullptr);
     if (shadows != nullptr) shared.writes("shadows", *shadows);

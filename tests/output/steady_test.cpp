@@ -145,6 +145,28 @@ TEST_F(SteadyFilms, SubpixelsAreJoinedWithTheFilmsFilter) {
     }
 }
 
+// Of the specks, each is so small that one walk at most will hit it.
+TEST_F(SteadyFilms, AGlintThatOneWalkFindsIsDimmedButASmallLampIsNot) {
+    scene.objects.resize(1);
+    Object lamp = scene.objects[0];
+    scene.materials["red"] = {.color = Color(0), .emission = Color(2e4F)};
+    scene.sky = {.color = Color(0)};
+    scene.film.filter = Filter::Box;
+    const auto firstFrame = [&](bool steadies) {
+        film({1, 2}, {.samples = 64, .steadies = steadies});
+        return decodeImage(readFile(folder / "1.exr"));
+    };
+    scene.objects[0].radius = 0.015F;
+    EXPECT_NEAR(meanOf(firstFrame(true)).r / meanOf(render(scene, 1024)).r, 1, 0.1);
+
+    lamp.radius = 0.0003F;
+    scene.objects.assign(900, lamp);
+    for (int i = 0; i < 900; ++i) scene.objects[i].point += 0.061 * Point(i % 30 - 15, std::floor(i / 30.0) - 15, 0);
+    const auto brightest = [&](bool steadies) { return std::ranges::max(firstFrame(steadies).pixels, {}, &vec3::r).r; };
+    EXPECT_GT(brightest(false), 100);
+    EXPECT_NEAR(brightest(true), 1, 0.01);
+}
+
 TEST_F(SteadyFilms, SubpixelsTakeAsManyPathsAsWholePixelsWould) {
     for (const int samples : {8, 10}) {
         ShotRunner runner(pipeline, shotOf({1, 1}, {.samples = samples}), warnings);
