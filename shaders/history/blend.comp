@@ -61,7 +61,10 @@ void blend(int signal, ivec2 pixel, inout vec4 state) {
     float wideEvidence = evidenceIn(wide, knownNoise, 6.0);
     float nearEvidence = evidenceIn(near, knownNoise, 1.5);
     vec3 shift = meanSurprise(wide) * wideEvidence / (wideEvidence + 1.5);
-    shift = mix(shift, meanSurprise(near), nearEvidence / (nearEvidence + 6.0));
+    // During an edit, shadows are expected to move. A darker sample is believed soonest, since it cannot be a firefly,
+    // and since a little stale sunlight is enough to fill a shadow.
+    float scepticism = !isEdited || DIRECT + signal != DIRECT ? 6.0 : meanOf(near.sum.rgb) < 0.0 ? 0.7 : 3.0;
+    shift = mix(shift, meanSurprise(near), nearEvidence / (nearEvidence + scepticism));
 
     float change = meanOf(shift * shift) / (square(meanOf(before.rgb + abs(shift))) + 1e-36);
     float doubt = 0.5 * change + (isEdited ? DOUBT_OF_EDIT[signal] : 0.0);
