@@ -29,7 +29,7 @@ vec4 filteredAt(int signal, ivec2 pixel) {
         // A near neighbour's noise counts, so that a firefly spreads. A far one's would print copies of highlights.
         float variance = mix(own.a, value.a, 0.4 / float(stride));
         float significance = squaredLength(value.rgb - own.rgb) / (3.0 * variance + 1e-30);
-        float unlikeness = 22.0 * squaredLength(apart.xyz) +
+        float unlikeness = 15.0 * squaredLength(apart.xyz) +
                            2.0 * abs(apart.w) / (float(stride) * abs(shape.w) + 1e-30) +
                            4.0 * contrastOf(color, colorOf(at(joined, TINT, other).rgb));
         float distance = 0.25 * dot(vec2(tap), vec2(tap)) + strictness * unlikeness +

@@ -7,7 +7,7 @@ uniform sampler2DArray pictures;  // The first slice has the composed picture.
 layout(rgba32f) uniform restrict image2DArray present;
 layout(rgba32f) uniform writeonly image2D result;
 
-const float REAL_CHANGE = 0.08;     // As a share of the display's range.
+const float REAL_CHANGE = 0.07;     // As a share of the display's range.
 const float LEAST_FOLLOWED = 0.25;  // The past follows this share of a change that looks like flicker.
 const float SOFTENING = 0.3;        // Single pixels flicker most, so the present picture is blurred a little.
 
@@ -44,7 +44,9 @@ void main() {
     vec4 before = compressed(resampled(past, SHOWN, place)) + mix(LEAST_FOLLOWED, 1.0, realness) * change;
     before = mix(before, clamp(before, least, most), 0.3);
     float kept = weight / (weight + at(cueLayers, LAYER_TINT, pixel).a) * (1.0 - 0.5 * realness);
-    vec4 shown = kept > 0.0 ? expanded(mix(mix(now, mean, SOFTENING * kept), before, kept)) : at(pictures, 0, pixel);
+    // Lettering and edges that stay in their pixels hardly flicker, so they may stay sharp.
+    float softening = SOFTENING * kept * saturate(0.2 + 4.0 * distance(place, vec2(pixel) + 0.5));
+    vec4 shown = kept > 0.0 ? expanded(mix(mix(now, mean, softening), before, kept)) : at(pictures, 0, pixel);
     imageStore(present, ivec3(pixel, SHOWN), shown);
     imageStore(result, pixel, shown);
 }
