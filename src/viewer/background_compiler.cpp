@@ -20,8 +20,13 @@ const KernelOptions& needsOfPresets() {
     return needs;
 }
 
+// A software driver does most of its compiling in the context that first runs a kernel, so it would gain nothing.
+BackgroundCompiler::BackgroundCompiler() {
+    if (!gl::currentDevice().takesSoftwareKernels) session_.emplace();
+}
+
 void BackgroundCompiler::request(std::optional<KernelOrder> order) {
-    if (order && order_ && order->options == order_->options) return;
+    if (!session_ || (order && order_ && order->options == order_->options)) return;
     task_.cancel();
     order_ = std::move(order);
     isWaiting_ = order_.has_value();
@@ -37,8 +42,7 @@ std::optional<KernelSet> BackgroundCompiler::poll() {
             return std::nullopt;  // The renderer does without. If the device is at fault, it will say so.
         }
     }
-    if (order_ && !task_.isPending() && std::exchange(isWaiting_, false)) {
-        if (!session_) session_.emplace();
+    if (session_ && order_ && !task_.isPending() && std::exchange(isWaiting_, false)) {
         task_ = (*session_)->start([order = *order_](Pipeline& /*pipeline*/) { return order.compile(); });
     }
     return std::nullopt;

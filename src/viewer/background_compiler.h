@@ -11,6 +11,9 @@ const KernelOptions& needsOfPresets();
 // compiles. It belongs to the window's thread.
 class BackgroundCompiler {
 public:
+    // The window's context must be current.
+    BackgroundCompiler();
+
     // Replaces the last order, unless that was for the same options.
     void request(std::optional<KernelOrder> order);
     // Starts the order that is waiting, and returns a set of kernels once it is finished.
@@ -18,7 +21,7 @@ public:
     bool isBusy() const { return isWaiting_ || task_.isPending(); }
 
 private:
-    std::optional<SharedSession> session_;  // made for the first order
+    std::optional<SharedSession> session_;  // none on a software driver
     std::optional<KernelOrder> order_;
     bool isWaiting_ = false;
     Task<KernelSet> task_;

@@ -68,9 +68,7 @@ FrameReport LiveView::frame(const FrameRequest& request, Canvas* canvas) {
         report.pointed =
             picture.readPixel(glm::clamp(ivec2(*request.pointer * vec2(picture.size())), ivec2(0), picture.size() - 1));
     });
-    // A software driver does most of its compiling in the context that first runs a kernel, so it would gain nothing.
-    if (!renderer().device().takesSoftwareKernels)
-        report.kernelsToCompile = renderer().kernelsToCompile(needsOfPresets());
+    report.kernelsToCompile = renderer().kernelsToCompile(needsOfPresets());
     report.progress = renderer().progress();
     report.samples = samples();
     report.hasFailed = hasFailed_;

@@ -113,9 +113,9 @@ TEST_F(WaitingWindow, ThreeDroppedMaterialsAndATypedNumberAllArrive) {
     EXPECT_EQ(scene().camera.fov, 20);
 }
 
-using CompilingAhead = Window;
+using CompilingWindow = Window;
 
-TEST_F(CompilingAhead, ADroppedMaterialIsTracedWhileItsOwnKernelsCompile) {
+TEST_F(CompilingWindow, ADroppedMaterialIsTracedWhileItsOwnKernelsCompile) {
     const Variable hardware("LUCIDA_KERNELS", "hardware");
     const Variable single("LUCIDA_SCHEDULE", "single");
     const Variable emptyCache("XDG_CACHE_HOME", folder / "cache");
