@@ -72,7 +72,7 @@ void main() {
             beginTraversal(t, query);
         }
         for (int fewest = activeLanes() / 2; !t.done && activeLanes() > fewest;) {
-            if (!advanceInTree(t, query)) turnTo(t, changeLevel(t, query));
+            if (!advanceInTree(t, query)) changeLevelAndTurn(t, query);
         }
         if (t.done) distances[index] = withPlanes(query, t.hit).distance;
     }

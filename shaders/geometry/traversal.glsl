@@ -216,8 +216,13 @@ Ray changeLevel(inout Traversal t, Query query) {
     return ray;
 }
 
+void changeLevelAndTurn(inout Traversal t, Query query) {
+    Ray ray = changeLevel(t, query);
+    turnTo(t, ray);
+}
+
 void stepTraversal(inout Traversal t, Query query) {
-    if (!stepInTree(t, query)) turnTo(t, changeLevel(t, query));
+    if (!stepInTree(t, query)) changeLevelAndTurn(t, query);
 }
 
 int activeLanes() {
@@ -244,7 +249,7 @@ bool advanceInTree(inout Traversal t, Query query) {
 Hit hitInTree(Query query) {
     Traversal t;
     for (beginTraversal(t, query); !t.done;) {
-        if (!advanceInTree(t, query)) turnTo(t, changeLevel(t, query));
+        if (!advanceInTree(t, query)) changeLevelAndTurn(t, query);
     }
     return t.hit;
 }

@@ -142,7 +142,9 @@ void shade(inout Path path) {
     }
     if (path.hit.instance == NONE) {
         if (HAS(FEATURE_NESTING)) attenuate(path);
-        if (!IS_PHOTON) noteArrival(path, gatherDistant(path, path.ray.direction));
+        if (IS_PHOTON) return;
+        vec3 found = gatherDistant(path, path.ray.direction);
+        noteArrival(path, found);
         return;
     }
     ShadingPoint site;
