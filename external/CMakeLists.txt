@@ -77,7 +77,8 @@ set(glad_dir ${CMAKE_CURRENT_BINARY_DIR}/glad)
 add_custom_command(
     OUTPUT ${glad_dir}/src/gl.c ${glad_dir}/include/glad/gl.h
     COMMAND ${LUCIDA_PYTHON} -m glad --quiet --reproducible --api gl:core=4.3
-            --extensions GL_ARB_shader_ballot,GL_ARB_gpu_shader_int64,GL_ARB_robustness --out-path ${glad_dir} c
+            --extensions GL_ARB_shader_ballot,GL_ARB_gpu_shader_int64,GL_ARB_robustness,GL_ARB_parallel_shader_compile
+            --out-path ${glad_dir} c
     COMMENT "Generating the OpenGL loader"
     VERBATIM)
 add_library(glad STATIC ${glad_dir}/src/gl.c)

@@ -1,27 +1,16 @@
 #pragma once
 
-#include <glad/gl.h>
-
-#include <initializer_list>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include "core/error.h"
 #include "core/vectors.h"
+#include "gl/compilation.h"
 
 namespace lucida::gl {
 
-class RefusedShader : public Error {
-    using Error::Error;
-};
-
-// A linked program. Its binary is cached on disk for the next run.
+// A linked program.
 class Program {
 public:
-    // A stage and its code, which may #include the built-in shaders.
-    using Stage = std::pair<GLenum, std::string>;
-
     // Something that the program takes from outside. Shaders give no binding numbers: each program counts its own
     // texture units, image units and block bindings from 0, and gl/dispatch.h binds by name.
     struct Input {
@@ -33,8 +22,9 @@ public:
         GLuint slot = 0;  // its unit or binding point; for a constant, its location
     };
 
-    explicit Program(std::initializer_list<Stage> stages);
-    explicit Program(const std::string& computeCode) : Program({{GL_COMPUTE_SHADER, computeCode}}) {}
+    explicit Program(Compilation&& compilation);
+    explicit Program(std::initializer_list<Stage> stages) : Program(Compilation(stages)) {}
+    explicit Program(const std::string& computeCode) : Program(Compilation(computeCode)) {}
     Program(const Program&) = delete;
     Program& operator=(const Program&) = delete;
     ~Program() { glDeleteProgram(id_); }
@@ -46,8 +36,6 @@ public:
     GLuint id() const { return id_; }
 
 private:
-    void link(std::initializer_list<Stage> stages);
-
     GLuint id_;
     std::vector<Input> inputs_;
 };

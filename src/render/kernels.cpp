@@ -11,12 +11,18 @@ std::string Kernel::code(KernelOptions options, const gl::Device& device) const 
                        gl::include(shader));
 }
 
-KernelSet KernelOrder::compile() const {
-    KernelSet set{options};
+void KernelSet::add(const std::set<Kernel>& kernels, const gl::Device& device) {
+    std::map<Kernel, gl::Compilation> begun;
     for (const Kernel& kernel : kernels) {
         throwIfCancelled();
-        set.programs.try_emplace(kernel, kernel.code(options, device));
+        if (!programs.contains(kernel)) begun.try_emplace(kernel, kernel.code(options, device));
     }
+    for (auto& [kernel, compilation] : begun) programs.try_emplace(kernel, std::move(compilation));
+}
+
+KernelSet KernelOrder::compile() const {
+    KernelSet set{options};
+    set.add(kernels, device);
     gl::Fence().wait();  // Another context is sure to see only what has been completed.
     return set;
 }
@@ -34,16 +40,20 @@ void Kernels::include(const KernelOptions& needs) {
     inUse_ = covers(spare_.options, needs_) ? std::exchange(spare_, {}) : KernelSet{needs_};
 }
 
-const gl::Program& Kernels::get(const Kernel& kernel) {
-    if (const auto found = inUse_.programs.find(kernel); found != inUse_.programs.end()) return found->second;
-    throwIfCancelled();
-    ++built_;
+void Kernels::compile(const std::set<Kernel>& kernels) {
+    const size_t before = inUse_.programs.size();
     try {
-        return inUse_.programs.try_emplace(kernel, kernel.code(inUse_.options, device_)).first->second;
+        inUse_.add(kernels, device_);
     } catch (const gl::RefusedShader&) {
         if (!std::exchange(device_.hasBallot, false)) throw;
-        return get(kernel);
+        inUse_.add(kernels, device_);
     }
+    built_ += static_cast<int>(inUse_.programs.size() - before);
+}
+
+const gl::Program& Kernels::get(const Kernel& kernel) {
+    if (!has(kernel)) compile({kernel});
+    return inUse_.programs.at(kernel);
 }
 
 std::optional<KernelOptions> Kernels::optionsToCompile(const KernelOptions& likely) const {

@@ -24,6 +24,10 @@ struct Kernel {
 struct KernelSet {
     KernelOptions options;
     std::map<Kernel, gl::Program> programs;
+
+    // Compiles those that it lacks. All are begun before it waits for any, so a GPU's driver compiles them side by
+    // side.
+    void add(const std::set<Kernel>& kernels, const gl::Device& device);
 };
 
 // Kernels that a renderer would like to have, but does not wait for.
@@ -32,7 +36,7 @@ struct KernelOrder {
     KernelOptions options;
     std::set<Kernel> kernels;
 
-    // For any context that shares its objects with the renderer's. It can be cancelled between kernels.
+    // For any context that shares its objects with the renderer's.
     KernelSet compile() const;
 };
 
@@ -47,7 +51,8 @@ public:
 
     void include(const KernelOptions& needs);
     bool has(const Kernel& kernel) const { return inUse_.programs.contains(kernel); }
-    // If the driver refuses it, this tries again without the optional extensions.
+    // If the driver refuses one, this tries again without the optional extensions.
+    void compile(const std::set<Kernel>& kernels);
     const gl::Program& get(const Kernel& kernel);
 
     // The options that are worth compiling in the background, if any, when the needs are `likely` to grow by so much.
@@ -55,7 +60,7 @@ public:
     // Takes such a set, unless the needs have outgrown it meanwhile.
     void adopt(KernelSet set);
 
-    int built() const { return built_; }  // by `get`, while the renderer waited
+    int built() const { return built_; }  // while the renderer waited
     const Features& features() const { return inUse_.options.features; }
     const gl::Device& device() const { return device_; }
 

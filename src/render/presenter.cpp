@@ -12,9 +12,9 @@ void Presenter::drawWith(std::string_view shader, gl::Bindings bindings, const g
     const std::pair name(shader, finishes);
     if (!programs_.contains(name)) {
         const std::string prologue = layerDefinitions() + fmt::format("const bool FINISHES = {};\n", finishes);
-        programs_.try_emplace(
-            name, std::initializer_list<gl::Program::Stage>{{GL_VERTEX_SHADER, gl::include("kernels/display.vert")},
-                                                            {GL_FRAGMENT_SHADER, prologue + gl::include(shader)}});
+        programs_.try_emplace(name,
+                              std::initializer_list<gl::Stage>{{GL_VERTEX_SHADER, gl::include("kernels/display.vert")},
+                                                               {GL_FRAGMENT_SHADER, prologue + gl::include(shader)}});
     }
     if (display.needsOverview() && !piece) overview_.take(picture, film);
     vec3 gain(std::exp2(display.exposure + (display.autoExposure ? overview_.meter() : 0)));

@@ -147,6 +147,8 @@ void Renderer::prepare() {
     if (isPrepared()) return;
     const Activity activity("Compiling shaders for this scene");
     const Stopwatch stopwatch;
+    // A software driver compiles one kernel after the other, so there each waits until it is certain to be needed.
+    if (!device().isSoftware) kernels_.compile(likelyKernels(kernels_.features()));
     deviceScene_.prepare();
     if (isToChooseSchedule())
         schedule_ = chooseSchedule(device(), [&](Schedule each, double seconds) { return measure(each, seconds); });
@@ -157,17 +159,25 @@ void Renderer::prepare() {
     jobs_.progress.preparingSeconds += stopwatch.seconds();
 }
 
+// All that this scene may come to need: guiding is given up in the course of most pictures, and moving frames lack it.
+std::set<Kernel> Renderer::likelyKernels(const Features& features) const {
+    std::set<Kernel> kernels = layerKernels_.wanted();
+    const auto add = [&](Scheduler::Plan plan) {
+        for (const Kernel& kernel : Scheduler::kernelsOf(plan, features)) kernels.insert(kernel);
+    };
+    for (const Schedule each : schedules) {
+        if (each != schedule() && !isToChooseSchedule()) continue;
+        add({each});
+        if (scene_ && scene_->render.guiding) add({.schedule = each, .isGuided = true});
+        if (features.has(gpu::FEATURE_CAUSTICS)) add({.schedule = each, .isOfPhotons = true});
+    }
+    return kernels;
+}
+
 std::optional<KernelOrder> Renderer::kernelsToCompile(const KernelOptions& likely) const {
     const std::optional<KernelOptions> options = kernels_.optionsToCompile(likely);
     if (!options) return std::nullopt;
-    KernelOrder order{device(), *options, layerKernels_.wanted()};
-    const auto add = [&](Scheduler::Plan plan) {
-        for (const Kernel& kernel : Scheduler::kernelsOf(plan, options->features)) order.kernels.insert(kernel);
-    };
-    add({schedule()});
-    if (scene_ && scene_->render.guiding) add({.schedule = schedule(), .isGuided = true});
-    if (options->features.has(gpu::FEATURE_CAUSTICS)) add({.schedule = schedule(), .isOfPhotons = true});
-    return order;
+    return KernelOrder{device(), *options, likelyKernels(options->features)};
 }
 
 double Renderer::measure(Schedule schedule, double seconds) {

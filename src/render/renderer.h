@@ -102,6 +102,7 @@ public:
 private:
     void restart(const Scene& scene, Warnings& warnings);
     bool isToChooseSchedule() const;
+    std::set<Kernel> likelyKernels(const Features& features) const;
     void takeSnapshot(float samples);
 
     std::optional<Schedule> schedule_;

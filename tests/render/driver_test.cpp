@@ -32,7 +32,42 @@ TEST_F(Drivers, OneThatRefusesBallotGetsAKernelWithout) {
     scene.objects[0].material = "m";
     scene.render.noise = 1e-6F;
     EXPECT_TRUE(near(meanOf(render(scene, 17)), vec3(1), 0.02F));
-    EXPECT_EQ(refusals, gl::currentDevice().hasBallot ? 1 : 0);
+    EXPECT_EQ(refusals > 0, gl::currentDevice().hasBallot);
+}
+
+TEST_F(Drivers, AGpusIsGivenAllKernelsBeforeOneIsWaitedFor) {
+    static const auto ownLink = glLinkProgram;
+    static const auto ownQuery = glGetProgramiv;
+    static int underWay = 0;
+    static int mostUnderWay = 0;
+    const Replacement linking(glLinkProgram, [](GLuint program) {
+        mostUnderWay = std::max(mostUnderWay, ++underWay);
+        ownLink(program);
+    });
+    const Replacement waiting(glGetProgramiv, [](GLuint program, GLenum name, GLint* value) {
+        underWay = 0;
+        ownQuery(program, name, value);
+    });
+    gl::Device device = gl::currentDevice();
+    device.isSoftware = false;
+    Renderer renderer(device, Schedule::Single);
+    Warnings warnings;
+    renderer.update(scene, warnings, {.identifies = true});
+    accumulate(renderer, 1);
+    EXPECT_EQ(mostUnderWay, 3);  // paths with the guide and without it, and first hits
+    EXPECT_TRUE(near(meanOf(renderer.image()), vec3(0.8F)));
+}
+
+TEST_F(Drivers, ARefusalNamesTheErrorAndNotTheWarningsBeforeIt) {
+    std::string code;
+    for (int i = 0; i < 200; ++i) code += fmt::format("#extension GL_unknown_{} : warn\n", i);
+    try {
+        const gl::Program program(code + "void main() { undeclared = 1; }");
+        FAIL();
+    } catch (const gl::RefusedShader& refusal) {
+        EXPECT_TRUE(contains(refusal.what(), {"undeclared"}));
+        EXPECT_FALSE(contains(refusal.what(), {"GL_unknown"}));
+    }
 }
 
 TEST_F(Drivers, AContextBeforeVersion45HasNoBallot) {
