@@ -43,10 +43,12 @@ void refineMatte(ivec2 pixel) {
 
 // One walk may hit a glint of the sun that all others miss, in this frame and in the next. No denoiser sees the sharp
 // light, so such a firefly is dimmed here: the brightest walk may add as much as all others together, or else what
-// makes the pixel a few times white.
+// makes the pixel a few times white. A walk that is alone in its pixel cannot be judged.
 vec3 sharpLightAt(ivec2 pixel) {
     vec3 sharp = at(cueLayers, LAYER_FINE_SHARP, pixel).rgb;
-    float ofBrightest = at(cueLayers, LAYER_COVER, pixel).z / max(at(cueLayers, LAYER_FINE_TINT, pixel).a, 1.0);
+    float walks = at(cueLayers, LAYER_FINE_TINT, pixel).a;
+    if (walks <= 1.0) return sharp;
+    float ofBrightest = at(cueLayers, LAYER_COVER, pixel).z / walks;
     float most = max(2.0 * (maxOf(sharp) - ofBrightest), FIREFLY_OVER_WHITE * white);
     return sharp * min(most / (maxOf(sharp) + 1e-30), 1.0);
 }

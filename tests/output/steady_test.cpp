@@ -167,6 +167,16 @@ TEST_F(SteadyFilms, AGlintThatOneWalkFindsIsDimmedButASmallLampIsNot) {
     EXPECT_NEAR(brightest(true), 1, 0.01);
 }
 
+TEST_F(SteadyFilms, AFrameThatIsStoppedAfterOnePassKeepsItsLampsBright) {
+    scene.objects.resize(1);
+    scene.materials["red"] = {.color = Color(0), .emission = Color(100)};
+    scene.sky = {.color = Color(0)};
+    ShotRunner runner(pipeline, shotOf({1, 2}, {.samples = 64}), warnings);
+    while (runner.progress().made < 1 || runner.progress().total.samples != 4) runner.advance(0);
+    for (runner.stop(true); !runner.advance(1);) continue;
+    EXPECT_NEAR(std::ranges::max(decodeImage(readFile(folder / "2.exr")).pixels, {}, &vec3::r).r, 100, 1);
+}
+
 TEST_F(SteadyFilms, SubpixelsTakeAsManyPathsAsWholePixelsWould) {
     for (const int samples : {8, 10}) {
         ShotRunner runner(pipeline, shotOf({1, 1}, {.samples = samples}), warnings);
