@@ -43,8 +43,7 @@ std::set<Kernel> LayerKernels::wanted() const {
 }
 
 bool LayerKernels::isPrepared() const {
-    return std::ranges::all_of(producers_,
-                               [&](const Producer& each) { return !each.isWanted || kernels_.has({each.shader}); });
+    return std::ranges::all_of(wanted(), [&](const Kernel& kernel) { return kernels_.has(kernel); });
 }
 
 // A driver may compile only at first use, so each new kernel is dispatched on a row below the picture.

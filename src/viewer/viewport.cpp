@@ -30,7 +30,7 @@ void Viewport::poll() {
     }
 }
 
-// This is no answer, since the clicks behind it would then wait while the session compiles.
+// The task that hands the kernels over is kept out of `answers_`, so that no click has to queue behind it.
 void Viewport::passOnKernels() {
     if (adoption_.isReady()) adoption_ = {};
     if (adoption_.isPending()) return;

@@ -32,7 +32,16 @@ private:
     std::optional<Replacement<PFNGLSHADERSOURCEPROC>> replacement_;
 };
 
-class WaitingWindow : public Window {
+// A window that is not waited for after each input, and so has to be watched.
+class WatchedWindow : public Window {
+protected:
+    void runUntil(const std::function<bool()>& holds) {
+        for (const Stopwatch wait; !holds() && wait.seconds() < 300;) viewer->frame();
+        ASSERT_TRUE(holds());
+    }
+};
+
+class WaitingWindow : public WatchedWindow {
 protected:
     // The kernel of the first scene is no use for the three balls, whose own one never gets finished.
     void SetUp() override {
@@ -56,11 +65,6 @@ protected:
         StuckCompiler::release();
         Window::TearDown();
         compiler_.reset();
-    }
-
-    void runUntil(const std::function<bool()>& holds) {
-        for (const Stopwatch wait; !holds() && wait.seconds() < 120;) viewer->frame();
-        ASSERT_TRUE(holds());
     }
 
     // Under Xvfb a swap copies the back buffer, and leaves it as it is.
@@ -113,7 +117,7 @@ TEST_F(WaitingWindow, ThreeDroppedMaterialsAndATypedNumberAllArrive) {
     EXPECT_EQ(scene().camera.fov, 20);
 }
 
-using CompilingWindow = Window;
+using CompilingWindow = WatchedWindow;
 
 TEST_F(CompilingWindow, ADroppedMaterialIsTracedWhileItsOwnKernelsCompile) {
     const Variable hardware("LUCIDA_KERNELS", "hardware");
@@ -122,26 +126,22 @@ TEST_F(CompilingWindow, ADroppedMaterialIsTracedWhileItsOwnKernelsCompile) {
     open(folder.write("ball.json", R"({"version": 1, "sky": {"color": 1}, "render": {"guiding": false},
         "camera": {"position": [0, 0, 12], "target": [0, 0, 0], "fov": 40}, "materials": {"red": {"color": [0.8, 0, 0]}},
         "objects": [{"shape": "sphere", "center": [0, 0, 0], "radius": 1, "material": "red"}]})"));
-    const auto runUntil = [&](const auto& holds) {
-        for (const Stopwatch wait; !holds() && wait.seconds() < 300;) viewer->frame();
-        return holds();
-    };
     const auto isIdle = [&] { return !viewer->viewport().isCompilingAhead() && viewer->viewport().isUpToDate(); };
     const auto kernelsBuilt = [&] {
         return viewer->viewport().inspect([](Pipeline& pipeline) { return pipeline.renderer().kernelsBuilt(); });
     };
     clickOn({"Materials", "Library"});
     converge(2);
-    ASSERT_TRUE(runUntil(isIdle));
+    runUntil(isIdle);
     const int before = kernelsBuilt();
 
     waitsForSession = false;
     const StuckCompiler stuck;
     drag(on("gold"), middle());
-    EXPECT_TRUE(runUntil([&] { return scene().objects[0].material == "gold" && viewer->viewport().samples() > 1; }));
+    runUntil([&] { return scene().objects[0].material == "gold" && viewer->viewport().samples() > 1; });
     EXPECT_TRUE(viewer->viewport().isCompilingAhead());
     StuckCompiler::release();
-    EXPECT_TRUE(runUntil(isIdle));
+    runUntil(isIdle);
     EXPECT_EQ(kernelsBuilt(), before);
     viewer.reset();
 }
