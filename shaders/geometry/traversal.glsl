@@ -143,7 +143,11 @@ void stepAmongShapes(inout Traversal t, Query query) {
 }
 
 void stepAmongNodes(inout Traversal t, Query query) {
-    TAKES_WHOLE_NODES ? stepAmongShapes(t, query) : stepAmongMeshes(t, query);
+    if (TAKES_WHOLE_NODES) {
+        stepAmongShapes(t, query);
+    } else {
+        stepAmongMeshes(t, query);
+    }
 }
 #endif
 
