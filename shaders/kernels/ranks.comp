@@ -2,19 +2,23 @@
 // the path tracer's own camera rays. A layer holds two pairs of a number, counted from 1, and its coverage.
 #include "transport/layer_kernel.glsl"
 
+// The pair takes the sample if it has the same number, or none yet. `number` then becomes 0, so that no other does.
+vec2 addedToPair(vec2 pair, inout float number, float share) {
+    pair.y *= 1.0 - share;
+    if (number == 0.0 || (pair.x != number && pair.x != 0.0)) return pair;
+    pair = vec2(number, pair.y + share);
+    number = 0.0;
+    return pair;
+}
+
 // Adds a sample to the six pairs from the layer `first` on. A seventh number in one pixel is left out.
 void addToRanks(int first, uvec2 pixel, float number) {
     float share = 1.0 / float(frame.samplesTaken + 1u);
     for (int layer = first; layer < first + 3; ++layer) {
         vec4 pairs = frame.samplesTaken == 0u ? vec4(0.0) : imageLoad(layers, ivec3(pixel, layer));
-        pairs.yw *= 1.0 - share;
-        for (int i = 0; i < 4; i += 2) {
-            if (number == 0.0 || (pairs[i] != number && pairs[i] != 0.0)) continue;
-            pairs[i] = number;
-            pairs[i + 1] += share;
-            number = 0.0;
-        }
-        imageStore(layers, ivec3(pixel, layer), pairs);
+        vec2 former = addedToPair(pairs.xy, number, share);
+        vec2 latter = addedToPair(pairs.zw, number, share);
+        imageStore(layers, ivec3(pixel, layer), vec4(former, latter));
     }
 }
 

@@ -42,10 +42,13 @@ uint ownerOf(uvec4 interior) {
 Medium mediumOf(uvec4 interior) {
     Medium sum = VACUUM;
     uint owner = ownerOf(interior);
-    for (int i = 0; i < INTERIOR_DEPTH && interior[i] != 0u; ++i) {
-        Material m = materialOf(interior[i]);
-        bool isOwner = interior[i] == owner;
-        if (isOwner || rankOf(interior[i]) == 0u)
+    for (int i = 0; i < INTERIOR_DEPTH; ++i) {
+        uint entry = interior.x;
+        interior = uvec4(interior.yzw, 0u);
+        if (entry == 0u) break;
+        Material m = materialOf(entry);
+        bool isOwner = entry == owner;
+        if (isOwner || rankOf(entry) == 0u)
             sum = mixed(sum, Medium(m.extinction, m.extinction * m.scatterAlbedo, m.scatterAnisotropy));
         if (isOwner) break;
     }
