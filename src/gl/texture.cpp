@@ -63,10 +63,16 @@ FramebufferHandle Texture::bindForReading() const {
     return reader;
 }
 
-vec4 Texture::readPixel(ivec2 pixel) const {
+// This goes through a framebuffer. Asked with glGetTexImage, NVIDIA's driver may answer for a view from a copy of its
+// own, which lacks what kernels have written to the array.
+void Texture::read(Region region, GLenum layout, GLenum type, void* pixels) const {
     const FramebufferHandle reader = bindForReading();
+    glReadPixels(region.origin.x, region.origin.y, region.size.x, region.size.y, layout, type, pixels);
+}
+
+vec4 Texture::readPixel(ivec2 pixel) const {
     vec4 value(0);
-    glReadPixels(pixel.x, pixel.y, 1, 1, GL_RGBA, GL_FLOAT, &value);
+    read({pixel, {1, 1}}, GL_RGBA, GL_FLOAT, &value);
     return value;
 }
 

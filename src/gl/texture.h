@@ -28,8 +28,7 @@ public:
     template <class Pixel>
     Raster<Pixel> read() const {
         Raster<Pixel> raster(size_.x, size_.y);
-        bindForTransfer();
-        glGetTexImage(target_, 0, layoutOf<Pixel>(), typeOf<Pixel>(), raster.pixels.data());
+        read({{0, 0}, size_}, layoutOf<Pixel>(), typeOf<Pixel>(), raster.pixels.data());
         return raster;
     }
 
@@ -43,6 +42,7 @@ public:
 private:
     Texture(const Texture& array, int slice);
     void bindForTransfer() const;
+    void read(Region region, GLenum layout, GLenum type, void* pixels) const;
     void write(glm::ivec3 corner, ivec2 size, GLenum layout, GLenum type, const void* pixels);
     FramebufferHandle bindForReading() const;
 

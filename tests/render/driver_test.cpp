@@ -93,7 +93,8 @@ TEST_F(Drivers, ProgramsAreCompiledOnceAndAgainIfTheirCacheIsDamaged) {
     });
     const Image first = render(scene, 1);
     const int needed = std::exchange(compiled, 0);
-    EXPECT_EQ(needed, 2);  // the guide's and the guided kernel
+    // These are the guide's kernel and the guided one. A GPU also gets the one without guiding.
+    EXPECT_EQ(needed, gl::currentDevice().isSoftware ? 2 : 3);
     EXPECT_EQ(render(scene, 1), first);
     EXPECT_EQ(compiled, 0);
     for (const auto& entry : std::filesystem::directory_iterator(folder.path() / "lucida/programs"))
@@ -256,7 +257,8 @@ TEST_F(Drivers, ABarrierComesBeforeEachUseOfWhatAShaderWroteAndBeforeNothingElse
     EXPECT_EQ(barriersOf([&] { triple(first, second); }), GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
     EXPECT_EQ(barriersOf([&] { triple(array.viewOfSlice(1), first); }),
               GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT);
-    EXPECT_EQ(barriersOf([&] { EXPECT_EQ(first.read<vec4>().at(0, 0), vec4(9)); }), GL_TEXTURE_UPDATE_BARRIER_BIT);
+    EXPECT_EQ(barriersOf([&] { EXPECT_EQ(first.read<vec4>().at(0, 0), vec4(9)); }), GL_FRAMEBUFFER_BARRIER_BIT);
+    EXPECT_EQ(barriersOf([&] { first.write(Raster<vec4>(1, 1)); }), GL_TEXTURE_UPDATE_BARRIER_BIT);
     EXPECT_EQ(barriersOf([&] { EXPECT_EQ(second.readPixel({0, 0}), vec4(3)); }), GL_FRAMEBUFFER_BARRIER_BIT);
 }
 
