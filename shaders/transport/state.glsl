@@ -14,15 +14,21 @@ const uint STAGE_FINISH = 4u;
 // The photon kernel runs the same stages, to trace photons into the map of light/photon_map.glsl.
 const bool IS_PHOTON = HAS(FEATURE_PHOTON_KERNEL);
 
+// scripts/generate_path_store.py reads the struct Path, and writes ZERO_PATH and the wavefront's loads and stores from
+// it. These two marks are for that script. A member that is STORED_IF a condition holds keeps its value from emptyPath
+// otherwise, and one that is STORED_APART is left out of storePath, since few stages change it.
+#define STORED_IF(condition)
+#define STORED_APART
+
 // A pending shadow ray. While a path has one, the shadow stage runs before the stage in Path::next.
 struct Shadow {
     Ray ray;
     vec3 light;   // The contribution to the pixel if nothing blocks the rest of the ray.
     float reach;  // The distance at which the ray ends; 0 if the path has no shadow ray.
-    uvec4 interior;
-    float near;
+    STORED_IF(HAS_INTERIORS) uvec4 interior;
+    STORED_IF(HAS_NULL_SURFACES) float near;
     uint order;  // How many times this light has scattered; see orderOf.
-    uint group;
+    STORED_IF(HAS(FEATURE_LIGHT_GROUPS)) uint group;
 };
 
 const Shadow NO_SHADOW = Shadow(Ray(vec3(0.0), vec3(1.0)), vec3(0.0), 0.0, uvec4(0u), 0.0, 0u, 0u);
@@ -55,12 +61,6 @@ struct SubsurfaceWalk {
     vec3 albedo;
     uint material;
 };
-
-// scripts/generate_path_store.py reads this struct, and writes ZERO_PATH and the wavefront's loads and stores from it.
-// These two marks are for that script. A member that is STORED_IF a condition holds keeps its value from emptyPath
-// otherwise, and one that is STORED_APART is left out of storePath, since few stages change it.
-#define STORED_IF(condition)
-#define STORED_APART
 
 struct Path {
     STORED_APART Sample of;
