@@ -15,7 +15,7 @@ void putOnStack(int depth, Group group) {
 // On a GPU a private array would use up registers, so the levels that rays commonly reach are kept in shared memory
 // (Ylitie, Karras and Laine 2017). Deeper levels go to a private array, which is deliberately too long for the compiler
 // to keep in registers.
-const int SHARED_LEVELS = 10;
+const int SHARED_LEVELS = min(10, 4096 / GROUP_SIZE);  // OpenGL promises room for 4,096 entries.
 shared Group sharedStack[SHARED_LEVELS][GROUP_SIZE];
 Group deepStack[max(STACK_SIZE - SHARED_LEVELS, 33)];
 

@@ -55,6 +55,7 @@ Device currentDevice() {
         .name = name,
         .version = text(GL_VERSION),
         .isSoftware = isSoftware,
+        .isNvidia = text(GL_VENDOR).starts_with("NVIDIA"),
         .takesSoftwareKernels = takesSoftwareKernels(isSoftware),
         .capsLoops = isSoftware && softwareCapsLoops(),
         .hasBallot = GLAD_GL_ARB_shader_ballot != 0 && GLAD_GL_ARB_gpu_shader_int64 != 0 && glslVersion() >= 450,

@@ -13,6 +13,7 @@ struct Device {
     std::string name;
     std::string version;
     bool isSoftware = false;
+    bool isNvidia = false;              // with NVIDIA's own driver
     bool takesSoftwareKernels = false;  // as `isSoftware`, unless LUCIDA_KERNELS says otherwise
     bool capsLoops = false;             // see shared/bindings.glsl
     bool hasBallot = false;

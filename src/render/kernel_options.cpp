@@ -13,7 +13,7 @@ void KernelOptions::include(const KernelOptions& other) {
     treeDepth = std::max(treeDepth, other.treeDepth);
 }
 
-std::string KernelOptions::prologue(const gl::Device& device) const {
+std::string KernelOptions::prologue(const gl::Device& device, std::optional<uint> ownGroupSize) const {
     std::string text = device.hasBallot
                            ? "#extension GL_ARB_shader_ballot : require\n#extension GL_ARB_gpu_shader_int64 : require\n"
                            : "";
@@ -27,7 +27,7 @@ std::string KernelOptions::prologue(const gl::Device& device) const {
         text += fmt::format("#define {} {:d}\n", name, value);
     };
     define("STACK_SIZE", std::max(16, treeDepth / 8 * 8 + 8));  // in steps, so that scenes share kernels
-    define("GROUP_SIZE", groupSize(device));
+    define("GROUP_SIZE", ownGroupSize.value_or(groupSize(device)));
     define("GROUP_ROWS", groupShape(device).y);
     define("FOR_SOFTWARE", device.takesSoftwareKernels);
     define("CAPS_LOOPS", device.capsLoops);

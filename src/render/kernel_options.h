@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "gl/device.h"
@@ -16,13 +17,18 @@ struct KernelOptions {
     void include(const KernelOptions& other);
     bool operator==(const KernelOptions&) const = default;
     // The lines that go before a shader that uses shared/bindings.glsl.
-    std::string prologue(const gl::Device& device) const;
+    std::string prologue(const gl::Device& device, std::optional<uint> ownGroupSize = std::nullopt) const;
 };
 
 // The number of invocations in a work group of the kernels that trace rays. llvmpipe runs a group's vectors of 8 one
 // after the other.
 inline uint groupSize(const gl::Device& device) {
     return device.takesSoftwareKernels ? 8 : 64;
+}
+// Left to itself, NVIDIA's compiler gives a megakernel up to 255 registers, and too few lanes then fit a processor to
+// hide its cache misses. GLSL cannot ask for fewer, but a group this large leaves room for only 128.
+inline uint groupSizeOfSingle(const gl::Device& device) {
+    return device.isNvidia && !device.takesSoftwareKernels ? 512 : groupSize(device);
 }
 // The pixels that a work group of a layer kernel covers.
 inline uvec2 groupShape(const gl::Device& device) {

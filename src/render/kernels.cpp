@@ -7,7 +7,8 @@ namespace lucida {
 
 std::string Kernel::code(KernelOptions options, const gl::Device& device) const {
     options.features.add(gpu::FEATURE_GUIDING, isGuided).add(gpu::FEATURE_PHOTON_KERNEL, isOfPhotons);
-    return fmt::format("{}// {}, queue {}\n#define QUEUE {}\n{}", options.prologue(device), shader, queue, queue,
+    const uint lanes = shader == singleShader ? groupSizeOfSingle(device) : groupSize(device);
+    return fmt::format("{}// {}, queue {}\n#define QUEUE {}\n{}", options.prologue(device, lanes), shader, queue, queue,
                        gl::include(shader));
 }
 

@@ -9,6 +9,8 @@
 
 namespace lucida {
 
+inline constexpr std::string_view singleShader = "schedule/single.comp";
+
 // One of the programs that trace rays.
 struct Kernel {
     std::string_view shader;

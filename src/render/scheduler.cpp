@@ -9,16 +9,16 @@ constexpr int roundsAtOnce = 4;
 constexpr std::string_view wavefront = "schedule/wavefront.comp";
 
 uint groupsOfSingle(const gl::Device& device, uint patches) {
-    constexpr uint mostResident = 8192;  // further groups would only find the queue empty
+    constexpr uint mostLanes = 1 << 19;  // twice those of the largest GPUs; further ones would find the queue empty
     const bool hasOneQueue = !device.takesSoftwareKernels && !device.capsLoops;
-    return std::max(hasOneQueue ? std::min(patches * gpu::PATCH_PIXELS / groupSize(device), mostResident) : patches,
-                    1U);
+    const uint lanes = std::min(patches * gpu::PATCH_PIXELS, mostLanes);
+    return std::max(hasOneQueue ? lanes / groupSizeOfSingle(device) : patches, 1U);
 }
 
 }  // namespace
 
 std::vector<Kernel> Scheduler::kernelsOf(Plan plan, const Features& features) {
-    if (plan.schedule == Schedule::Single) return {{"schedule/single.comp", plan.isGuided, plan.isOfPhotons}};
+    if (plan.schedule == Schedule::Single) return {{singleShader, plan.isGuided, plan.isOfPhotons}};
     std::vector<Kernel> kernels;
     for (uint queue = 0; queue < QUEUE_COUNT; ++queue) {
         if (queue == QUEUE_MEDIUM && !features.has(gpu::FEATURE_SCATTERING)) continue;

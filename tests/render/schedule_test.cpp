@@ -64,6 +64,18 @@ TEST_F(Schedules, AGpusJobsHoldSeveralPassesAndAreCountedLate) {
     }
 }
 
+TEST_F(Schedules, NvidiasKernelsGiveTheSamePicture) {
+    Scene scene = mixedScene();
+    scene.film.width = scene.film.height = 9;  // few enough rays for one queue under any cap on loops
+    scene.render.guiding = false;
+    gl::Device gpu = gl::currentDevice();
+    gpu.isNvidia = true;
+    gpu.takesSoftwareKernels = gpu.capsLoops = false;
+    Renderer renderer(gpu, Schedule::Single);
+    EXPECT_LT(relativeError(imageOf(renderer, scene, 4), render(scene, 4)), 1e-6);
+    EXPECT_TRUE(contains(Kernel{singleShader}.code({}, gpu), {"#define GROUP_SIZE 512\n"}));
+}
+
 TEST_F(Schedules, AWavefrontWithFewSlotsRefillsThem) {
     gl::Device small = gl::currentDevice();
     small.storageBytes = 50'000;
