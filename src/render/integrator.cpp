@@ -82,13 +82,20 @@ Meter::Reader Integrator::pathReader(double work) {
         work);
 }
 
+// A wavefront that goes on to a pixel's next pass mixes paths of all lengths, and soon reads its slots at random. That
+// is worth it only for a picture that would leave most slots empty.
+uint Integrator::passesThatFit(Schedule schedule, double work) const {
+    const bool fillsWavefront =
+        schedule == Schedule::Wavefront && patches_.count() * gpu::PATCH_PIXELS > Scheduler::mostSlots / 2;
+    if (kernels_.device().takesSoftwareKernels || photons_.isActive() || fillsWavefront) return 1;
+    return static_cast<uint>(std::clamp<double>(work / patches_.count(), 1, gpu::MOST_PASSES));
+}
+
 // A job may hold several passes only if the host has nothing to do between them.
-uint Integrator::passesOfNextJob(double work, int mostPasses) const {
-    if (kernels_.device().takesSoftwareKernels || nextPatch_ > 0 || guide_.isTraining() || photons_.isActive())
-        return 1;
+uint Integrator::passesOfNextJob(Schedule schedule, double work, int mostPasses) const {
+    if (nextPatch_ > 0 || guide_.isTraining()) return 1;
     const int untilCheck = Patches::nextCheck(jobs_.progress.samples) - jobs_.progress.samples;
-    return std::clamp<uint>(std::min({static_cast<int>(work / patches_.count()), mostPasses, untilCheck}), 1,
-                            gpu::MOST_PASSES);
+    return std::min<uint>(passesThatFit(schedule, work), std::max(std::min(mostPasses, untilCheck), 1));
 }
 
 bool Integrator::tracePhotonsOf(Schedule schedule, int sample, double seconds) {
@@ -117,7 +124,7 @@ int Integrator::trace(Schedule schedule, double seconds, int mostPasses) {
     const double work = jobs_.pace.affordable(seconds);
     const uint patches =
         std::min({patches_.count() - nextPatch_, guide_.patchesUntilChange(), static_cast<uint>(work)});
-    gpu::FrameBlock frame = frameOfJob(nextPatch_, patches, passesOfNextJob(work, mostPasses));
+    gpu::FrameBlock frame = frameOfJob(nextPatch_, patches, passesOfNextJob(schedule, work, mostPasses));
     frame.discardsLight = onlyTrains ? 1 : 0;
     frame.samplesTaken = jobs_.progress.samples;
     frame.firstSample = sample;
@@ -185,9 +192,7 @@ double Integrator::secondsAPatch(Scheduler::Plan plan, uint patchesOfPass, doubl
         throwIfCancelled();
         const double work = pace.affordable(seconds / 4);
         const uint patches = std::min(patchesOfPass - first, static_cast<uint>(work));
-        const uint passes = kernels_.device().takesSoftwareKernels || photons_.isActive()
-                                ? 1
-                                : std::clamp(static_cast<uint>(work / patchesOfPass), 1U, gpu::MOST_PASSES);
+        const uint passes = passesThatFit(plan.schedule, work);
         gpu::FrameBlock frame = frameOfJob(first, patches, passes);
         frame.discardsLight = 1;
         frame.firstSample = pass;

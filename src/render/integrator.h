@@ -52,7 +52,8 @@ private:
     double secondsAPatch(Scheduler::Plan plan, uint patchesOfPass, double seconds);
     void warmUp(Scheduler::Plan plan);
     Meter::Reader pathReader(double work);
-    uint passesOfNextJob(double work, int mostPasses) const;
+    uint passesThatFit(Schedule schedule, double work) const;
+    uint passesOfNextJob(Schedule schedule, double work, int mostPasses) const;
     bool tracePhotonsOf(Schedule schedule, int sample, double seconds);
     void finishInSteps(const gpu::FrameBlock& job);
     void endPasses(int count);

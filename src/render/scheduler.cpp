@@ -3,7 +3,6 @@
 namespace lucida {
 namespace {
 
-constexpr uint mostSlots = 1 << 19;  // paths in flight in a wavefront: twice the lanes of the largest GPUs
 constexpr size_t pathBytes = gpu::PATH_ROWS * sizeof(uvec4);
 constexpr int roundsAtOnce = 4;
 constexpr std::string_view wavefront = "schedule/wavefront.comp";

@@ -17,6 +17,8 @@ public:
         bool isOfPhotons = false;
     };
 
+    static constexpr uint mostSlots = 1 << 20;  // paths in flight in a wavefront
+
     explicit Scheduler(Kernels& kernels) : kernels_(kernels) {}
 
     // For a wavefront, these are its stages in the order in which they run, followed by the kernel that starts the
