@@ -24,7 +24,7 @@ Report timeSchedules(Renderer& renderer, const Scene& scene, const InfoOptions& 
     }
     const Schedule fastest = byRate.rbegin()->second;
     report["fastest"] = nameOf(fastest);
-    report["remembered"] = rememberSchedule(device, fastest);
+    report["remembered"] = rememberSchedule(renderer.workload(), fastest);
     return report;
 }
 

@@ -61,7 +61,7 @@ bool needsMatte(const Scene& scene) {
 }
 
 Renderer::Renderer(const gl::Device& device, std::optional<Schedule> schedule)
-    : schedule_(schedule ? schedule : knownSchedule(device)), deviceScene_(device), kernels_(device), jobs_(device) {}
+    : schedule_(schedule ? schedule : forcedSchedule()), deviceScene_(device), kernels_(device), jobs_(device) {}
 
 bool Renderer::update(const Scene& scene, Warnings& warnings, const Request& request) {
     Scene traced = tracedPart(scene);
@@ -95,6 +95,7 @@ void Renderer::restart(const Scene& scene, Warnings& warnings) {
                     device().textureSide);
     }
     pose(scene, warnings);
+    if (!schedule_) schedule_ = knownSchedule(workload());
     isBroken_ = true;  // until the layers have found room on the device
     if (!needsMatte(scene)) layers_.keep(LayerGroup::Matte, 0);
     layers_.restart(size, request_.subdivision);
@@ -151,7 +152,7 @@ void Renderer::prepare() {
     if (!device().isSoftware) kernels_.compile(likelyKernels(kernels_.features()));
     deviceScene_.prepare();
     if (isToChooseSchedule())
-        schedule_ = chooseSchedule(device(), [&](Schedule each, double seconds) { return measure(each, seconds); });
+        schedule_ = chooseSchedule(workload(), [&](Schedule each, double seconds) { return measure(each, seconds); });
     integrator_.prepare(schedule());
     layerKernels_.prepare();
     if (request_.tracksNoise && !snapshotKernel_) takeSnapshot(infinity);

@@ -47,7 +47,8 @@ class Renderer {
 public:
     using Progress = RenderProgress;
 
-    // Without a schedule it takes the one that is known for the device, or else times both on its first large picture.
+    // Without a schedule it takes the one that is known for such a scene on the device, or else times both on its first
+    // large picture. It then keeps that for later scenes.
     explicit Renderer(const gl::Device& device = gl::currentDevice(), std::optional<Schedule> schedule = std::nullopt);
     Renderer(const Renderer&) = delete;
     Renderer& operator=(const Renderer&) = delete;
@@ -94,6 +95,7 @@ public:
     const Layers& layers() const { return layers_; }
     const gl::Texture& accumulation() const { return layers_[Layer::Light]; }
     Image image() const { return accumulation().read<vec3>(); }
+    Workload workload() const { return {device(), kernels_.features()}; }
     Schedule schedule() const { return schedule_.value_or(Schedule::Single); }
     int kernelsBuilt() const { return kernels_.built(); }
     const gl::Device& device() const { return kernels_.device(); }

@@ -83,7 +83,7 @@ TEST_F(Schedules, AWavefrontWithFewSlotsRefillsThem) {
     EXPECT_LT(relativeError(imageOf(renderer, mixedScene(), 2), render(mixedScene(), 2)), 1e-6);
 }
 
-TEST_F(Schedules, AreTimedOnTheFirstLargePictureAndTheChoiceIsKeptForThatDriver) {
+TEST_F(Schedules, AreTimedOnTheFirstLargePictureAndTheChoiceIsKeptForThatDriverAndKindOfScene) {
     const Folder folder;
     const Variable cache("XDG_CACHE_HOME", utf8(folder.path()));
     const Variable unforced("LUCIDA_SCHEDULE", "");
@@ -91,17 +91,25 @@ TEST_F(Schedules, AreTimedOnTheFirstLargePictureAndTheChoiceIsKeptForThatDriver)
     Scene scene = sceneOf(headOn(R"("sky": {"color": 1}, "render": {"guiding": false})"));
     Renderer renderer;
     imageOf(renderer, scene, 1);
-    EXPECT_FALSE(knownSchedule(renderer.device()));
+    EXPECT_FALSE(knownSchedule(renderer.workload()));
     scene.film.width = scene.film.height = 512;
     imageOf(renderer, scene, 1);
     EXPECT_EQ(renderer.accumulation().readPixel({5, 5}), vec4(1));  // the trial has left no samples
-    EXPECT_EQ(knownSchedule(renderer.device()), renderer.schedule());
+    EXPECT_EQ(knownSchedule(renderer.workload()), renderer.schedule());
 
     gl::Device updated = gl::currentDevice();
     updated.version += ".1";
-    EXPECT_FALSE(knownSchedule(updated));
-    rememberSchedule(updated, Schedule::Wavefront);
-    EXPECT_EQ(Renderer(updated).schedule(), Schedule::Wavefront);
+    EXPECT_FALSE(knownSchedule({updated, {}}));
+    rememberSchedule({updated, {}}, Schedule::Wavefront);
+    const auto scheduleFor = [&](const Scene& other) {
+        Renderer later(updated);
+        imageOf(later, other, 0);
+        return later.schedule();
+    };
+    EXPECT_EQ(scheduleFor(scene), Schedule::Wavefront);
+    scene.materials["layered"] = {.type = MaterialType::Pbr};
+    scene.objects = {objectOf(sphereMesh(4), "layered")};
+    EXPECT_EQ(scheduleFor(scene), Schedule::Single);
     const Variable misspelt("LUCIDA_SCHEDULE", "wavefont");
     EXPECT_TRUE(contains(errorOf([] { const Renderer refused; }), {"LUCIDA_SCHEDULE", "wavefront"}));
 }
@@ -128,7 +136,7 @@ TEST_F(Schedules, TheOneThatIsMeasuredToBeFasterIsChosen) {
         imageOf(renderer, scene, 0);
         renderer.prepare();
         EXPECT_NE(renderer.schedule(), slow);
-        EXPECT_EQ(knownSchedule(renderer.device()), renderer.schedule());
+        EXPECT_EQ(knownSchedule(renderer.workload()), renderer.schedule());
     }
 }
 
@@ -143,17 +151,17 @@ TEST_F(Schedules, ASoftwareDriverIsSparedTheTrial) {
     imageOf(renderer, scene, 0);
     renderer.prepare();
     EXPECT_EQ(renderer.schedule(), Schedule::Single);
-    EXPECT_FALSE(knownSchedule(renderer.device()));
+    EXPECT_FALSE(knownSchedule(renderer.workload()));
 }
 
 TEST_F(Schedules, ATrialThatIsInterruptedDecidesNothing) {
     const Folder folder;
     const Variable cache("XDG_CACHE_HOME", utf8(folder.path()));
     const Variable unforced("LUCIDA_SCHEDULE", "");
-    EXPECT_THROW(
-        chooseSchedule(gl::currentDevice(), [](Schedule /*each*/, double /*seconds*/) -> double { throw Cancelled(); }),
-        Cancelled);
-    EXPECT_FALSE(knownSchedule(gl::currentDevice()));
+    EXPECT_THROW(chooseSchedule({gl::currentDevice(), {}},
+                                [](Schedule /*each*/, double /*seconds*/) -> double { throw Cancelled(); }),
+                 Cancelled);
+    EXPECT_FALSE(knownSchedule({gl::currentDevice(), {}}));
 }
 
 TEST(Pace, AViewOfTheSkyIsNoPromiseForTheNext) {
