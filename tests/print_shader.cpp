@@ -23,10 +23,8 @@ void writeAll(const Path& folder) {
     for (int kind = 0; kind < 24; ++kind) {
         const bool hasAll = kind % 2 == 1;
         const int language = kind / 8;
-        const gl::Device device{.isNvidia = language == 1,
-                                .takesSoftwareKernels = (kind & 2) != 0,
-                                .capsLoops = (kind & 4) != 0,
-                                .hasBallot = language == 2};
+        const gl::Device device{
+            .takesSoftwareKernels = (kind & 2) != 0, .capsLoops = (kind & 4) != 0, .hasBallot = language == 2};
         const KernelOptions options{hasAll ? Features::all() : Features(), hasAll ? ~0U : 0};
         int number = 0;
         for (const Kernel& kernel : allKernels()) {

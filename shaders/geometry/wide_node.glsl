@@ -49,14 +49,7 @@ struct Slabs {
 // Returns the distances as float bits. Comparing them as integers orders positive floats correctly, and avoids the NaN
 // handling of floating-point min and max.
 ivec4 crossings(uint word, float stride, float start) {
-#if FOR_NVIDIA
-    // NVIDIA's GPUs widen a half sooner than they convert an integer. A byte that is read as a half is a subnormal
-    // number, 2^24 times too small. Other drivers may flush those to zero.
-    vec4 planes = vec4(unpackHalf2x16(word & 0x00ff00ffu), unpackHalf2x16(word >> 8 & 0x00ff00ffu)).xzyw;
-    return floatBitsToInt(fma(planes, vec4(16777216.0 * stride), vec4(start)));
-#else
     return floatBitsToInt(fma(gridOf(word), vec4(stride), vec4(start)));
-#endif
 }
 
 // The Group bits of those among four children that are `met`.

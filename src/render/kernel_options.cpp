@@ -30,7 +30,6 @@ std::string KernelOptions::prologue(const gl::Device& device, std::optional<uint
     define("GROUP_SIZE", ownGroupSize.value_or(groupSize(device)));
     define("GROUP_ROWS", groupShape(device).y);
     define("FOR_SOFTWARE", device.takesSoftwareKernels);
-    define("FOR_NVIDIA", device.isNvidia);
     define("CAPS_LOOPS", device.capsLoops);
     define("HAS_BALLOT", device.hasBallot);
     return text + layerDefinitions();
