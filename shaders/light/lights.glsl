@@ -4,6 +4,15 @@
 #include "light/sky.glsl"
 #include "light/tree.glsl"
 
+// An infinite floor has points so far away that a shadow ray from there is less precise than the model around a lamp
+// is large. Such a ray tests nearly every triangle, and a whole GPU waits for it. Russian roulette leaves most of them
+// out. The chance falls as the light does, so no survivor is brighter than the floor where the roulette begins.
+float chanceFromAfar(vec3 from, LightSample s) {
+    if (!HAS(FEATURE_PLANES) || !HAS_LOCAL_LIGHTS || scene.planeCount == 0u || s.isDistant) return 1.0;
+    float reach = 256.0 * (frame.focusDistance + distance(s.end, frame.eye));
+    return min(square(reach / distance(from, s.end)), 1.0);
+}
+
 LightSample sampleLights(Receiver receiver, vec2 u, uint spare) {
     float chance;
     uint index = chooseLight(receiver, u.x, spare, chance);
@@ -24,6 +33,8 @@ LightSample sampleLights(Receiver receiver, vec2 u, uint spare) {
         s.radiance = varyingEmission(light, weights, s.end) *
                      (light.kind == LIGHT_SPHERE ? coneFalloff(light, s.direction) : 1.0);
     }
+    float survival = chanceFromAfar(from, s);
+    if (survival < 1.0) s.radiance *= unitFloat(hash(spare, NONE)) < survival ? 1.0 / survival : 0.0;
     s.pdf *= chance;
     s.flags = light.flags;
     return s;

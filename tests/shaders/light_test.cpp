@@ -67,6 +67,29 @@ TEST_F(Lights, SphereFromInside) {
         R"("objects": [{"shape": "sphere", "center": [0, 0.5, 0], "radius": 1, "scale": [2, 1, 1], "material": "two"}])"));
 }
 
+TEST_F(Lights, FromTheHorizonALampIsRarelySampledButLosesNoLight) {
+    const BoundScene bound(lit(R"("objects": [{"shape": "plane", "point": [0, -1, 0], "normal": [0, 1, 0]}],
+        "lights": [{"type": "point", "position": [0, 0, 0]}])"));
+    const Snippet irradiance(lightCode + R"(
+        vec4 test(uint i) {
+            vec3 from = inputs[0].xyz;
+            LightSample s = sampleLights(Receiver(from, vec3(0.0)), random3(i).xy, hash(i));
+            return vec4(s.pdf > 0.0 ? s.radiance * dot(from, from) / s.pdf : vec3(0.0), 0.0);
+        })",
+                             {.features = {gpu::FEATURE_PLANES, gpu::FEATURE_POINT_LIGHTS}});
+    constexpr uint count = 100'000;
+    const auto shareAndMean = [&](float distance) {
+        glm::dvec2 sums(0);
+        for (const vec4 found : irradiance.run(count, {vec4(distance, 0, 0, 0)})) sums += vec2(found.r > 0, found.r);
+        return sums / double{count};
+    };
+    const glm::dvec2 nearby = shareAndMean(1000);
+    const glm::dvec2 distant = shareAndMean(20'000);
+    EXPECT_EQ(nearby.x, 1);
+    EXPECT_LT(distant.x, 0.1);
+    EXPECT_NEAR(distant.y / nearby.y, 1, 0.05);
+}
+
 TEST_F(Lights, SunsAndAPlane) {
     expectAgreement(
         lit(R"("objects": [{"shape": "plane", "point": [0, -1, 0], "normal": [0.2, 1, 0], "material": "one"}],
