@@ -26,9 +26,12 @@ inline uint groupSize(const gl::Device& device) {
     return device.takesSoftwareKernels ? 8 : 64;
 }
 // Left to itself, NVIDIA's compiler gives a megakernel up to 255 registers, and too few lanes then fit a processor to
-// hide its cache misses. GLSL cannot ask for fewer, but a group this large leaves room for only 128.
-inline uint groupSizeOfSingle(const gl::Device& device) {
-    return device.isNvidia && !device.takesSoftwareKernels ? 512 : groupSize(device);
+// hide its cache misses. GLSL cannot ask for fewer, but a group this large leaves room for only 128. A kernel with
+// scattering media would then spill so much that it loses.
+inline uint groupSizeOfSingle(const gl::Device& device, const Features& features) {
+    return device.isNvidia && !device.takesSoftwareKernels && !features.has(gpu::FEATURE_SCATTERING)
+               ? 512
+               : groupSize(device);
 }
 // The pixels that a work group of a layer kernel covers.
 inline uvec2 groupShape(const gl::Device& device) {

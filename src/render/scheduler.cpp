@@ -7,11 +7,11 @@ constexpr size_t pathBytes = gpu::PATH_ROWS * sizeof(uvec4);
 constexpr int roundsAtOnce = 4;
 constexpr std::string_view wavefront = "schedule/wavefront.comp";
 
-uint groupsOfSingle(const gl::Device& device, uint patches) {
+uint groupsOfSingle(const gl::Device& device, const Features& features, uint patches) {
     constexpr uint mostLanes = 1 << 19;  // twice those of the largest GPUs; further ones would find the queue empty
     const bool hasOneQueue = !device.takesSoftwareKernels && !device.capsLoops;
     const uint lanes = std::min(patches * gpu::PATCH_PIXELS, mostLanes);
-    return std::max(hasOneQueue ? lanes / groupSizeOfSingle(device) : patches, 1U);
+    return std::max(hasOneQueue ? lanes / groupSizeOfSingle(device, features) : patches, 1U);
 }
 
 }  // namespace
@@ -34,7 +34,7 @@ bool Scheduler::isPrepared(Plan plan) const {
 void Scheduler::run(Plan plan, uint patches, const gl::Bindings& bindings) {
     if (plan.schedule == Schedule::Wavefront) return runWavefront(plan, patches, bindings);
     gl::dispatch(kernels_.get(kernelsOf(plan, kernels_.features())[0]), bindings,
-                 {groupsOfSingle(kernels_.device(), patches), 1, 1});
+                 {groupsOfSingle(kernels_.device(), kernels_.features(), patches), 1, 1});
 }
 
 void Scheduler::reservePaths(size_t bytes) {
