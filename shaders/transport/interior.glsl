@@ -42,6 +42,7 @@ uint ownerOf(uvec4 interior) {
 Medium mediumOf(uvec4 interior) {
     Medium sum = VACUUM;
     uint owner = ownerOf(interior);
+    // NVIDIA's compiler runs this loop once too often if its condition indexes the vector.
     for (int i = 0; i < INTERIOR_DEPTH; ++i) {
         uint entry = interior.x;
         interior = uvec4(interior.yzw, 0u);

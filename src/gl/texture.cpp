@@ -63,8 +63,8 @@ FramebufferHandle Texture::bindForReading() const {
     return reader;
 }
 
-// This goes through a framebuffer. Asked with glGetTexImage, NVIDIA's driver may answer for a view from a copy of its
-// own, which lacks what kernels have written to the array.
+// This goes through a framebuffer. On NVIDIA's driver, glGetTexImage of a view has missed what kernels had written to
+// its array.
 void Texture::read(Region region, GLenum layout, GLenum type, void* pixels) const {
     const FramebufferHandle reader = bindForReading();
     glReadPixels(region.origin.x, region.origin.y, region.size.x, region.size.y, layout, type, pixels);
