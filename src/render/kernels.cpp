@@ -43,6 +43,9 @@ void Kernels::include(const KernelOptions& needs) {
 
 void Kernels::compile(const std::set<Kernel>& kernels) {
     const size_t before = inUse_.programs.size();
+    for (const Kernel& kernel : kernels) {
+        if (!has(kernel)) inUse_.untried.insert(kernel);
+    }
     try {
         inUse_.add(kernels, device_);
     } catch (const gl::RefusedShader&) {
@@ -54,6 +57,7 @@ void Kernels::compile(const std::set<Kernel>& kernels) {
 
 const gl::Program& Kernels::get(const Kernel& kernel) {
     if (!has(kernel)) compile({kernel});
+    inUse_.untried.erase(kernel);
     return inUse_.programs.at(kernel);
 }
 

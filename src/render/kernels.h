@@ -26,6 +26,7 @@ struct Kernel {
 struct KernelSet {
     KernelOptions options;
     std::map<Kernel, gl::Program> programs;
+    std::set<Kernel> untried;  // A driver may finish compiling only at first use, which these have not had.
 
     // Compiles those that it lacks. All are begun before it waits for any, so a GPU's driver compiles them side by
     // side.
@@ -52,8 +53,11 @@ public:
     explicit Kernels(gl::Device device) : device_(std::move(device)) {}
 
     void include(const KernelOptions& needs);
-    bool has(const Kernel& kernel) const { return inUse_.programs.contains(kernel); }
-    // If the driver refuses one, this tries again without the optional extensions.
+    bool has(const Kernel& kernel) const {
+        return inUse_.programs.contains(kernel) && !inUse_.untried.contains(kernel);
+    }
+    // `has` is false for these until `get` has been called, so that they are still warmed up. If the driver refuses
+    // one, this tries again without the optional extensions.
     void compile(const std::set<Kernel>& kernels);
     const gl::Program& get(const Kernel& kernel);
 

@@ -56,6 +56,15 @@ TEST_F(Drivers, AGpusIsGivenAllKernelsBeforeOneIsWaitedFor) {
     accumulate(renderer, 1);
     EXPECT_EQ(mostUnderWay, 3);  // paths with the guide and without it, and first hits
     EXPECT_TRUE(near(meanOf(renderer.image()), vec3(0.8F)));
+
+    // The driver may leave work for a kernel's first use, which must not count as rendering.
+    const int built = renderer.kernelsBuilt();
+    scene.render.guiding = false;
+    renderer.update(scene, warnings, {.identifies = true});
+    EXPECT_FALSE(renderer.isPrepared());
+    renderer.prepare();
+    EXPECT_TRUE(renderer.isPrepared());
+    EXPECT_EQ(renderer.kernelsBuilt(), built);
 }
 
 TEST_F(Drivers, ARefusalNamesTheErrorAndNotTheWarningsBeforeIt) {
