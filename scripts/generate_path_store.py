@@ -1,8 +1,8 @@
 """generate_path_store.py SHADERS OUT: the GLSL that follows from the struct Path of SHADERS/transport/state.glsl.
 
 OUT/transport/zero_path.glsl has a Path of zeros. OUT/schedule/path_store.glsl loads and stores paths as a struct of
-arrays (Laine, Karras and Aila 2013): row r of every slot lies together, and each row is one uvec4. Rows
-are always stored whole, since a GPU has to read the memory first of which it writes only a part.
+arrays (Laine, Karras and Aila 2013): row r of every slot lies together, and each row is one uvec4. Rows are stored
+whole, since on a GPU four separate words cost several times as much.
 """
 
 import re
@@ -77,14 +77,15 @@ def zero_of(structs: Structs, kind: str) -> str:
 
 
 def loading(word: Word) -> str:
-    bits = f"pathRows[placeOf({word.row}u, slot)][{word.column}]"
+    bits = f"pathRows[{word.row}u * slots + slot][{word.column}]"
     return f"    if ({word.condition}) {word.access} = {f'uintBitsToFloat({bits})' if word.is_float else bits};\n"
 
 
 def storing(row: list[Word]) -> str:
     bits = [f"floatBitsToUint({word.access})" if word.is_float else word.access for word in row]
     condition = " || ".join(sorted({word.condition for word in row}))
-    return f"    if ({condition}) pathRows[placeOf({row[0].row}u, slot)] = uvec4({', '.join((bits + 3 * ['0u'])[:4])});\n"
+    padded = ", ".join((bits + 3 * ["0u"])[:4])
+    return f"    if ({condition}) pathRows[{row[0].row}u * slots + slot] = uvec4({padded});\n"
 
 
 def store_function(name: str, stored: list[Word], words: list[Word]) -> str:
@@ -97,7 +98,6 @@ def path_store(members: list[Member], words: list[Word]) -> str:
     stores |= {member.name: [word for word in words if word.member == member] for member in members}
     return (
         "layout(std430) restrict buffer PathBuffer { uvec4 pathRows[]; };\nuniform uint slots;\n\n"
-        "uint placeOf(uint row, uint slot) { return row * slots + slot; }\n"
         "Path loadPath(uint slot) {\n    Path path = emptyPath(ZERO_PATH.of);\n"
         f"{''.join(map(loading, words))}    return path;\n}}\n"
         + "".join(store_function(name, stored, words) for name, stored in stores.items())

@@ -4,9 +4,9 @@
 #include "light/sky.glsl"
 #include "light/tree.glsl"
 
-// An infinite floor has points so far away that a shadow ray from there is less precise than the model around a lamp
-// is large. Such a ray tests nearly every triangle, and a whole GPU waits for it. Russian roulette leaves most of them
-// out. The chance falls as the light does, so no survivor is brighter than the floor where the roulette begins.
+// An infinite floor has points so far away that the rounding error of a shadow ray from there covers the whole model
+// around a lamp. Such a ray tests nearly every triangle, and a whole GPU waits for it. Russian roulette leaves most of
+// them out. The chance falls as the light does, so no survivor is brighter than the floor where the roulette begins.
 float chanceFromAfar(vec3 from, LightSample s) {
     if (!HAS(FEATURE_PLANES) || !HAS_LOCAL_LIGHTS || scene.planeCount == 0u || s.isDistant) return 1.0;
     float reach = 256.0 * (frame.focusDistance + distance(s.end, frame.eye));
