@@ -73,8 +73,8 @@ def conflicts_of(call: Call, written: set[Parameter]) -> set[str]:
         name
         for position, argument in enumerate(call.arguments)
         for name in changed_by(argument, written)
-        for other in call.arguments[:position] + call.arguments[position + 1 :]
-        if name in re.findall(NAME, other)
+        for elsewhere, other in enumerate(call.arguments)
+        if elsewhere != position and name in re.findall(NAME, other)
     }
 
 
