@@ -1,110 +1,124 @@
 #include "bvh/binary_tree.h"
 
-#include <array>
+#include <optional>
 
 #include "core/parallel.h"
 
 namespace lucida {
 namespace {
 
-constexpr int mostBins = 16;
 // From this depth on, nodes are split in half by count and not by the SAH, which bounds the depth for any input.
 constexpr int deepestHeuristicSplit = 48;
 
-struct Item {
-    Bounds box;
-    uint index = 0;
+// A subtree that is still to be built.
+struct Branch {
+    std::span<Reference> references;
+    size_t spare = 0;  // the number of references that spatial splits may add to it
+    int depth = 0;
 };
 
-struct Bin {
-    Bounds bounds;
-    uint count = 0;
+// Whether a ray through the node meets several of its boxes, on average. On a finely tessellated surface it does not.
+bool isCrowded(std::span<const Reference> references, const Bounds& bounds) {
+    double area = 0;
+    for (const Reference& reference : references) area += reference.box.halfArea();
+    return area > 3 * bounds.halfArea();
+}
 
-    void add(const Bounds& more, uint moreCount) {
-        bounds.grow(more);
-        count += moreCount;
+void append(BinaryTree& tree, const BinaryTree& more) {
+    for (BinaryTree::Node node : more.nodes) {
+        node.first += static_cast<uint>(tree.order.size());
+        tree.nodes.push_back(node);
     }
-    float cost() const { return bounds.halfArea() * static_cast<float>(count); }
-};
+    tree.order.insert(tree.order.end(), more.order.begin(), more.order.end());
+}
 
-// Maps an item to its bin on each axis. The bins divide the bounds of the items' centres into equal intervals.
-class Binning {
+class Builder {
 public:
-    Binning(const Bounds& centers, size_t items)
-        : count_(static_cast<int>(std::min<size_t>(mostBins, items + 1))),
-          origin_(centers.min),
-          scale_(0.9999F * static_cast<float>(count_) / glm::max(centers.size(), 1e-30F)) {}
+    Builder(const CornersOf& cornersOf, float leastOverlap) : cornersOf_(cornersOf), leastOverlap_(leastOverlap) {}
 
-    int count() const { return count_; }
-    glm::ivec3 of(const Item& item) const { return {(item.box.center() - origin_) * scale_}; }
+    // Appends the branch's nodes and leaves to the tree.
+    void build(BinaryTree& tree, const Branch& branch) const {
+        Bounds bounds;
+        Bounds centers;
+        for (const Reference& reference : branch.references) {
+            bounds.grow(reference.box);
+            centers.grow(reference.box.center());
+        }
+        const size_t node = tree.nodes.size();
+        tree.nodes.push_back({bounds, static_cast<uint>(tree.order.size())});
+        if (branch.references.size() == 1) {
+            tree.order.push_back(branch.references[0].index);
+        } else {
+            divide(tree, branch, bounds, centers);
+        }
+        tree.nodes[node].count = static_cast<uint>(tree.order.size()) - tree.nodes[node].first;
+    }
 
 private:
-    int count_;
-    vec3 origin_;
-    vec3 scale_;
-};
-
-// Partitions the items at the bin boundary with the lowest SAH cost. Returns how many belong to the left child, which
-// come first, or 0 if no boundary separates their centres.
-size_t splitBySurfaceArea(std::span<Item> items, const Bounds& centers) {
-    const Binning binning(centers, items.size());
-    std::array<std::array<Bin, 3>, mostBins> bins;
-    for (const Item& item : items) {
-        const glm::ivec3 bin = binning.of(item);
-        for (int axis = 0; axis < 3; ++axis) bins[bin[axis]][axis].add(item.box, 1);
-    }
-
-    float bestCost = infinity;
-    int bestAxis = 0;
-    int firstRight = 0;
-    for (int axis = 0; axis < 3; ++axis) {
-        std::array<float, mostBins> rightCosts{};
-        Bin side;
-        for (int i = binning.count() - 1; i > 0; --i) {
-            side.add(bins[i][axis].bounds, bins[i][axis].count);
-            rightCosts[i] = side.count > 0 ? side.cost() : infinity;
-        }
-        side = {};
-        for (int i = 1; i < binning.count(); ++i) {
-            side.add(bins[i - 1][axis].bounds, bins[i - 1][axis].count);
-            if (const float cost = side.cost() + rightCosts[i]; cost < bestCost) {
-                bestCost = cost;
-                bestAxis = axis;
-                firstRight = i;
+    void divide(BinaryTree& tree, const Branch& branch, const Bounds& bounds, const Bounds& centers) const {
+        const std::span<Reference> all = branch.references;
+        size_t onLeft = all.size() / 2;
+        if (all.size() > 2 && branch.depth < deepestHeuristicSplit) {
+            const Split split = findObjectSplit(all, centers);
+            if (split.cost < infinity) {
+                if (auto sides = cheaperPieces(branch, bounds, split))
+                    return buildChildren(tree, branch, (*sides)[0], (*sides)[1]);
+                applyObjectSplit(split, all);
+                onLeft = split.left.count;
             }
         }
+        buildChildren(tree, branch, all.first(onLeft), all.subspan(onLeft));
     }
-    const auto isLeft = [&](const Item& item) { return binning.of(item)[bestAxis] < firstRight; };
-    return std::partition(items.begin(), items.end(), isLeft) - items.begin();
-}
 
-void build(std::span<BinaryTree::Node> nodes, std::span<Item> items, uint first, int depth) {
-    Bounds bounds;
-    Bounds centers;
-    for (const Item& item : items) {
-        bounds.grow(item.box);
-        centers.grow(item.box.center());
+    // The two sides of a spatial split, if there is one that beats the object split. The search is slow, so it is made
+    // only in a crowded node whose sides would overlap deeply.
+    std::optional<std::array<std::vector<Reference>, 2>> cheaperPieces(const Branch& branch, const Bounds& bounds,
+                                                                       const Split& object) const {
+        const Bounds overlap = object.left.bounds.within(object.right.bounds);
+        if (branch.spare == 0 || overlap.size()[object.axis] < 0.1F * bounds.size()[object.axis] ||
+            overlap.halfArea() < leastOverlap_ || !isCrowded(branch.references, bounds))
+            return std::nullopt;
+        // The SAH supposes that a ray goes on through the whole node. In a crowd it soon stops, and if the sides do not
+        // overlap it never has to look at the far one. So a spatial split may seem somewhat dearer.
+        constexpr float allowance = 1.2F;
+        const Split spatial = findSpatialSplit(branch.references, bounds, cornersOf_);
+        if (spatial.cost >= allowance * object.cost ||
+            spatial.left.count + spatial.right.count > branch.references.size() + branch.spare)
+            return std::nullopt;
+        auto sides = applySpatialSplit(spatial, branch.references, cornersOf_);
+        if (sides[0].empty() || sides[1].empty()) return std::nullopt;
+        return sides;
     }
-    nodes[0] = {bounds, first, static_cast<uint>(items.size())};
-    if (items.size() == 1) return;
 
-    size_t split = items.size() > 2 && depth < deepestHeuristicSplit ? splitBySurfaceArea(items, centers) : 0;
-    if (split == 0) split = items.size() / 2;
-    forkJoin(
-        items.size(), [&] { build(nodes.subspan(1), items.first(split), first, depth + 1); },
-        [&] { build(nodes.subspan(2 * split), items.subspan(split), first + static_cast<uint>(split), depth + 1); });
-}
+    void buildChildren(BinaryTree& tree, const Branch& parent, std::span<Reference> left,
+                       std::span<Reference> right) const {
+        const size_t count = left.size() + right.size();
+        const size_t spare = parent.spare + parent.references.size() - count;
+        const Branch first{left, spare * left.size() / count, parent.depth + 1};
+        const Branch second{right, spare - first.spare, parent.depth + 1};
+        if (count < 50'000) {
+            build(tree, first);
+            return build(tree, second);
+        }
+        // The place of the second child's nodes is known only when the first child is complete.
+        BinaryTree apart;
+        forkJoin(
+            count, [&] { build(tree, first); }, [&] { build(apart, second); });
+        append(tree, apart);
+    }
+
+    const CornersOf& cornersOf_;
+    float leastOverlap_;  // too few rays meet a smaller one for a spatial split to matter
+};
 
 }  // namespace
 
-BinaryTree buildBinaryTree(std::span<const Bounds> boxes) {
-    std::vector<Item> items(boxes.size());
-    for (uint i = 0; i < items.size(); ++i) items[i] = {boxes[i], i};
+BinaryTree buildBinaryTree(std::vector<Reference> references, const Cutting& cutting) {
+    Bounds all;
+    for (const Reference& reference : references) all.grow(reference.box);
     BinaryTree tree;
-    tree.nodes.resize(2 * items.size() - 1);
-    build(tree.nodes, items, 0, 0);
-    tree.order.resize(items.size());
-    std::ranges::transform(items, tree.order.begin(), &Item::index);
+    tree.nodes.reserve(2 * (references.size() + cutting.spare));
+    Builder(cutting.cornersOf, 1e-5F * all.halfArea()).build(tree, {references, cutting.spare});
     return tree;
 }
 

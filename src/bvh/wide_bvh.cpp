@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "bvh/binary_tree.h"
 #include "core/parallel.h"
 
 namespace lucida {
@@ -180,12 +179,12 @@ std::vector<gpu::BvhNode> WideBvh::relocated(size_t firstNode, size_t firstPrimi
     return moved;
 }
 
-WideBvh buildWideBvh(std::span<const Bounds> boxes, float primitiveCost) {
+WideBvh buildWideBvh(std::vector<Reference> references, float primitiveCost, const Cutting& cutting) {
     WideBvh bvh;
     bvh.nodes.resize(1);  // an empty BVH is a root without children, which every ray misses
-    if (boxes.empty()) return bvh;
-    const BinaryTree tree = buildBinaryTree(boxes);
-    bvh.order.reserve(boxes.size());
+    if (references.empty()) return bvh;
+    const BinaryTree tree = buildBinaryTree(std::move(references), cutting);
+    bvh.order.reserve(tree.order.size());
     emit(bvh, 0, 1, tree, Collapse(tree, primitiveCost), 0);
     collectCover(tree, 0, coverDepth, bvh.cover);
     return bvh;

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
-#include "core/bounds.h"
+#include "bvh/binary_tree.h"
 #include "core/gpu.h"
 
 namespace lucida {
@@ -12,7 +11,7 @@ namespace lucida {
 // the meshes and for the top level. Node 0 is the root.
 struct WideBvh {
     std::vector<gpu::BvhNode> nodes;
-    std::vector<uint> order;    // for each primitive in leaf order, the index of its input box
+    std::vector<uint> order;    // the Reference::index of each primitive, in leaf order
     std::vector<Bounds> cover;  // a few boxes that cover everything, for tight bounds after a rotation
     int depth = 0;
 
@@ -23,6 +22,6 @@ struct WideBvh {
 
 // Builds a binary BVH and collapses it into a wide one. `primitiveCost` is the SAH cost of testing one primitive,
 // relative to testing one node.
-WideBvh buildWideBvh(std::span<const Bounds> boxes, float primitiveCost);
+WideBvh buildWideBvh(std::vector<Reference> references, float primitiveCost, const Cutting& cutting = {});
 
 }  // namespace lucida

@@ -2,31 +2,41 @@
 
 #include <glm/gtc/packing.hpp>
 
-#include "bvh/split_triangles.h"
 #include "core/parallel.h"
 
 namespace lucida {
 namespace {
 
-constexpr float triangleCost = 0.6F;  // SAH cost of a triangle test, relative to a node test
+constexpr float triangleCost = 1;  // SAH cost of a triangle test, relative to a node test
 
 bool hasAttributes(const Mesh& mesh) {
     return !(mesh.normals.empty() && mesh.tangents.empty() && mesh.colors.empty() && mesh.uvs[0].empty() &&
              mesh.uvs[1].empty());
 }
 
-void build(MeshLibrary::Entry& entry) {
+// How many pieces the BVHs may add for each triangle by cutting. The meshes share one budget, so that a large model
+// needs little more memory or time for it.
+double piecesPerTriangle(const std::vector<MeshLibrary::Entry>& entries) {
+    constexpr double mostPieces = 2e6;
+    double triangles = 0;
+    for (const MeshLibrary::Entry& entry : entries) triangles += static_cast<double>(entry.mesh->triangles.size());
+    return std::min(8.0, mostPieces / triangles);
+}
+
+void build(MeshLibrary::Entry& entry, double pieces) {
     const Mesh& mesh = *entry.mesh;
-    for (size_t i = 0; i < mesh.triangles.size(); ++i) {
+    std::vector<Reference> references(mesh.triangles.size());
+    for (uint i = 0; i < mesh.triangles.size(); ++i) {
         const uint material = mesh.materialOf(i);
         if (material >= entry.usesMaterial.size()) entry.usesMaterial.resize(material + 1);
         entry.usesMaterial[material] = true;
+        references[i].index = i;
+        for (const vec3 corner : mesh.corners(i)) references[i].box.grow(corner);
     }
-    const TriangleBoxes pieces = boundTriangles(mesh.triangles.size(), [&](size_t i) { return mesh.corners(i); });
     reportProgress(1, 4);
-    WideBvh bvh = buildWideBvh(pieces.boxes, triangleCost);
-    for (uint& index : bvh.order) index = pieces.triangles[index];
-    entry.bvh = std::make_shared<WideBvh>(std::move(bvh));
+    const Cutting cutting{[&](uint triangle) { return mesh.corners(triangle); },
+                          static_cast<size_t>(pieces * static_cast<double>(references.size()))};
+    entry.bvh = std::make_shared<WideBvh>(buildWideBvh(std::move(references), triangleCost, cutting));
 }
 
 template <class T>
@@ -58,8 +68,9 @@ bool MeshLibrary::update(const std::vector<Placement>& placements) {
     }
     if (!anyNew && entries.size() == entries_.size()) return false;
 
+    const double pieces = piecesPerTriangle(entries);
     parallelFor(entries.size(), [&](size_t i) {
-        if (!entries[i].bvh) build(entries[i]);
+        if (!entries[i].bvh) build(entries[i], pieces);
     });
     end_ = {};
     for (Entry& entry : entries) {

@@ -71,13 +71,14 @@ TopLevel packTopLevel(const std::vector<Placement>& placements, const MeshLibrar
     std::vector<uint> bounded;
     std::vector<uint> planes;
     for (uint i = 0; i < placements.size(); ++i) (placements[i].kind == Kind::Plane ? planes : bounded).push_back(i);
-    std::vector<Bounds> boxes(bounded.size());
-    std::ranges::transform(bounded, boxes.begin(), [&](uint i) { return tightBounds(placements[i], meshes); });
-    const WideBvh bvh = buildWideBvh(boxes, instanceCost);
+    std::vector<Reference> references;
+    references.reserve(bounded.size());
+    for (const uint i : bounded) references.push_back({tightBounds(placements[i], meshes), i});
+    const WideBvh bvh = buildWideBvh(std::move(references), instanceCost);
 
     TopLevel top{.at = meshes.end(), .firstPlane = static_cast<uint>(bounded.size()), .depth = bvh.depth};
     top.records.nodes = bvh.relocated(top.at.nodes, top.at.primitives);
-    for (const uint box : bvh.order) top.placementOf.push_back(bounded[box]);
+    top.placementOf = bvh.order;
     top.placementOf.insert(top.placementOf.end(), planes.begin(), planes.end());
     for (const uint i : top.placementOf) addInstance(top, placements[i], meshes);
     for (const auto& entry : meshes.entries()) top.depth = std::max(top.depth, bvh.depth + entry.bvh->depth);
