@@ -11,9 +11,9 @@ struct PreparedRay {
     bool alongY;
 };
 
-// Permutes the components of v so that the ray's dominant axis comes last.
+// Permutes the components of v so that the ray's dominant axis comes last. Nested conditions would become branches.
 vec3 rayAxes(PreparedRay ray, vec3 v) {
-    return ray.alongX ? v.yzx : ray.alongY ? v.zxy : v;
+    return mix(mix(v, v.zxy, bvec3(ray.alongY)), v.yzx, bvec3(ray.alongX));
 }
 
 PreparedRay prepare(Ray ray) {
@@ -43,7 +43,7 @@ float intersectTriangle(PreparedRay ray, mat3 corners, out vec2 weights, out boo
     vec3 b = project(ray, corners[1]);
     vec3 c = project(ray, corners[2]);
     precise vec3 edges = vec3(b.x, c.x, a.x) * vec3(c.y, a.y, b.y) - vec3(b.y, c.y, a.y) * vec3(c.x, a.x, b.x);
-    float area = sumOf(edges);
+    float area = edges.x + edges.y + edges.z;  // NVIDIA's compiler would make a real call of sumOf here.
     bool inside = (minOf(edges) >= 0.0 || maxOf(edges) <= 0.0) && area != 0.0;
     float perUnit = rayAxes(ray, ray.inverse).z;
     edges *= 1.0 / area;

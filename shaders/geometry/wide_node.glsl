@@ -22,7 +22,8 @@ Group rootGroup(uint root) {
 // Children are assigned to slots by their direction from the node's centre, so XORing a slot with the ray's octant
 // gives an approximate order along the ray.
 uint octantOf(PreparedRay ray) {
-    return (ray.inverse.x < 0.0 ? 0u : 4u) | (ray.inverse.y < 0.0 ? 0u : 2u) | (ray.inverse.z < 0.0 ? 0u : 1u);
+    uvec3 isNegative = floatBitsToUint(ray.inverse) >> 31;
+    return 7u - (4u * isNegative.x + 2u * isNegative.y + isNegative.z);
 }
 
 uint takeNearestNode(inout Group nodes, uint octant) {
@@ -32,8 +33,11 @@ uint takeNearestNode(inout Group nodes, uint octant) {
     return nodes.first + uint(bitCount(nodes.bits & ((1u << slot) - 1u)));
 }
 
+// A GPU converts a byte of a word to a float in one instruction, but NVIDIA's compiler does not see one in a shift and
+// a mask.
 uvec4 bytesOf(uint word) {
-    return (uvec4(word) >> uvec4(0, 8, 16, 24)) & 0xffu;
+    return uvec4(bitfieldExtract(word, 0, 8), bitfieldExtract(word, 8, 8), bitfieldExtract(word, 16, 8),
+                 bitfieldExtract(word, 24, 8));
 }
 vec4 gridOf(uint word) {
     return vec4(ivec4(bytesOf(word)));
