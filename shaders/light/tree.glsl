@@ -18,12 +18,15 @@ float importanceOf(LightCluster cluster, Receiver receiver) {
     return cluster.intensity * emitted * received / max(distanceSquared, square(cluster.radius));
 }
 
+const bool HAS_ONLY_ROOT = !HAS(FEATURE_DEEP_LIGHT_TREE);
+
 // Returns the probabilities of a node's children, and their summed importance in `total`. All are 0 if no child can
-// light the receiver.
-vec4 childChances(uint node, Receiver receiver, out uvec4 children, out float total) {
+// light the receiver. `isRoot` should be a compile-time constant, and may be false for the root too.
+vec4 childChances(uint node, bool isRoot, Receiver receiver, out uvec4 children, out float total) {
     vec4 importance;
     for (uint i = 0u; i < 4u; ++i) {
-        LightCluster cluster = loadLightCluster(lightTable, scene.firstCluster + 4u * node + i);
+        LightCluster cluster = scene.rootClusters[i];
+        if (!isRoot) cluster = loadLightCluster(lightTable, scene.firstCluster + 4u * node + i);
         importance[i] = min(importanceOf(cluster, receiver), FAR);
         children[i] = cluster.child;
     }
@@ -42,7 +45,7 @@ float distantChance(float localIrradiance) {
 float distantChance(Receiver receiver) {
     uvec4 children;
     float total = 0.0;
-    if (HAS_LOCAL_LIGHTS && scene.hasLocalLights != 0u) childChances(0u, receiver, children, total);
+    if (HAS_LOCAL_LIGHTS && scene.hasLocalLights != 0u) childChances(0u, true, receiver, children, total);
     return distantChance(total);
 }
 
@@ -69,7 +72,7 @@ uint chooseLight(Receiver receiver, inout float u, uint spare, out float probabi
     while (!isDistant && (next & CLUSTER_LEAF) == 0u) {
         uvec4 children;
         float total;
-        vec4 chances = childChances(next, receiver, children, total);
+        vec4 chances = childChances(next, HAS_ONLY_ROOT, receiver, children, total);
         if (HAS_DISTANT_LIGHTS && next == 0u) {
             float distant = distantChance(total);
             isDistant = choose(distant, u);
@@ -84,6 +87,7 @@ uint chooseLight(Receiver receiver, inout float u, uint spare, out float probabi
             spent = probability;
             u = unitFloat(hash(spare, next));
         }
+        if (HAS_ONLY_ROOT) break;
     }
     if (!isDistant) return next & ~(CLUSTER_LEAF | CLUSTER_DOUBLE_SIDED);
     return HAS_DISTANT_LIGHTS && scene.distantCount > 0u ? chooseDistant(u, probability) : NONE;
@@ -95,9 +99,10 @@ float localChance(Receiver receiver, uint trail) {
     for (uint next = 0u; (next & CLUSTER_LEAF) == 0u; trail >>= 2) {
         uvec4 children;
         float total;
-        vec4 chances = childChances(next, receiver, children, total);
+        vec4 chances = childChances(next, HAS_ONLY_ROOT, receiver, children, total);
         probability *= chances[trail & 3u] * (next == 0u ? 1.0 - distantChance(total) : 1.0);
         next = children[trail & 3u];
+        if (HAS_ONLY_ROOT) break;
     }
     return probability;
 }

@@ -1,4 +1,5 @@
 // What the host sets for a kernel, in the subset that C++ and GLSL share.
+#include "shared/records.h"
 
 // A feature says only that code is present. A kernel with more of them than a scene needs renders the same picture.
 const uint FEATURE_MESHES = 0u;
@@ -52,7 +53,8 @@ const uint FEATURE_LIGHT_IMAGES = 47u;     // profiles, and the maps of area lig
 const uint FEATURE_LIGHT_LINKS = 48u;
 const uint FEATURE_LIGHT_GROUPS = 49u;
 const uint FEATURE_ROUNDED_EDGES = 50u;
-const uint FEATURE_COUNT = 51u;
+const uint FEATURE_DEEP_LIGHT_TREE = 51u;  // more lights than the tree's root holds
+const uint FEATURE_COUNT = 52u;
 
 // In the order of lucida::Projection.
 const uint VIEW_PERSPECTIVE = 0u;
@@ -131,6 +133,7 @@ struct SceneBlock {
     uint lightGroups;  // 0 if their light is not kept apart
     uint firstMix;
     uint unused;
+    LightCluster rootClusters[4];  // a copy of the light tree's root, which needs no fetch
 };
 
 // The camera, the render settings, and the job at hand.

@@ -6,7 +6,6 @@
 namespace lucida::gpu {
 
 #include "shared/interface.h"
-#include "shared/records.h"
 
 static_assert(sizeof(SceneBlock) % 16 == 0 && sizeof(FrameBlock) % 16 == 0);
 

@@ -104,6 +104,7 @@ public:
             }
         }
         packed_.clusters = buildLightTree(std::move(emitters_), packed_.lights);
+        packed_.features.add(gpu::FEATURE_DEEP_LIGHT_TREE, packed_.clusters.size() > 4);
         return std::move(packed_);
     }
 

@@ -116,6 +116,7 @@ void DeviceScene::uploadLights(float skyIrradiance) {
     block_.lightGroups = static_cast<uint>(layout_.lightGroups.size());
     block_.firstMix = lights_.append(std::vector<gpu::GroupMix>(block_.lightGroups));
     block_.hasLocalLights = packed.clusters.empty() ? 0 : 1;
+    if (!packed.clusters.empty()) std::copy_n(packed.clusters.begin(), 4, std::begin(block_.rootClusters));
     block_.distantIrradiance = packed.distantIrradiance;
     block_.skyShare = packed.skyShare;
     lightFeatures_ = packed.features;

@@ -10,7 +10,7 @@ const KernelOptions& needsOfPresets() {
         // These come from what a material does in a scene: it overlaps a solid, throws a caustic, shines, or has its
         // maps projected.
         KernelOptions all{{gpu::FEATURE_NESTING, gpu::FEATURE_CAUSTICS, gpu::FEATURE_TRIANGLE_LIGHTS,
-                           gpu::FEATURE_SPHERE_LIGHTS, gpu::FEATURE_OBJECT_DETAILS}};
+                           gpu::FEATURE_SPHERE_LIGHTS, gpu::FEATURE_DEEP_LIGHT_TREE, gpu::FEATURE_OBJECT_DETAILS}};
         for (const Preset& preset : presets()) {
             all.features.add(featuresOf(preset.material));
             for (const auto& entry : preset.material.maps) all.slots |= 1U << static_cast<int>(entry.first);
