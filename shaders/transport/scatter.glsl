@@ -58,10 +58,10 @@ bool takeNullOrSubsurface(inout Path path, ShadingPoint site, bool mayScatter) {
 // The survival probability for Russian roulette. It uses the surface's albedo instead of the sampled direction's
 // weight, because that weight is low in exactly the directions where the guide expects the most light.
 float survivalChance(Path path, Bsdf bsdf) {
-    float reflected = isPbr(bsdf) || isGlass(bsdf) ? 1.0 : maxOf(albedo(bsdf));
-    float lenience = frame.guiding != 0u ? 4.0 : 2.0;  // Guided paths have lower throughputs to begin with.
+    vec3 reflected = path.throughput * (isPbr(bsdf) || isGlass(bsdf) ? vec3(1.0) : albedo(bsdf));
+    float lenience = frame.guiding != 0u ? 4.0 : 3.0;  // Guided paths have lower throughputs to begin with.
     float most = path.bounces < 64u ? 1.0 : 0.99;
-    return path.bounces < 1u ? 1.0 : IS_PHOTON ? most : min(lenience * reflected * maxOf(path.throughput), most);
+    return path.bounces < 1u ? 1.0 : IS_PHOTON ? most : min(lenience * maxOf(reflected), most);
 }
 
 // The BSDF's value for a photon that leaves along wi, given the `value` for a camera path that does. Refraction differs
