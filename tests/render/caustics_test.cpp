@@ -27,6 +27,22 @@ TEST_F(Caustics, TheSunShinesThroughSolidGlassUnlessTheyAreOff) {
     EXPECT_EQ(meanOf(render(scene, 4)).r, 0);
 }
 
+TEST_F(Caustics, AreNotTracedForALampThatTheSkyOutshines) {
+    const auto hasPhotons = [](float sky) {
+        Scene scene = sceneOf(headOn(R"("sky": {"file": "builtin:showroom"},
+            "materials": {"glass": {"type": "glass"}, "lamp": {"emission": 2}},
+            "objects": [{"shape": "sphere", "center": [0, 0, 0], "radius": 1, "material": "glass"},
+                        {"shape": "sphere", "center": [0, 3, 0], "radius": 0.05, "material": "lamp"}])"));
+        scene.sky.emission = sky;
+        DeviceScene uploaded(gl::currentDevice());
+        Warnings warnings;
+        uploaded.update(scene, warnings);
+        return uploaded.casters().area > 0;
+    };
+    EXPECT_TRUE(hasPhotons(0.001F));
+    EXPECT_FALSE(hasPhotons(1));
+}
+
 TEST_F(Caustics, DependOnlyOnTheSamplesNumbers) {
     Renderer later;
     Warnings warnings;
