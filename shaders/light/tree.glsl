@@ -35,11 +35,13 @@ vec4 childChances(uint node, bool isRoot, Receiver receiver, out uvec4 children,
 }
 
 // The probability of choosing a distant light instead of descending the tree. Both irradiance estimates ignore
-// occlusion, so the probability is clamped to leave each side enough samples.
+// occlusion, so the probability is clamped to leave each side enough samples. The host knows whether a roof may hide
+// the sky, and sets the share that lamps keep however weak they seem.
 float distantChance(float localIrradiance) {
     if (!HAS_DISTANT_LIGHTS || scene.distantCount == 0u) return 0.0;
     if (localIrradiance == 0.0) return 1.0;
-    return clamp(scene.distantIrradiance / (scene.distantIrradiance + localIrradiance), 0.2, 0.8);
+    return clamp(scene.distantIrradiance / (scene.distantIrradiance + localIrradiance), 0.2,
+                 1.0 - frame.leastLocalChance);
 }
 
 float distantChance(Receiver receiver) {

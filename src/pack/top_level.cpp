@@ -67,6 +67,11 @@ void addInstance(TopLevel& top, const Placement& placement, const MeshLibrary& m
 
 }  // namespace
 
+bool TopLevel::mayHaveRoofOver(vec3 point) const {
+    const Bounds above{point, {point.x, infinity, point.z}};
+    return std::ranges::any_of(cover, [&](const Bounds& box) { return !box.within(above).empty(); });
+}
+
 TopLevel packTopLevel(const std::vector<Placement>& placements, const MeshLibrary& meshes) {
     std::vector<uint> bounded;
     std::vector<uint> planes;
@@ -76,7 +81,8 @@ TopLevel packTopLevel(const std::vector<Placement>& placements, const MeshLibrar
     for (const uint i : bounded) references.push_back({tightBounds(placements[i], meshes), i});
     const WideBvh bvh = buildWideBvh(std::move(references), instanceCost);
 
-    TopLevel top{.at = meshes.end(), .firstPlane = static_cast<uint>(bounded.size()), .depth = bvh.depth};
+    TopLevel top{
+        .at = meshes.end(), .firstPlane = static_cast<uint>(bounded.size()), .depth = bvh.depth, .cover = bvh.cover};
     top.records.nodes = bvh.relocated(top.at.nodes, top.at.primitives);
     top.placementOf = bvh.order;
     top.placementOf.insert(top.placementOf.end(), planes.begin(), planes.end());

@@ -15,7 +15,10 @@ struct TopLevel {
     std::vector<uint> placementOf;  // for each instance, its index in Layout::placements
     uint firstPlane = 0;            // infinite planes are the last instances, and are not in the BVH
     int depth = 0;                  // the depth of this BVH plus that of the deepest mesh BVH
+    std::vector<Bounds> cover;      // a few boxes around all but the planes
     Features features;
+
+    bool mayHaveRoofOver(vec3 point) const;
 };
 
 TopLevel packTopLevel(const std::vector<Placement>& placements, const MeshLibrary& meshes);

@@ -33,6 +33,31 @@ TEST_F(Estimators, GuidingAgreesWithThePlainEstimatorAndIsLessNoisy) {
     EXPECT_LT(2 * noiseOf(spotlitRoom(), 96), noiseOf(plain, 96));
 }
 
+// A wall that is lit by a lamp, and by a sun that is a thousand times as strong.
+Scene sunAndLamp() {
+    Scene scene = sceneOf(headOn(R"("sky": {"color": 0}, "render": {"max_bounces": 1, "guiding": false},
+        "objects": [{"shape": "quad", "corner": [-2, -2, 0], "u": [4, 0, 0], "v": [0, 4, 0]}],
+        "lights": [{"type": "sun", "direction": [0, -1, -1], "intensity": 1000}, {"position": [0, 0, 2], "intensity": 4}])"));
+    scene.film.width = scene.film.height = 64;
+    return scene;
+}
+
+// The share of the pixels whose one shadow ray went to the lamp, which has no red.
+double shareOfLamp(Scene scene) {
+    scene.lights[1].color = Color(0, 1, 1);
+    const Image image = render(scene, 1);
+    return static_cast<double>(std::ranges::count_if(image.pixels, [](vec3 c) { return c.r == 0 && c.g > 0; })) / 4096;
+}
+
+TEST_F(Estimators, AWeakLampGetsFewShadowRaysInTheOpenAndMoreUnderARoof) {
+    Scene scene = sunAndLamp();
+    EXPECT_NEAR(shareOfLamp(scene), 0.04, 0.01);
+    scene.objects.push_back(
+        sceneOf(R"("objects": [{"shape": "quad", "corner": [-50, 3, -1], "u": [100, 0, 0], "v": [0, 0, 100]}])")
+            .objects[0]);
+    EXPECT_NEAR(shareOfLamp(scene), 0.2, 0.01);
+}
+
 TEST_F(Estimators, WhatIsLearntRepeatsExactlyAndIsForgottenAtARestart) {
     Renderer renderer;
     Warnings warnings;
