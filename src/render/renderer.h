@@ -108,6 +108,7 @@ private:
     void takeSnapshot(float samples);
 
     std::optional<Schedule> schedule_;
+    std::string workloadLookedUp_;  // so that a restart need not ask the disk again for a schedule that is not there
     std::optional<Scene> scene_;
     Mix mix_;
     Request request_;
