@@ -23,8 +23,7 @@ void Integrator::pose(const gpu::FrameBlock& frame, const RenderSettings& settin
 
 void Integrator::restart(const RenderSettings& settings, int firstSample) {
     patches_.restart(frame_.size, settings.noise);
-    guide_.restart(settings.guiding && settings.sampling == Sampling::Mis && !settings.compare && frame_.maxBounces > 0,
-                   patches_.count());
+    guide_.restart(allowsGuiding(settings) && frame_.maxBounces > 0, patches_.count());
     firstSample_ = firstSample;
     nextPatch_ = 0;
     passesSeenByGuide_ = 0;

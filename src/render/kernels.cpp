@@ -18,7 +18,10 @@ void KernelSet::add(const std::set<Kernel>& kernels, const gl::Device& device) {
         throwIfCancelled();
         if (!programs.contains(kernel)) begun.try_emplace(kernel, kernel.code(options, device));
     }
-    for (auto& [kernel, compilation] : begun) programs.try_emplace(kernel, std::move(compilation));
+    for (auto& [kernel, compilation] : begun) {
+        throwIfCancelled();
+        programs.try_emplace(kernel, std::move(compilation));
+    }
 }
 
 KernelSet KernelOrder::compile() const {
@@ -44,7 +47,7 @@ void Kernels::include(const KernelOptions& needs) {
 void Kernels::compile(const std::set<Kernel>& kernels) {
     const size_t before = inUse_.programs.size();
     for (const Kernel& kernel : kernels) {
-        if (!has(kernel)) inUse_.untried.insert(kernel);
+        if (!isWarm(kernel)) inUse_.untried.insert(kernel);
     }
     try {
         inUse_.add(kernels, device_);
@@ -56,7 +59,7 @@ void Kernels::compile(const std::set<Kernel>& kernels) {
 }
 
 const gl::Program& Kernels::get(const Kernel& kernel) {
-    if (!has(kernel)) compile({kernel});
+    if (!isWarm(kernel)) compile({kernel});
     inUse_.untried.erase(kernel);
     return inUse_.programs.at(kernel);
 }

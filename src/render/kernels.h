@@ -53,10 +53,11 @@ public:
     explicit Kernels(gl::Device device) : device_(std::move(device)) {}
 
     void include(const KernelOptions& needs);
-    bool has(const Kernel& kernel) const {
+    // Whether it has been compiled, and has also run.
+    bool isWarm(const Kernel& kernel) const {
         return inUse_.programs.contains(kernel) && !inUse_.untried.contains(kernel);
     }
-    // `has` is false for these until `get` has been called, so that they are still warmed up. If the driver refuses
+    // `isWarm` is false for these until `get` has been called, so that they are still warmed up. If the driver refuses
     // one, this tries again without the optional extensions.
     void compile(const std::set<Kernel>& kernels);
     const gl::Program& get(const Kernel& kernel);

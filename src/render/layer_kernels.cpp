@@ -43,13 +43,13 @@ std::set<Kernel> LayerKernels::wanted() const {
 }
 
 bool LayerKernels::isPrepared() const {
-    return std::ranges::all_of(wanted(), [&](const Kernel& kernel) { return kernels_.has(kernel); });
+    return std::ranges::all_of(wanted(), [&](const Kernel& kernel) { return kernels_.isWarm(kernel); });
 }
 
 // A driver may compile only at first use, so each new kernel is dispatched on a row below the picture.
 void LayerKernels::prepare() {
     for (const Producer& producer : producers_) {
-        if (producer.isWanted && !kernels_.has({producer.shader})) traceRows(producer, layers_.size().y, 1);
+        if (producer.isWanted && !kernels_.isWarm({producer.shader})) traceRows(producer, layers_.size().y, 1);
     }
 }
 

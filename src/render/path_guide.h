@@ -5,8 +5,13 @@
 #include "core/gpu.h"
 #include "gl/dispatch.h"
 #include "render/kernel_options.h"
+#include "scene/scene.h"
 
 namespace lucida {
+
+inline bool allowsGuiding(const RenderSettings& settings) {
+    return settings.guiding && settings.sampling == Sampling::Mis && !settings.compare;
+}
 
 // Decides when the path guide is trained and used; light/guide.glsl has the method. The first patches of a picture
 // survey the scene's scale, and the next ones record training samples. If the light turns out to be too even to repay

@@ -170,7 +170,7 @@ std::set<Kernel> Renderer::likelyKernels(const Features& features) const {
     for (const Schedule each : schedules) {
         if (each != schedule() && !isToChooseSchedule()) continue;
         add({each});
-        if (scene_ && scene_->render.guiding) add({.schedule = each, .isGuided = true});
+        if (scene_ && allowsGuiding(scene_->render)) add({.schedule = each, .isGuided = true});
         if (features.has(gpu::FEATURE_CAUSTICS)) add({.schedule = each, .isOfPhotons = true});
     }
     return kernels;

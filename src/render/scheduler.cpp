@@ -28,7 +28,7 @@ std::vector<Kernel> Scheduler::kernelsOf(Plan plan, const Features& features) {
 
 bool Scheduler::isPrepared(Plan plan) const {
     return std::ranges::all_of(kernelsOf(plan, kernels_.features()),
-                               [&](const Kernel& kernel) { return kernels_.has(kernel); });
+                               [&](const Kernel& kernel) { return kernels_.isWarm(kernel); });
 }
 
 void Scheduler::run(Plan plan, uint patches, const gl::Bindings& bindings) {
