@@ -20,9 +20,8 @@ const KernelOptions& needsOfPresets() {
     return needs;
 }
 
-// A software driver does most of its compiling in the context that first runs a kernel, so it would gain nothing.
 BackgroundCompiler::BackgroundCompiler() {
-    if (!gl::currentDevice().takesSoftwareKernels) session_.emplace();
+    if (servesDevice(gl::currentDevice())) session_.emplace();
 }
 
 void BackgroundCompiler::request(std::optional<KernelOrder> order) {

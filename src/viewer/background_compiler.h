@@ -12,6 +12,9 @@ const KernelOptions& needsOfPresets();
 class BackgroundCompiler {
 public:
     // The window's context must be current.
+    // A software driver does most of its compiling in the context that first runs a kernel, so it would gain nothing.
+    static bool servesDevice(const gl::Device& device) { return !device.takesSoftwareKernels; }
+
     BackgroundCompiler();
 
     // Replaces the last order, unless that was for the same options.

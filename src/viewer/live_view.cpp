@@ -68,7 +68,8 @@ FrameReport LiveView::frame(const FrameRequest& request, Canvas* canvas) {
         report.pointed =
             picture.readPixel(glm::clamp(ivec2(*request.pointer * vec2(picture.size())), ivec2(0), picture.size() - 1));
     });
-    if (samples() > 0) report.kernelsToCompile = renderer().kernelsToCompile(needsOfPresets());
+    if (samples() > 0 && BackgroundCompiler::servesDevice(renderer().device()))
+        report.kernelsToCompile = renderer().kernelsToCompile(needsOfPresets());
     report.progress = renderer().progress();
     report.samples = samples();
     report.hasFailed = hasFailed_;
