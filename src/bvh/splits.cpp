@@ -56,7 +56,7 @@ Split findObjectSplit(std::span<const Reference> references, const Bounds& cente
 }
 
 void applyObjectSplit(const Split& split, std::span<Reference> references) {
-    std::ranges::partition(references, [&](const Reference& reference) {
+    std::partition(references.begin(), references.end(), [&](const Reference& reference) {
         return split.binning.of(reference.box.center())[split.axis] < split.firstRight;
     });
 }
