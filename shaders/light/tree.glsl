@@ -35,7 +35,7 @@ vec4 childChances(uint node, bool isRoot, Receiver receiver, out uvec4 children,
 }
 
 // The probability of choosing a distant light instead of descending the tree. Both irradiance estimates ignore
-// occlusion, so the probability is clamped to leave each side enough samples. The host knows whether a roof may hide
+// occlusion, so the probability is clamped to leave each side enough samples. The host knows whether something may hide
 // the sky, and sets the share that lamps keep however weak they seem.
 float distantChance(float localIrradiance) {
     if (!HAS_DISTANT_LIGHTS || scene.distantCount == 0u) return 0.0;

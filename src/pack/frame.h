@@ -6,9 +6,9 @@
 namespace lucida {
 
 // The share of shadow rays that lamps get, however much brighter the sky and the sun are. In the open such lamps add
-// little to the picture. Under a roof they may be all that lights it.
-constexpr float leastLocalChance(bool isUnderRoof) {
-    return isUnderRoof ? 0.2F : 0.04F;
+// little to the picture. They may be all that lights it under a roof, or once lights are linked or mixed.
+constexpr float leastLocalChance(bool maySkyBeShutOut) {
+    return maySkyBeShutOut ? 0.2F : 0.04F;
 }
 
 // Packs the camera, the film and the render settings into their uniform block. The members that change as rendering

@@ -150,6 +150,10 @@ void DeviceScene::findNeeds() {
     for (const PlacedLabel& label : layout_.labels) need(label.ownMaterial.value_or(label.imageMaterial));
 }
 
+bool DeviceScene::maySkyBeShutOut(vec3 eye) const {
+    return top_.mayHaveRoofOver(eye) || needs_.features.has(gpu::FEATURE_LIGHT_LINKS) || !lightGroups().empty();
+}
+
 int DeviceScene::albedoLayersNeeded() const {
     const bool needsAll =
         needs_.features.has(gpu::FEATURE_ROUGH_REFRACTION) || needs_.features.has(gpu::FEATURE_ANISOTROPY);

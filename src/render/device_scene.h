@@ -35,7 +35,7 @@ public:
     gl::Bindings bindings() const;
 
     uvec4 interiorAt(vec3 point) const { return solids_.interiorAt(layout_, point); }
-    bool mayHaveRoofOver(vec3 point) const { return top_.mayHaveRoofOver(point); }
+    bool maySkyBeShutOut(vec3 eye) const;
     const PackedCasters& casters() const { return casters_; }  // only the totals, since the records are on the device
     const KernelOptions& needs() const { return needs_; }
     const Rebuilds& rebuilds() const { return rebuilds_; }

@@ -13,7 +13,7 @@ Integrator::Integrator(const DeviceScene& scene, Kernels& kernels, Layers& layer
 void Integrator::pose(const gpu::FrameBlock& frame, const RenderSettings& settings, int subdivision) {
     frame_ = frame;
     frame_.eyeInterior = scene_.interiorAt(frame_.eye);
-    frame_.leastLocalChance = leastLocalChance(scene_.mayHaveRoofOver(frame_.eye));
+    frame_.leastLocalChance = leastLocalChance(scene_.maySkyBeShutOut(frame_.eye));
     const bool wantsPhotons = settings.caustics && frame_.maxBounces > 0 &&
                               (settings.sampling == Sampling::Mis || settings.compare == Sampling::Mis);
     photons_.restart(wantsPhotons ? scene_.casters() : PackedCasters(), subdivision, frame_);

@@ -49,9 +49,12 @@ double shareOfLamp(Scene scene) {
     return static_cast<double>(std::ranges::count_if(image.pixels, [](vec3 c) { return c.r == 0 && c.g > 0; })) / 4096;
 }
 
-TEST_F(Estimators, AWeakLampGetsFewShadowRaysInTheOpenAndMoreUnderARoof) {
+TEST_F(Estimators, AWeakLampGetsFewShadowRaysInTheOpenAndMoreUnderARoofOrInAGroup) {
     Scene scene = sunAndLamp();
     EXPECT_NEAR(shareOfLamp(scene), 0.04, 0.01);
+    Scene grouped = scene;
+    grouped.lights[1].group = "lamp";
+    EXPECT_NEAR(shareOfLamp(grouped), 0.2, 0.01);
     scene.objects.push_back(
         sceneOf(R"("objects": [{"shape": "quad", "corner": [-50, 3, -1], "u": [100, 0, 0], "v": [0, 0, 100]}])")
             .objects[0]);
