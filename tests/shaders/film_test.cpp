@@ -37,8 +37,7 @@ TEST_F(FilmShader, UniformBlocksLieAsTheHostThinks) {
         return offset;
     };
     // std140 only ever adds padding, so where the last member agrees, all do.
-    EXPECT_EQ(offsetOf("sceneUniforms[0].unused"), offsetof(gpu::SceneBlock, unused));
-    EXPECT_EQ(offsetof(gpu::SceneBlock, unused) + 4, sizeof(gpu::SceneBlock));
+    EXPECT_EQ(offsetOf("sceneUniforms[0].rootClusters[3].child") + 4, sizeof(gpu::SceneBlock));
     EXPECT_EQ(offsetOf("frameUniforms[0].skippedRanks"), offsetof(gpu::FrameBlock, skippedRanks));
     EXPECT_EQ(offsetof(gpu::FrameBlock, skippedRanks) + 12, sizeof(gpu::FrameBlock));
 }
