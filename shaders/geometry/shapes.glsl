@@ -43,7 +43,7 @@ float intersectTriangle(PreparedRay ray, mat3 corners, out vec2 weights, out boo
     vec3 b = project(ray, corners[1]);
     vec3 c = project(ray, corners[2]);
     precise vec3 edges = vec3(b.x, c.x, a.x) * vec3(c.y, a.y, b.y) - vec3(b.y, c.y, a.y) * vec3(c.x, a.x, b.x);
-    float area = edges.x + edges.y + edges.z;  // NVIDIA's compiler would make a real call of sumOf here.
+    float area = sumOf(edges);
     bool inside = (minOf(edges) >= 0.0 || maxOf(edges) <= 0.0) && area != 0.0;
     float perUnit = rayAxes(ray, ray.inverse).z;
     edges *= 1.0 / area;

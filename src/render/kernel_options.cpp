@@ -17,6 +17,8 @@ std::string KernelOptions::prologue(const gl::Device& device, std::optional<uint
     std::string text = device.hasBallot
                            ? "#extension GL_ARB_shader_ballot : require\n#extension GL_ARB_gpu_shader_int64 : require\n"
                            : "";
+    // NVIDIA's compiler otherwise makes real calls in a megakernel, which can halve its speed.
+    if (device.isNvidia) text += "#pragma optionNV(inline all)\n";
     std::array<uint, (gpu::FEATURE_COUNT + 31) / 32> words{};
     for (uint i = 0; i < gpu::FEATURE_COUNT; ++i) words[i / 32] |= features.has(i) ? 1U << i % 32 : 0;
     text += fmt::format("const uint FEATURES[] = uint[]({:#x}u);\nconst uint SLOTS = {:#x}u;\n",
