@@ -9,6 +9,8 @@ Report timeSchedules(Renderer& renderer, const Scene& scene, const InfoOptions& 
     Warnings warnings;
     renderer.update(scene, warnings);
     printWarnings(warnings);
+    // The passes that train the guide are slower than all the rest, and would give a false rate.
+    while (renderer.isTrainingGuide() && !renderer.isFinished()) renderer.sample(seconds);
 
     const gl::Device& device = renderer.device();
     Report report = reportOf(device);

@@ -41,6 +41,7 @@ public:
     double measure(Schedule schedule, double seconds);
 
     const gpu::FrameBlock& frame() const { return frame_; }
+    bool isTrainingGuide() const { return guide_.isTraining(); }
     int firstSample() const { return firstSample_; }
     const Patches& patches() const { return patches_; }
     double passFraction() const { return static_cast<double>(nextPatch_) / std::max(patches_.count(), 1U); }

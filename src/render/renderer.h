@@ -89,6 +89,7 @@ public:
 
     const Progress& progress() const { return jobs_.progress; }
     double passFraction() const { return integrator_.passFraction(); }
+    bool isTrainingGuide() const { return integrator_.isTrainingGuide(); }
     double convergedShare() const { return integrator_.patches().finishedShare(); }
     // Every patch has reached `render.noise`, or there are as many samples as can be counted.
     bool isFinished() const { return integrator_.patches().count() == 0 || progress().samples == limits::samples; }
