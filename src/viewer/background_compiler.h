@@ -11,10 +11,10 @@ const KernelOptions& needsOfPresets();
 // compiles. It belongs to the window's thread.
 class BackgroundCompiler {
 public:
-    // The window's context must be current.
     // A software driver does most of its compiling in the context that first runs a kernel, so it would gain nothing.
     static bool servesDevice(const gl::Device& device) { return !device.takesSoftwareKernels; }
 
+    // The window's context must be current.
     BackgroundCompiler();
 
     // Replaces the last order, unless that was for the same options.
