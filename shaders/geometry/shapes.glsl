@@ -35,21 +35,47 @@ vec3 project(PreparedRay ray, vec3 corner) {
     return vec3(sheared, v.z);
 }
 
-// The watertight test of Woop, Benthin and Wald 2013. Adjacent triangles compute the edge function of their shared edge
-// from the same numbers, and `precise` keeps the two results exactly opposite. Returns the distance, which is zero or
-// negative for a miss.
-float intersectTriangle(PreparedRay ray, mat3 corners, out vec2 weights, out bool isFront) {
-    vec3 a = project(ray, corners[0]);
-    vec3 b = project(ray, corners[1]);
-    vec3 c = project(ray, corners[2]);
+// Twice the signed area between the ray and each edge of a projected triangle. Adjacent triangles compute that of
+// their shared edge from the same numbers, and `precise` keeps the two results exactly opposite.
+vec3 edgeFunctions(vec3 a, vec3 b, vec3 c) {
     precise vec3 edges = vec3(b.x, c.x, a.x) * vec3(c.y, a.y, b.y) - vec3(b.y, c.y, a.y) * vec3(c.x, a.x, b.x);
+    return edges;
+}
+bool enclosesRay(vec3 edges) {
+    return (minOf(edges) >= 0.0 || maxOf(edges) <= 0.0) && sumOf(edges) != 0.0;
+}
+
+// Returns the distance to a projected triangle, given its edge functions and the depths of its corners.
+float distanceOf(PreparedRay ray, vec3 edges, vec3 depths, out vec2 weights, out bool isFront) {
     float area = sumOf(edges);
-    bool inside = (minOf(edges) >= 0.0 || maxOf(edges) <= 0.0) && area != 0.0;
+    bool inside = enclosesRay(edges);
     float perUnit = rayAxes(ray, ray.inverse).z;
     edges *= 1.0 / area;
     weights = edges.yz;
     isFront = (area < 0.0) != (perUnit < 0.0);
-    return inside ? dot(edges, vec3(a.z, b.z, c.z)) * perUnit : 0.0;
+    return inside ? dot(edges, depths) * perUnit : 0.0;
+}
+
+// The watertight test of Woop, Benthin and Wald 2013. Returns the distance, which is zero or negative for a miss.
+float intersectTriangle(PreparedRay ray, mat3 corners, out vec2 weights, out bool isFront) {
+    vec3 a = project(ray, corners[0]);
+    vec3 b = project(ray, corners[1]);
+    vec3 c = project(ray, corners[2]);
+    return distanceOf(ray, edgeFunctions(a, b, c), vec3(a.z, b.z, c.z), weights, isFront);
+}
+
+// Tests the triangle a, b, c and, if `isQuad`, also a, c, d, which must lie in the same plane. A ray then hits at most
+// one of the two, and `isSecond` tells which the results are for. They are the same as those of intersectTriangle.
+float intersectQuad(PreparedRay ray, mat3 abc, vec3 fourth, bool isQuad, out bool isSecond, out vec2 weights,
+                    out bool isFront) {
+    vec3 a = project(ray, abc[0]);
+    vec3 b = project(ray, abc[1]);
+    vec3 c = project(ray, abc[2]);
+    vec3 d = project(ray, fourth);
+    vec3 edges = edgeFunctions(a, b, c);
+    isSecond = isQuad && !enclosesRay(edges);
+    edges = mix(edges, edgeFunctions(a, c, d), bvec3(isSecond));
+    return distanceOf(ray, edges, mix(vec3(a.z, b.z, c.z), vec3(a.z, c.z, d.z), bvec3(isSecond)), weights, isFront);
 }
 
 // Returns the distance to the nearest hit on the unit sphere, which is zero or negative for a miss. A front-face hit

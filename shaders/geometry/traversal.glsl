@@ -118,6 +118,31 @@ void stepAmongMeshes(inout Traversal t, Query query) {
     if (hasNode) testNode(node, t.ray, octant, t.hit.distance, t.nodes, t.primitives);
 }
 
+// Tests the next primitive, if there is one, or both triangles of a quad.
+void testShape(inout Traversal t, Query query) {
+    uint bit = t.primitives.bits & -t.primitives.bits;
+    uint index = bit != 0u ? nextPrimitive(t) : 0u;
+    Primitive primitive = loadPrimitive(primitiveTable, index);
+    bool isQuad = primitive.b.w == STARTS_QUAD;
+    uvec4 fourth = loadPrimitive(primitiveTable, index + uint(isQuad)).c;
+    t.primitives.bits &= ~(isQuad ? 3u * bit : bit);
+
+    vec2 weights = vec2(0.0);
+    bool isFront;
+    bool isSecond = false;
+    float distance =
+        HAS(FEATURE_SPHERES) && !isTriangle(primitive)
+            ? intersectSphere(transformRay(objectFromWorldOf(primitive), query.ray), nearOf(query, true), isFront)
+            : intersectQuad(t.ray, cornersOf(primitive), uintBitsToFloat(fourth.xyz), isQuad, isSecond, weights,
+                            isFront);
+    if (isSecond) {
+        ++index;
+        primitive = Primitive(primitive.a, uvec4(primitive.c.xyz, 0u), fourth);
+    }
+    offerHit(t.hit, query, Hit(bit != 0u ? distance : 0.0, index - scene.firstInstance, index, weights), primitive,
+             isFront);
+}
+
 // Without meshes the BVH fits in the cache, and a ray tests several primitives for each node that it visits. One step
 // therefore tests a node and all the primitives in it whose boxes the ray hits.
 void stepAmongShapes(inout Traversal t, Query query) {
@@ -127,18 +152,7 @@ void stepAmongShapes(inout Traversal t, Query query) {
     t.depth += int(hasNodes(t.nodes));
     testNode(node, t.ray, octant, t.hit.distance, t.nodes, t.primitives);
     do {
-        bool hasPrimitive = t.primitives.bits != 0u;
-        uint index = hasPrimitive ? nextPrimitive(t) : 0u;
-        t.primitives.bits &= t.primitives.bits - 1u;
-        Primitive primitive = loadPrimitive(primitiveTable, index);
-        vec2 weights = vec2(0.0);
-        bool isFront;
-        float distance =
-            HAS(FEATURE_SPHERES) && !isTriangle(primitive)
-                ? intersectSphere(transformRay(objectFromWorldOf(primitive), query.ray), nearOf(query, true), isFront)
-                : intersectTriangle(t.ray, cornersOf(primitive), weights, isFront);
-        offerHit(t.hit, query, Hit(hasPrimitive ? distance : 0.0, index - scene.firstInstance, index, weights),
-                 primitive, isFront);
+        testShape(t, query);
     } while (t.primitives.bits != 0u);
 }
 

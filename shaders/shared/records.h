@@ -33,9 +33,13 @@ const uint MOST_MESH_MATERIALS = 1u << 24;
 // small, so the other shapes store -0 in place of such a value.
 struct Primitive {
     uvec4 a;  // w: the triangle's index in its mesh.
-    uvec4 b;  // w: its material index within the mesh.
+    uvec4 b;  // w: its material index within the mesh. A triangle of no mesh has 0 or STARTS_QUAD.
     uvec4 c;  // w: the index of its Corners, or NONE.
 };
+
+// The triangle a, b, c is followed by a triangle a, c, d in the same plane. The low five bits stay 0, since they choose
+// a bit of Instance::filteredMaterials.
+const uint STARTS_QUAD = 32u;
 
 const uint SHAPE_TRIANGLE = 0u;
 const uint SHAPE_MESH = 1u;

@@ -1,5 +1,6 @@
 #include "bvh/wide_bvh.h"
 
+#include <algorithm>
 #include <array>
 
 #include "core/parallel.h"
@@ -150,6 +151,7 @@ void emit(WideBvh& bvh, size_t index, int depth, const BinaryTree& tree, const C
                     ((1U << child.count) - 1) << 5 | (static_cast<uint>(bvh.order.size()) - node.firstPrimitive));
             bvh.order.insert(bvh.order.end(), tree.order.begin() + child.first,
                              tree.order.begin() + child.first + child.count);
+            std::sort(bvh.order.end() - child.count, bvh.order.end());  // this keeps a quad's halves in order
         } else {
             setByte(node.meta, slot, 1U << 5 | (24U + slot));
             node.exponentsAndInnerMask |= 1U << (24 + slot);

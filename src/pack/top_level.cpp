@@ -65,6 +65,15 @@ void addInstance(TopLevel& top, const Placement& placement, const MeshLibrary& m
     }
 }
 
+// Whether two triangles are the halves of a flat quad, in the order that gpu::STARTS_QUAD describes.
+bool formQuad(const Placement& first, const Placement& second) {
+    if (first.kind != Kind::Triangle || second.kind != Kind::Triangle) return false;
+    const auto& [a, b, c] = first.vertices;
+    const vec3 d = second.vertices[2];
+    return second.vertices == std::array{a, c, d} &&
+           glm::distance(glm::normalize(areaVector(a, b, c)), glm::normalize(areaVector(a, c, d))) < 1e-5;
+}
+
 }  // namespace
 
 bool TopLevel::mayHaveRoofOver(vec3 point) const {
@@ -87,6 +96,10 @@ TopLevel packTopLevel(const std::vector<Placement>& placements, const MeshLibrar
     top.placementOf = bvh.order;
     top.placementOf.insert(top.placementOf.end(), planes.begin(), planes.end());
     for (const uint i : top.placementOf) addInstance(top, placements[i], meshes);
+    for (size_t i = 0; i + 1 < bounded.size(); ++i) {
+        if (formQuad(placements[bvh.order[i]], placements[bvh.order[i + 1]]))
+            top.records.primitives[i].b.w = gpu::STARTS_QUAD;
+    }
     for (const auto& entry : meshes.entries()) top.depth = std::max(top.depth, bvh.depth + entry.bvh->depth);
     return top;
 }

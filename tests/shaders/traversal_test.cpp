@@ -92,6 +92,49 @@ TEST_F(Traversal, FindsWhatBruteForceFinds) {
     }
 }
 
+// A kernel without meshes tests the two triangles of a quad at once, and one with meshes tests them in turn.
+TEST_F(Traversal, FindsTheSameHitsWithAndWithoutTheCodeForMeshes) {
+    const std::string code = traceCode + R"(vec4 test(uint i) {
+        Hit hit = trace(Ray(12.0 * random3(i) - 6.0, sampleCone(random3(i + 99999u).xy, 2.0)));
+        return vec4(hit.distance, hit.primitive, hit.weights); })";
+    Random random(3);
+    Scene scene = clutter(random);
+    std::erase_if(scene.objects, [](const Object& object) { return object.model != nullptr; });
+    // These two share an edge as a quad's halves do, but are folded, so a ray can pass through both.
+    scene.objects.insert(scene.objects.begin(),
+                         {{.shape = Shape::Triangle, .vertices = {{{0, 0, 0}, {0, 3, 3}, {3, 0, 0}}}},
+                          {.shape = Shape::Triangle, .vertices = {{{0, 0, 0}, {3, 0, 0}, {0, 2, 3}}}}});
+    for (const size_t objects : {scene.objects.size(), size_t{12}, size_t{2}}) {
+        scene.objects.resize(objects);
+        const BoundScene bound(scene);
+        KernelOptions withMeshes = bound.needs();
+        withMeshes.features.add(gpu::FEATURE_MESHES);
+        const std::vector<vec4> expected = Snippet(code, withMeshes).run(20000);
+        const std::vector<vec4> found = Snippet(code, bound.needs()).run(20000);
+        for (size_t i = 0; i < found.size(); ++i)
+            ASSERT_LT(glm::distance(found[i], expected[i]), 1e-4 * (1 + std::min(expected[i].x, 1e3F))) << "ray " << i;
+    }
+}
+
+TEST_F(Traversal, NoRayLeavesABoxThroughAnEdgeOrADiagonal) {
+    const Bounds box{vec3(-1), vec3(1)};
+    Scene scene{.objects = {Object{.shape = Shape::Box, .box = {box.min, box.max}}}};
+    scene.objects[0].rotate = {10, 20, 30};
+    Random random(4);
+    std::vector<vec4> rays;
+    for (int i = 0; i < 6400; ++i) {
+        const int from = i % 8;
+        const int to = from ^ i / 8 % 7;  // any corner but the opposite one
+        const vec3 target = transformPoint(scene.objects[0].worldFromObject(),
+                                           glm::mix(box.corner(from), box.corner(to), random.between(0, 1)));
+        const vec3 origin = random.point(0.5F);
+        rays.insert(rays.end(), {vec4(origin, 2), vec4(target - origin, 0)});
+    }
+    const BoundScene bound(scene);
+    for (const vec4 found : Snippet(nearestCode, bound.needs()).run(static_cast<uint>(rays.size() / 2), rays))
+        ASSERT_NEAR(found.x, 1, 1e-3);
+}
+
 TEST_F(Traversal, NoRayLeavesAClosedMeshThroughAnEdgeOrAVertex) {
     const Mesh mesh = sphereMesh(40);
     Scene scene{.objects = {objectOf(mesh)}};
