@@ -5,11 +5,23 @@
 #if FOR_SOFTWARE
 Group stack[STACK_SIZE];
 
+// A software driver indexes an array for one lane after the other. A short stack is quicker to go through level by
+// level, for all lanes at once.
+const bool IS_STACK_SHORT = STACK_SIZE <= 4;
+
 Group stackAt(int depth) {
-    return stack[depth];
+    if (!IS_STACK_SHORT) return stack[depth];
+    Group group = stack[0];
+    for (int level = 1; level < STACK_SIZE; ++level) {
+        if (level == depth) group = stack[level];
+    }
+    return group;
 }
 void putOnStack(int depth, Group group) {
-    stack[depth] = group;
+    if (!IS_STACK_SHORT) stack[depth] = group;
+    for (int level = 0; IS_STACK_SHORT && level < STACK_SIZE; ++level) {
+        if (level == depth) stack[level] = group;
+    }
 }
 #else
 // On a GPU a private array would use up registers, so the levels that rays commonly reach are kept in shared memory

@@ -6,6 +6,16 @@
 #include "render/layer_table.h"
 
 namespace lucida {
+namespace {
+
+// The sizes go up in steps, so that scenes share kernels. The shortest stack is quicker only on a software driver, and
+// few meshes would fit it.
+int stackSize(const KernelOptions& options, const gl::Device& device) {
+    if (device.takesSoftwareKernels && !options.features.has(gpu::FEATURE_MESHES) && options.treeDepth < 4) return 4;
+    return std::max(16, options.treeDepth / 8 * 8 + 8);
+}
+
+}  // namespace
 
 void KernelOptions::include(const KernelOptions& other) {
     features.add(other.features);
@@ -28,7 +38,7 @@ std::string KernelOptions::prologue(const gl::Device& device, std::optional<uint
     const auto define = [&](std::string_view name, auto value) {
         text += fmt::format("#define {} {:d}\n", name, value);
     };
-    define("STACK_SIZE", std::max(16, treeDepth / 8 * 8 + 8));  // in steps, so that scenes share kernels
+    define("STACK_SIZE", stackSize(*this, device));
     define("GROUP_SIZE", ownGroupSize.value_or(groupSize(device)));
     define("GROUP_ROWS", groupShape(device).y);
     define("FOR_SOFTWARE", device.takesSoftwareKernels);
