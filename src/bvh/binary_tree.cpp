@@ -74,7 +74,7 @@ private:
     // only in a crowded node whose sides would overlap deeply.
     std::optional<std::array<std::vector<Reference>, 2>> cheaperPieces(const Branch& branch, const Bounds& bounds,
                                                                        const Split& object) const {
-        const Bounds overlap = object.left.bounds.within(object.right.bounds);
+        const Bounds overlap = object.left.bounds.intersection(object.right.bounds);
         if (branch.spare == 0 || overlap.size()[object.axis] < 0.1F * bounds.size()[object.axis] ||
             overlap.halfArea() < leastOverlap_ || !isCrowded(branch.references, bounds))
             return std::nullopt;

@@ -39,7 +39,7 @@ std::array<Bounds, 2> cut(const std::array<vec3, 3>& corners, const Bounds& box,
         crossing.min[axis] = crossing.max[axis] = plane;
         for (Bounds& piece : pieces) piece.grow(crossing);
     }
-    return {pieces[0].within(box), pieces[1].within(box)};
+    return {pieces[0].intersection(box), pieces[1].intersection(box)};
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ struct Bounds {
     vec3 corner(int index) const {
         return {(index & 1) != 0 ? max.x : min.x, (index & 2) != 0 ? max.y : min.y, (index & 4) != 0 ? max.z : min.z};
     }
-    Bounds within(const Bounds& other) const {
+    Bounds intersection(const Bounds& other) const {
         const Bounds both{glm::max(min, other.min), glm::min(max, other.max)};
         return both.min.x <= both.max.x && both.min.y <= both.max.y && both.min.z <= both.max.z ? both : Bounds();
     }

@@ -78,7 +78,7 @@ bool formQuad(const Placement& first, const Placement& second) {
 
 bool TopLevel::mayHaveRoofOver(vec3 point) const {
     const Bounds above{point, {point.x, infinity, point.z}};
-    return std::ranges::any_of(cover, [&](const Bounds& box) { return !box.within(above).empty(); });
+    return std::ranges::any_of(cover, [&](const Bounds& box) { return !box.intersection(above).empty(); });
 }
 
 TopLevel packTopLevel(const std::vector<Placement>& placements, const MeshLibrary& meshes) {
