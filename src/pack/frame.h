@@ -12,7 +12,8 @@ constexpr float leastLocalChance(bool maySkyBeShutOut) {
 }
 
 // Packs the camera, the film and the render settings into their uniform block. The members that change as rendering
-// goes on, such as sample counts, are left at zero for the renderer to fill in.
+// goes on, such as sample counts, are left at zero for the renderer to fill in. `leastLocalChance` gets the value that
+// suits any scene, and the renderer lowers it in the open.
 gpu::FrameBlock packFrame(const Scene& scene);
 
 // The kernel features that are needed to render with these settings.

@@ -95,8 +95,10 @@ void Renderer::restart(const Scene& scene, Warnings& warnings) {
                     device().textureSide);
     }
     pose(scene, warnings);
-    if (!schedule_ && std::exchange(workloadLookedUp_, workload().key) != workload().key)
-        schedule_ = knownSchedule(workload());
+    if (!schedule_) {
+        const Workload work = workload();
+        if (std::exchange(workloadLookedUp_, work.key) != work.key) schedule_ = knownSchedule(work);
+    }
     isBroken_ = true;  // until the layers have found room on the device
     if (!needsMatte(scene)) layers_.keep(LayerGroup::Matte, 0);
     layers_.restart(size, request_.subdivision);
