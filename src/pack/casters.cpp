@@ -43,15 +43,17 @@ PackedCasters packCasters(const Layout& layout, std::span<const gpu::Material> m
     // Photons are used only for lights that look small from the casters, which means lights with a high sampling pdf.
     const Bounds bounds = packer.bounds.empty() ? Bounds{vec3(-1), vec3(1)} : packer.bounds;
     const vec2 local = localLightAt(bounds.center(), bounds.radius(), lights, top);
-    float peak = std::max(local.y, lights.skyShare * skyPeak);
+    float distantPeak = lights.skyShare * skyPeak;
     for (const gpu::Light& light : std::span(lights.lights).first(lights.distantCount)) {
         if (light.kind == gpu::LIGHT_SUN)
-            peak = std::max(peak, light.c.x > 0 ? light.share / (2 * pi * light.c.x) : infinity);
+            distantPeak = std::max(distantPeak, light.c.x > 0 ? light.share / (2 * pi * light.c.x) : infinity);
     }
-    if (peak <= gpu::SHARP_LIGHT_PDF) return {};
+    if (std::max(local.y, distantPeak) <= gpu::SHARP_LIGHT_PDF) return {};
 
     packed.glossyRoughness = glossyRoughness;
     packed.irradiance = lights.distantIrradiance + local.x;
+    packed.servesOutshoneLamps =
+        distantPeak <= gpu::SHARP_LIGHT_PDF && local.y * local.x / packed.irradiance <= gpu::SHARP_LIGHT_PDF;
     return std::move(packer).finished(layout, top, solids);
 }
 

@@ -17,6 +17,8 @@ struct PackedCasters {
     std::vector<gpu::CasterFace> faces;
     float area = 0;  // total surface area of the casters, not counting infinite planes
     bool hasPlanes = false;
+    // The only small lights are lamps, and the sky is so much brighter that their caustics hardly show in the open.
+    bool servesOutshoneLamps = false;
     float irradiance = 0;                  // a rough estimate of the irradiance at the casters
     std::optional<float> glossyRoughness;  // if the casters are glossy metals, the roughness of the smoothest
     std::set<uint> lampshades;             // their instances

@@ -69,7 +69,7 @@ vec2 localLightAt(vec3 point, float radius, const PackedLights& lights, const To
         irradiance += lamp.intensity / (distance * distance);
         brightest = std::max(brightest, light.kind == gpu::LIGHT_POINT ? infinity : average(light.emission));
     }
-    return {irradiance, irradiance > 0 ? brightest / (irradiance + lights.distantIrradiance) : 0};
+    return {irradiance, irradiance > 0 ? brightest / irradiance : 0};
 }
 
 }  // namespace lucida

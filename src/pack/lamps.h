@@ -24,8 +24,7 @@ std::vector<Lamp> strongLamps(const PackedLights& lights, const TopLevel& top);
 
 // Estimates the lighting at `point` from all but the distant lights, ignoring shadows and orientation. Returns the
 // irradiance in x. In y it returns the pdf, per steradian, with which next-event estimation would sample the
-// brightest of them among all lights, which is infinite for a point light. No light is taken to be closer than half of
-// `radius`.
+// brightest among them, which is infinite for a point light. No light is taken to be closer than half of `radius`.
 vec2 localLightAt(vec3 point, float radius, const PackedLights& lights, const TopLevel& top);
 
 }  // namespace lucida

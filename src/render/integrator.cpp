@@ -13,9 +13,11 @@ Integrator::Integrator(const DeviceScene& scene, Kernels& kernels, Layers& layer
 void Integrator::pose(const gpu::FrameBlock& frame, const RenderSettings& settings, int subdivision) {
     frame_ = frame;
     frame_.eyeInterior = scene_.interiorAt(frame_.eye);
-    frame_.leastLocalChance = leastLocalChance(scene_.maySkyBeShutOut(frame_.eye));
+    const bool maySkyBeShutOut = scene_.maySkyBeShutOut(frame_.eye);
+    frame_.leastLocalChance = leastLocalChance(maySkyBeShutOut);
     const bool wantsPhotons = settings.caustics && frame_.maxBounces > 0 &&
-                              (settings.sampling == Sampling::Mis || settings.compare == Sampling::Mis);
+                              (settings.sampling == Sampling::Mis || settings.compare == Sampling::Mis) &&
+                              (maySkyBeShutOut || !scene_.casters().servesOutshoneLamps);
     photons_.restart(wantsPhotons ? scene_.casters() : PackedCasters(), subdivision, frame_);
     kernels_.include(scene_.needs());
     kernels_.include({featuresOf(frame_).add(gpu::FEATURE_CAUSTICS, photons_.isActive())});

@@ -27,20 +27,30 @@ TEST_F(Caustics, TheSunShinesThroughSolidGlassUnlessTheyAreOff) {
     EXPECT_EQ(meanOf(render(scene, 4)).r, 0);
 }
 
-TEST_F(Caustics, AreNotTracedForALampThatTheSkyOutshines) {
-    const auto hasPhotons = [](float sky) {
+TEST_F(Caustics, AreNotTracedForALampThatTheSkyOutshinesUnlessTheCameraIsUnderARoof) {
+    const auto hasPhotons = [](float sky, bool hasRoof) {
         Scene scene = sceneOf(headOn(R"("sky": {"file": "builtin:showroom"},
             "materials": {"glass": {"type": "glass"}, "lamp": {"emission": 2}},
             "objects": [{"shape": "sphere", "center": [0, 0, 0], "radius": 1, "material": "glass"},
-                        {"shape": "sphere", "center": [0, 3, 0], "radius": 0.05, "material": "lamp"}])"));
+                        {"shape": "sphere", "center": [0, 3, 0], "radius": 0.05, "material": "lamp"},
+                        {"shape": "quad", "corner": [-50, 9, -50], "u": [100, 0, 0], "v": [0, 0, 100]}])"));
         scene.sky.emission = sky;
-        DeviceScene uploaded(gl::currentDevice());
-        Warnings warnings;
-        uploaded.update(scene, warnings);
-        return uploaded.casters().area > 0;
+        scene.objects.back().hidden = !hasRoof;
+        // Photons count as rays, so the count tells whether the setting has any effect.
+        const auto rays = [&](bool caustics) {
+            scene.render.caustics = caustics;
+            Renderer renderer;
+            Warnings warnings;
+            renderer.update(scene, warnings);
+            accumulate(renderer, 1);
+            renderer.settle();
+            return renderer.progress().rays;
+        };
+        return rays(true) > rays(false);
     };
-    EXPECT_TRUE(hasPhotons(0.001F));
-    EXPECT_FALSE(hasPhotons(1));
+    EXPECT_TRUE(hasPhotons(0.001F, false));
+    EXPECT_FALSE(hasPhotons(1, false));
+    EXPECT_TRUE(hasPhotons(1, true));
 }
 
 TEST_F(Caustics, DependOnlyOnTheSamplesNumbers) {
