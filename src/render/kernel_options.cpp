@@ -23,12 +23,12 @@ void KernelOptions::include(const KernelOptions& other) {
     treeDepth = std::max(treeDepth, other.treeDepth);
 }
 
-std::string KernelOptions::prologue(const gl::Device& device, std::optional<uint> ownGroupSize) const {
+std::string KernelOptions::prologue(const gl::Device& device, bool isForSingle) const {
     std::string text = device.hasBallot
                            ? "#extension GL_ARB_shader_ballot : require\n#extension GL_ARB_gpu_shader_int64 : require\n"
                            : "";
     // NVIDIA's compiler otherwise makes real calls in a megakernel, which can halve its speed.
-    if (device.isNvidia) text += "#pragma optionNV(inline all)\n";
+    if (isForSingle && isSingleTunedForNvidia(device, features)) text += "#pragma optionNV(inline all)\n";
     std::array<uint, (gpu::FEATURE_COUNT + 31) / 32> words{};
     for (uint i = 0; i < gpu::FEATURE_COUNT; ++i) words[i / 32] |= features.has(i) ? 1U << i % 32 : 0;
     text += fmt::format("const uint FEATURES[] = uint[]({:#x}u);\nconst uint SLOTS = {:#x}u;\n",
@@ -39,7 +39,7 @@ std::string KernelOptions::prologue(const gl::Device& device, std::optional<uint
         text += fmt::format("#define {} {:d}\n", name, value);
     };
     define("STACK_SIZE", stackSize(*this, device));
-    define("GROUP_SIZE", ownGroupSize.value_or(groupSize(device)));
+    define("GROUP_SIZE", isForSingle ? groupSizeOfSingle(device, features) : groupSize(device));
     define("GROUP_ROWS", groupShape(device).y);
     define("FOR_SOFTWARE", device.takesSoftwareKernels);
     define("CAPS_LOOPS", device.capsLoops);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "gl/device.h"
@@ -17,7 +16,7 @@ struct KernelOptions {
     void include(const KernelOptions& other);
     bool operator==(const KernelOptions&) const = default;
     // The lines that go before a shader that uses shared/bindings.glsl.
-    std::string prologue(const gl::Device& device, std::optional<uint> ownGroupSize = std::nullopt) const;
+    std::string prologue(const gl::Device& device, bool isForSingle = false) const;
 };
 
 // The number of invocations in a work group of the kernels that trace rays. llvmpipe runs a group's vectors of 8 one
@@ -25,13 +24,15 @@ struct KernelOptions {
 inline uint groupSize(const gl::Device& device) {
     return device.takesSoftwareKernels ? 8 : 64;
 }
+// Whether the megakernel is tuned for NVIDIA's compiler, with large groups and all functions inlined. One with
+// scattering media is not, since it would spill so many registers that it loses.
+inline bool isSingleTunedForNvidia(const gl::Device& device, const Features& features) {
+    return device.isNvidia && !device.takesSoftwareKernels && !features.has(gpu::FEATURE_SCATTERING);
+}
 // Left to itself, NVIDIA's compiler gives a megakernel up to 255 registers, and too few lanes then fit a processor to
-// hide its cache misses. GLSL cannot ask for fewer, but a group this large leaves room for only 128. A kernel with
-// scattering media would then spill so much that it loses.
+// hide its cache misses. GLSL cannot ask for fewer, but a group this large leaves room for only 128.
 inline uint groupSizeOfSingle(const gl::Device& device, const Features& features) {
-    return device.isNvidia && !device.takesSoftwareKernels && !features.has(gpu::FEATURE_SCATTERING)
-               ? 512
-               : groupSize(device);
+    return isSingleTunedForNvidia(device, features) ? 512 : groupSize(device);
 }
 // The pixels that a work group of a layer kernel covers.
 inline uvec2 groupShape(const gl::Device& device) {

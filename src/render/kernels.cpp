@@ -7,9 +7,8 @@ namespace lucida {
 
 std::string Kernel::code(KernelOptions options, const gl::Device& device) const {
     options.features.add(gpu::FEATURE_GUIDING, isGuided).add(gpu::FEATURE_PHOTON_KERNEL, isOfPhotons);
-    const uint lanes = shader == singleShader ? groupSizeOfSingle(device, options.features) : groupSize(device);
-    return fmt::format("{}// {}, queue {}\n#define QUEUE {}\n{}", options.prologue(device, lanes), shader, queue, queue,
-                       gl::include(shader));
+    return fmt::format("{}// {}, queue {}\n#define QUEUE {}\n{}", options.prologue(device, shader == singleShader),
+                       shader, queue, queue, gl::include(shader));
 }
 
 void KernelSet::add(const std::set<Kernel>& kernels, const gl::Device& device) {
