@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "bvh/splits.h"
 #include "pack/mesh.h"
 
 namespace lucida {
@@ -36,10 +37,8 @@ Extent extentOf(Emitters emitters) {
 size_t split(Emitters emitters, bool evenly) {
     Bounds centers;
     for (const Emitter& emitter : emitters) centers.grow(emitter.center);
-    const vec3 scale = 0.999F * binCount / glm::max(centers.size(), 1e-30F);
-    const auto binOf = [&](const Emitter& e, int axis) {
-        return static_cast<int>((e.center[axis] - centers.min[axis]) * scale[axis]);
-    };
+    const Binning binning(centers, binCount);
+    const auto binOf = [&](const Emitter& e, int axis) { return binning.of(e.center)[axis]; };
 
     double bestCost = infinity;
     int bestAxis = 0;
