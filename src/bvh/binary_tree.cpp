@@ -24,6 +24,13 @@ bool isCrowded(std::span<const Reference> references, const Bounds& bounds) {
     return area > 3 * bounds.halfArea();
 }
 
+// An empty tree that can take the branch without growing, which would leave its old nodes behind in the heap.
+BinaryTree roomFor(const Branch& branch) {
+    BinaryTree tree;
+    tree.nodes.reserve(2 * (branch.references.size() + branch.spare));
+    return tree;
+}
+
 void append(BinaryTree& tree, const BinaryTree& more) {
     for (BinaryTree::Node node : more.nodes) {
         node.first += static_cast<uint>(tree.order.size());
@@ -101,7 +108,7 @@ private:
             return build(tree, second);
         }
         // The place of the second child's nodes is known only when the first child is complete.
-        BinaryTree apart;
+        BinaryTree apart = roomFor(second);
         forkJoin(
             count, [&] { build(tree, first); }, [&] { build(apart, second); });
         append(tree, apart);
@@ -116,9 +123,9 @@ private:
 BinaryTree buildBinaryTree(std::vector<Reference> references, const Cutting& cutting) {
     Bounds all;
     for (const Reference& reference : references) all.grow(reference.box);
-    BinaryTree tree;
-    tree.nodes.reserve(2 * (references.size() + cutting.spare));
-    Builder(cutting.cornersOf, 1e-5F * all.halfArea()).build(tree, {references, cutting.spare});
+    const Branch whole{references, cutting.spare};
+    BinaryTree tree = roomFor(whole);
+    Builder(cutting.cornersOf, 1e-5F * all.halfArea()).build(tree, whole);
     return tree;
 }
 
