@@ -8,17 +8,24 @@
 layout(local_size_x = GROUP_SIZE) in;
 
 #if FOR_SOFTWARE || CAPS_LOOPS
-// Here each work group renders one patch. A software driver's threads would contend for a global queue, and a driver
-// that limits loop iterations needs each invocation's work to be bounded.
+// Here each work group renders one patch. A software driver's threads would contend for a global queue of pixels, and a
+// driver that limits loop iterations needs each invocation's work to be bounded. The group takes the next patch that is
+// left, if any; see groupsOfSingle in render/scheduler.cpp.
+shared uint patchTaken;
 shared uint pixelsTaken;
+uint ownPatch;
 
 void openQueue() {
-    if (gl_LocalInvocationIndex == 0u) pixelsTaken = 0u;
+    if (gl_LocalInvocationIndex == 0u) {
+        patchTaken = atomicAdd(counters.taken, 1u);
+        pixelsTaken = 0u;
+    }
     memoryBarrierShared();
     barrier();
+    ownPatch = patchTaken;
 }
 bool takePixel(out uvec2 pixel) {
-    while (findInPatch(gl_WorkGroupID.x, atomicAdd(pixelsTaken, 1u), pixel)) {
+    while (ownPatch < frame.patches && findInPatch(ownPatch, atomicAdd(pixelsTaken, 1u), pixel)) {
         if (getsPath(pixel)) return true;
     }
     return false;

@@ -216,7 +216,7 @@ struct Probe {
 
 // What a job reports to the host.
 struct Counters {
-    uint taken;  // how many of the job's pixels have been handed out
+    uint taken;  // how many of the job's pixels, or of its patches, have been handed out
     uint rays;
     uint discarded;   // samples that were not finite
     uint unfinished;  // invocations that the driver stopped before their work was done

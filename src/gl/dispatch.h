@@ -9,6 +9,8 @@
 
 namespace lucida::gl {
 
+constexpr uint mostGroups = 65535;  // along each axis of a dispatch; OpenGL promises no more
+
 // What a program reads and writes, and its constants, each under the name that it has in the shader. A name that the
 // program lacks is ignored, since a specialised kernel leaves out what its scene does not need. The resources and the
 // names must outlive the list.

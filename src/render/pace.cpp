@@ -1,6 +1,7 @@
 #include "render/pace.h"
 
 #include "core/gpu.h"
+#include "gl/dispatch.h"
 
 namespace lucida {
 
@@ -19,10 +20,9 @@ void Pace::note(double seconds, double work, std::uint64_t rays, bool isCurrent)
 }
 
 double Pace::affordable(double seconds) const {
-    constexpr double mostGroups = 65535;  // all that OpenGL promises
     // A smaller job would leave processors idle, which is accepted only if a full one would take far too long.
     const double least = std::clamp(2 * longestJob / secondsPerPatch_, 1.0, fullDevice_);
-    return std::clamp(std::min(seconds, longestJob) / secondsPerPatch_, least, mostGroups);
+    return std::clamp<double>(std::min(seconds, longestJob) / secondsPerPatch_, least, gl::mostGroups);
 }
 
 }  // namespace lucida

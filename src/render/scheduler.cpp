@@ -7,11 +7,12 @@ constexpr size_t pathBytes = gpu::PATH_ROWS * sizeof(uvec4);
 constexpr int roundsAtOnce = 4;
 constexpr std::string_view wavefront = "schedule/wavefront.comp";
 
+// llvmpipe gives each of its threads an equal share of the groups beforehand, so all would wait for the slowest core.
+// With more groups than patches, a quicker thread takes more patches, and a slower one finds its last groups idle.
 uint groupsOfSingle(const gl::Device& device, const Features& features, uint patches) {
     constexpr uint mostLanes = 1 << 19;  // twice those of the largest GPUs; further ones would find the queue empty
-    const bool hasOneQueue = !device.takesSoftwareKernels && !device.capsLoops;
-    const uint lanes = std::min(patches * gpu::PATCH_PIXELS, mostLanes);
-    return std::max(hasOneQueue ? lanes / groupSizeOfSingle(device, features) : patches, 1U);
+    if (device.takesSoftwareKernels || device.capsLoops) return std::min(patches + patches / 2 + 1, gl::mostGroups);
+    return std::max(std::min(patches * gpu::PATCH_PIXELS, mostLanes) / groupSizeOfSingle(device, features), 1U);
 }
 
 }  // namespace
@@ -49,7 +50,7 @@ void Scheduler::runWavefront(Plan plan, uint patches, gl::Bindings bindings) {
     const gl::Program& start = kernels_.get(stages.back());
     const auto slots = static_cast<uint>(
         std::clamp<size_t>(std::min(patches * gpu::PATCH_PIXELS, mostSlots), 1,
-                           std::min<size_t>(device.storageBytes / pathBytes, 65535 * groupSize(device))));
+                           std::min<size_t>(device.storageBytes / pathBytes, gl::mostGroups * groupSize(device))));
     reservePaths(slots * pathBytes);
     const size_t queueBytes = sizeof(Queues) + sizeof(uint) * QUEUE_COUNT * slots;
     if (queues_.size() < queueBytes) queues_.allocate(queueBytes);
