@@ -34,14 +34,18 @@ vec4 childChances(uint node, bool isRoot, Receiver receiver, out uvec4 children,
     return total > 0.0 ? importance / total : vec4(0.0);
 }
 
+// The share of shadow rays that lamps get, however much brighter the sky and the sun are. Under an open sky such lamps
+// add little to the picture. They may be all that lights it under a roof, or once lights are linked or mixed.
+float leastLocalChance() {
+    return frame.isUnderOpenSky != 0u ? 0.04 : 0.2;
+}
+
 // The probability of choosing a distant light instead of descending the tree. Both irradiance estimates ignore
-// occlusion, so the probability is clamped to leave each side enough samples. The host knows whether something may hide
-// the sky, and sets the share that lamps keep however weak they seem.
+// occlusion, so the probability is clamped to leave each side enough samples.
 float distantChance(float localIrradiance) {
     if (!HAS_DISTANT_LIGHTS || scene.distantCount == 0u) return 0.0;
     if (localIrradiance == 0.0) return 1.0;
-    return clamp(scene.distantIrradiance / (scene.distantIrradiance + localIrradiance), 0.2,
-                 1.0 - frame.leastLocalChance);
+    return clamp(scene.distantIrradiance / (scene.distantIrradiance + localIrradiance), 0.2, 1.0 - leastLocalChance());
 }
 
 float distantChance(Receiver receiver) {

@@ -154,10 +154,10 @@ struct FrameBlock {
     vec3 radialDistortion;
     uint keepsGroups;  // whether this kernel's paths add their light to the groups
     vec2 tangentialDistortion;
-    float bulbDistance;      // a light counts as small if it looks so from here; 0 without lampshades
-    float leastLocalChance;  // see distantChance in light/tree.glsl
-    vec4 solid;              // the colour of a solid background, and whether there is one
-    uvec4 eyeInterior;       // the solids that the camera is inside: see transport/interior.glsl
+    float bulbDistance;   // a light counts as small if it looks so from here; 0 without lampshades
+    uint isUnderOpenSky;  // see leastLocalChance in light/tree.glsl
+    vec4 solid;           // the colour of a solid background, and whether there is one
+    uvec4 eyeInterior;    // the solids that the camera is inside: see transport/interior.glsl
     uvec2 filmSize;
     uvec2 origin;  // with `size`, the region of the film that is being rendered
     uvec2 size;

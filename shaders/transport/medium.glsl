@@ -25,7 +25,7 @@ bool isLit(Path path) {
 
 // Returns the centre of a local light, chosen by its importance at `point`, as the target of equiangular sampling.
 vec3 lightNear(vec3 point, uint noise) {
-    float u = 1.0 - frame.leastLocalChance * mix(0.01, 0.99, unitFloat(noise));  // Such a number skips distant lights.
+    float u = 1.0 - leastLocalChance() * mix(0.01, 0.99, unitFloat(noise));  // Such a number skips distant lights.
     float chance;
     uint index = chooseLight(Receiver(point, vec3(0.0)), u, noise, chance);
     Light light = lightAt(index == NONE ? scene.distantCount : max(index, scene.distantCount));

@@ -30,7 +30,6 @@ gpu::FrameBlock packFrame(const Scene& scene) {
         .halfAngle = glm::radians(camera.fov) / 2,
         .radialDistortion = {k1, k2, k3},
         .tangentialDistortion = {p1, p2},
-        .leastLocalChance = leastLocalChance(true),
         .solid = {scene.film.solid(), scene.film.background == Background::Solid ? 1 : 0},
         .filmSize = scene.film.size(),
         .size = scene.film.size(),

@@ -14,7 +14,7 @@ void Integrator::pose(const gpu::FrameBlock& frame, const RenderSettings& settin
     frame_ = frame;
     frame_.eyeInterior = scene_.interiorAt(frame_.eye);
     const bool maySkyBeShutOut = scene_.maySkyBeShutOut(frame_.eye);
-    frame_.leastLocalChance = leastLocalChance(maySkyBeShutOut);
+    frame_.isUnderOpenSky = maySkyBeShutOut ? 0 : 1;
     const bool wantsPhotons = settings.caustics && frame_.maxBounces > 0 &&
                               (settings.sampling == Sampling::Mis || settings.compare == Sampling::Mis) &&
                               (maySkyBeShutOut || !scene_.casters().servesOutshoneLamps);
