@@ -5,7 +5,7 @@
 namespace lucida {
 namespace {
 
-static_assert(1U << (static_cast<int>(Slot::Count) - 1) == gpu::SLOT_BUMP);
+static_assert(bitOf(Slot::Count) == 2 * gpu::SLOT_BUMP);
 static_assert(static_cast<uint>(MapProjection::Spherical) == gpu::PROJECTION_SPHERICAL);
 static_assert(static_cast<uint>(MaterialType::Pbr) == gpu::MATERIAL_PBR);
 
@@ -188,7 +188,7 @@ PackedMaterials packMaterials(const std::vector<Material>& materials, const Imag
                 record.flags |= gpu::MATERIAL_METALLIC_IN_ROUGHNESS;
                 continue;
             }
-            record.slots |= 1U << static_cast<int>(slot);
+            record.slots |= bitOf(slot);
             packed.maps.push_back(pack(texture, images.of(slot, texture)));
         }
     }

@@ -15,6 +15,11 @@ struct PackedMaterials {
 PackedMaterials packMaterials(const std::vector<Material>& materials, const ImageLibrary& images,
                               const NameList& lightGroups);
 
+// The slot's gpu::SLOT_* bit.
+constexpr uint bitOf(Slot slot) {
+    return 1U << static_cast<int>(slot);
+}
+
 // A metal must be smoother than this to cast caustics as a glossy caster.
 constexpr float roughestGlossyCaster = 0.5F;
 

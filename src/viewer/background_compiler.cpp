@@ -13,7 +13,7 @@ const KernelOptions& needsOfPresets() {
                            gpu::FEATURE_SPHERE_LIGHTS, gpu::FEATURE_DEEP_LIGHT_TREE, gpu::FEATURE_OBJECT_DETAILS}};
         for (const Preset& preset : presets()) {
             all.features.add(featuresOf(preset.material));
-            for (const auto& entry : preset.material.maps) all.slots |= 1U << static_cast<int>(entry.first);
+            for (const auto& entry : preset.material.maps) all.slots |= bitOf(entry.first);
         }
         return all;
     }();
