@@ -72,9 +72,7 @@ Scene clutter(Random& random) {
     return scene;
 }
 
-TEST_F(Traversal, FindsWhatBruteForceFinds) {
-    Random random(1);
-    const Scene scene = clutter(random);
+void expectWhatBruteForceFinds(const Scene& scene, Random& random) {
     constexpr uint count = 600;
     std::vector<vec4> rays;
     for (uint i = 0; i < count; ++i) {
@@ -90,6 +88,21 @@ TEST_F(Traversal, FindsWhatBruteForceFinds) {
         ASSERT_NEAR(found[i].x, expected, 1e-4 * (1 + expected)) << "ray " << i;
         ASSERT_EQ(found[i].y > 0, expected < rays[2 * i].w) << "ray " << i;
     }
+}
+
+TEST_F(Traversal, FindsWhatBruteForceFinds) {
+    Random random(1);
+    expectWhatBruteForceFinds(clutter(random), random);
+}
+
+// A software driver's kernels have a stack of another kind for trees of up to three levels.
+TEST_F(Traversal, FindsWhatBruteForceFindsInTheDeepestTreeOfTheShortStack) {
+    Random random(5);
+    Scene scene;
+    while (BoundScene(scene).needs().treeDepth <= 3)
+        scene.objects.push_back({.shape = Shape::Sphere, .translate = random.point(4)});
+    scene.objects.pop_back();
+    expectWhatBruteForceFinds(scene, random);
 }
 
 // A kernel without meshes tests the two triangles of a quad at once, and one with meshes tests them in turn.
