@@ -5,7 +5,13 @@ namespace lucida::test {
 namespace {
 
 using glm::dvec3;
-using Traversal = GpuTest;
+
+// Software drivers and GPUs have a traversal each, and both are tested on any device.
+class Traversal : public GpuTest, public testing::WithParamInterface<std::string> {
+    Variable kind_{"LUCIDA_KERNELS", GetParam()};
+};
+INSTANTIATE_TEST_SUITE_P(, Traversal, testing::Values("software", "hardware"),
+                         [](const auto& kind) { return kind.param; });
 
 const std::string traceCode = R"(
 #include "geometry/surface.glsl"
@@ -90,13 +96,13 @@ void expectWhatBruteForceFinds(const Scene& scene, Random& random) {
     }
 }
 
-TEST_F(Traversal, FindsWhatBruteForceFinds) {
+TEST_P(Traversal, FindsWhatBruteForceFinds) {
     Random random(1);
     expectWhatBruteForceFinds(clutter(random), random);
 }
 
 // A software driver's kernels have a stack of another kind for trees of up to three levels.
-TEST_F(Traversal, FindsWhatBruteForceFindsInTheDeepestTreeOfTheShortStack) {
+TEST_P(Traversal, FindsWhatBruteForceFindsInTheDeepestTreeOfTheShortStack) {
     Random random(5);
     Scene scene;
     while (BoundScene(scene).needs().treeDepth <= 3)
@@ -106,7 +112,7 @@ TEST_F(Traversal, FindsWhatBruteForceFindsInTheDeepestTreeOfTheShortStack) {
 }
 
 // A kernel without meshes tests the two triangles of a quad at once, and one with meshes tests them in turn.
-TEST_F(Traversal, FindsTheSameHitsWithAndWithoutTheCodeForMeshes) {
+TEST_P(Traversal, FindsTheSameHitsWithAndWithoutTheCodeForMeshes) {
     const std::string code = traceCode + R"(vec4 test(uint i) {
         Hit hit = trace(Ray(12.0 * random3(i) - 6.0, sampleCone(random3(i + 99999u).xy, 2.0)));
         return vec4(hit.distance, hit.primitive, hit.weights); })";
@@ -129,7 +135,7 @@ TEST_F(Traversal, FindsTheSameHitsWithAndWithoutTheCodeForMeshes) {
     }
 }
 
-TEST_F(Traversal, NoRayLeavesABoxThroughAnEdgeOrADiagonal) {
+TEST_P(Traversal, NoRayLeavesABoxThroughAnEdgeOrADiagonal) {
     const Bounds box{vec3(-1), vec3(1)};
     Scene scene{.objects = {Object{.shape = Shape::Box, .box = {box.min, box.max}}}};
     scene.objects[0].rotate = {10, 20, 30};
@@ -148,7 +154,7 @@ TEST_F(Traversal, NoRayLeavesABoxThroughAnEdgeOrADiagonal) {
         ASSERT_NEAR(found.x, 1, 1e-3);
 }
 
-TEST_F(Traversal, NoRayLeavesAClosedMeshThroughAnEdgeOrAVertex) {
+TEST_P(Traversal, NoRayLeavesAClosedMeshThroughAnEdgeOrAVertex) {
     const Mesh mesh = sphereMesh(40);
     Scene scene{.objects = {objectOf(mesh)}};
     scene.objects[0].rotate = {10, 20, 30};
@@ -169,7 +175,7 @@ TEST_F(Traversal, NoRayLeavesAClosedMeshThroughAnEdgeOrAVertex) {
     }
 }
 
-TEST_F(Traversal, ARayNeverHitsTheConvexSurfaceThatItLeaves) {
+TEST_P(Traversal, ARayNeverHitsTheConvexSurfaceThatItLeaves) {
     const Snippet bounces(traceCode + R"(vec4 test(uint i) {
         vec3 from = sampleCone(random3(i).xy, 2.0);
         Ray ray = Ray(inputs[0].xyz + 20.0 * inputs[0].w * from, normalize(-from + 0.02 * (random3(i + 99999u) - 0.5)));
@@ -201,7 +207,30 @@ TEST_F(Traversal, ARayNeverHitsTheConvexSurfaceThatItLeaves) {
     }
 }
 
-TEST_F(Traversal, CopesWithCoincidentAndExponentiallySpacedTriangles) {
+// Triangles that grow with their distance make a deep tree. A ray from its tip leaves nodes on the stack at every
+// level, and on a GPU only the first levels are in shared memory. Each ray ignores all hits before one of the
+// triangles.
+TEST_P(Traversal, ComesBackToEveryLevelOfADeepTree) {
+    Mesh mesh;
+    std::vector<vec4> distances;
+    for (uint i = 0; i < 3200; ++i) {
+        const float z = std::exp2(static_cast<float>(i) / 80 - 20);
+        mesh.positions.insert(mesh.positions.end(), {{-z, -z, z}, {z, -z, z}, {0, z, z}});
+        mesh.triangles.push_back(3 * i + uvec3(0, 1, 2));
+        if (i % 10 == 0) distances.emplace_back(z);
+    }
+    const BoundScene bound({.objects = {objectOf(mesh)}});
+    ASSERT_GT(bound.needs().treeDepth, 14);
+    KernelOptions options = bound.needs();
+    options.features.add(gpu::FEATURE_CLEAR_SHEETS);
+    const Snippet beyond(traceCode + R"(vec4 test(uint i) {
+        return vec4(hitOf(Query(Ray(vec3(0), vec3(0, 0, 1)), FAR, RAY_BOUNCE, 0u, 0.999 * inputs[i].x)).distance); })",
+                         options);
+    const std::vector<vec4> found = beyond.run(static_cast<uint>(distances.size()), distances);
+    for (size_t i = 0; i < found.size(); ++i) ASSERT_NEAR(found[i].x / distances[i].x, 1, 1e-4) << "ray " << i;
+}
+
+TEST_P(Traversal, CopesWithCoincidentAndExponentiallySpacedTriangles) {
     Mesh mesh;
     for (uint i = 0; i < 600; ++i) {
         const float z = i < 300 ? 0 : -std::pow(1.18F, static_cast<float>(i) - 440);
