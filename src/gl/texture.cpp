@@ -55,18 +55,10 @@ void Texture::fill(vec4 value) {
     glClearBufferfv(GL_COLOR, 0, &value.x);
 }
 
-FramebufferHandle Texture::bindForReading() const {
-    writes_.awaitBefore(GL_FRAMEBUFFER_BARRIER_BIT);
-    FramebufferHandle reader;
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, reader.id());
-    glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, id(), 0);
-    return reader;
-}
-
 // This goes through a framebuffer. On NVIDIA's driver, glGetTexImage of a view has missed what kernels had written to
 // its array.
 void Texture::read(Region region, GLenum layout, GLenum type, void* pixels) const {
-    const FramebufferHandle reader = bindForReading();
+    const BoundFramebuffer source(GL_READ_FRAMEBUFFER, *this);
     glReadPixels(region.origin.x, region.origin.y, region.size.x, region.size.y, layout, type, pixels);
 }
 
@@ -82,26 +74,31 @@ void Texture::stretchFrom(const Texture& source) {
 }
 
 void Texture::stretchOver(Region target, GLenum filter) const {
-    GLint previous = 0;
-    glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &previous);
-    const FramebufferHandle reader = bindForReading();
+    const BoundFramebuffer source(GL_READ_FRAMEBUFFER, *this);
     const ivec2 end = target.origin + target.size;
     glBlitFramebuffer(0, 0, size_.x, size_.y, target.origin.x, target.origin.y, end.x, end.y, GL_COLOR_BUFFER_BIT,
                       filter);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, previous);
 }
 
-DrawTarget::DrawTarget(const Texture& texture) {
+BoundFramebuffer::BoundFramebuffer(GLenum target, const Texture& texture) : target_(target) {
     texture.writes().awaitBefore(GL_FRAMEBUFFER_BARRIER_BIT);
-    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &previous_);
+    glGetIntegerv(target == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING : GL_DRAW_FRAMEBUFFER_BINDING,
+                  &previous_);
+    glBindFramebuffer(target, handle_.id());
+    glFramebufferTexture(target, GL_COLOR_ATTACHMENT0, texture.id(), 0);
+}
+
+// Deleting the framebuffer should unbind it too, but Mesa's glthread would go on reporting it as bound for reading.
+BoundFramebuffer::~BoundFramebuffer() {
+    glBindFramebuffer(target_, previous_);
+}
+
+DrawTarget::DrawTarget(const Texture& texture) : framebuffer_(GL_DRAW_FRAMEBUFFER, texture) {
     glGetIntegerv(GL_VIEWPORT, &previousViewport_.x);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_.id());
-    glFramebufferTexture(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture.id(), 0);
     glViewport(0, 0, texture.size().x, texture.size().y);
 }
 
 DrawTarget::~DrawTarget() {
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, previous_);
     glViewport(previousViewport_.x, previousViewport_.y, previousViewport_.z, previousViewport_.w);
 }
 

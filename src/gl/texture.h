@@ -44,7 +44,6 @@ private:
     void bindForTransfer() const;
     void read(Region region, GLenum layout, GLenum type, void* pixels) const;
     void write(glm::ivec3 corner, ivec2 size, GLenum layout, GLenum type, const void* pixels);
-    FramebufferHandle bindForReading() const;
 
     template <class Pixel>
     static constexpr GLenum layoutOf() {
@@ -64,6 +63,20 @@ private:
     ivec2 size_;
 };
 
+// Makes a texture the GL_READ_FRAMEBUFFER or the GL_DRAW_FRAMEBUFFER while it lives.
+class BoundFramebuffer {
+public:
+    BoundFramebuffer(GLenum target, const Texture& texture);
+    BoundFramebuffer(const BoundFramebuffer&) = delete;
+    BoundFramebuffer& operator=(const BoundFramebuffer&) = delete;
+    ~BoundFramebuffer();
+
+private:
+    FramebufferHandle handle_;
+    GLenum target_;
+    GLint previous_ = 0;
+};
+
 // Directs drawing into a texture while it lives.
 class DrawTarget {
 public:
@@ -73,8 +86,7 @@ public:
     ~DrawTarget();
 
 private:
-    FramebufferHandle framebuffer_;
-    GLint previous_ = 0;
+    BoundFramebuffer framebuffer_;
     glm::ivec4 previousViewport_{0};
 };
 

@@ -13,7 +13,6 @@ DefaultState::DefaultState() {
         glPixelStorei(stores[i], i < 2 ? 4 : 0);
     }
     glGetIntegerv(GL_VIEWPORT, viewport_.data());
-    glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &reader_);
     glGetBooleanv(GL_COLOR_WRITEMASK, mask_.data());
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
@@ -27,7 +26,6 @@ DefaultState::~DefaultState() {
     }
     for (std::size_t i = 0; i < stores.size(); ++i) glPixelStorei(stores[i], stored_[i]);
     glViewport(viewport_[0], viewport_[1], viewport_[2], viewport_[3]);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, reader_);
     glColorMask(mask_[0], mask_[1], mask_[2], mask_[3]);
 }
 

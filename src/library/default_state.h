@@ -26,7 +26,6 @@ private:
     std::array<GLint, stores.size()> stored_{};
     std::array<GLint, 4> viewport_{};
     std::array<GLboolean, 4> mask_{};
-    GLint reader_ = 0;
 };
 
 }  // namespace lucida

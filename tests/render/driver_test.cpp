@@ -237,6 +237,28 @@ TEST_F(Drivers, ASkyOrATextureThatCannotBeAllocatedIsHalved) {
     EXPECT_TRUE(contains(warnings[0] + warnings[1], {"textures were reduced", "to 1024 x 4"}));
 }
 
+// Mesa's glthread keeps its own copy of the bindings, and does not clear that for reading when its framebuffer is
+// deleted.
+TEST_F(Drivers, NoFramebufferIsDeletedWhileItIsBound) {
+    static const auto own = glDeleteFramebuffers;
+    static int deletions = 0;
+    const Replacement watching(glDeleteFramebuffers, [](GLsizei count, const GLuint* names) {
+        for (const GLenum binding : {GL_READ_FRAMEBUFFER_BINDING, GL_DRAW_FRAMEBUFFER_BINDING}) {
+            GLint bound = 0;
+            glGetIntegerv(binding, &bound);
+            EXPECT_NE(static_cast<GLuint>(bound), *names);
+        }
+        ++deletions;
+        own(count, names);
+    });
+    gl::Texture small(GL_RGBA32F, 1, 1);
+    gl::Texture large(GL_RGBA32F, 2, 2);
+    small.fill(vec4(2));
+    large.stretchFrom(small);
+    EXPECT_EQ(large.readPixel({1, 1}), vec4(2));
+    EXPECT_GT(deletions, 0);
+}
+
 // llvmpipe finishes each dispatch at once, so a missing barrier would show only on a GPU. This watches the calls
 // instead.
 TEST_F(Drivers, ABarrierComesBeforeEachUseOfWhatAShaderWroteAndBeforeNothingElse) {
