@@ -66,6 +66,9 @@ TEST(Library, RendersInTheCallersContextWhateverItsState) {
     PathTracer().setScene(wallUnderSky());
     EXPECT_EQ(eglGetCurrentContext(), context);
 
+    GLuint framebuffer = 0;
+    reinterpret_cast<PFNGLGENFRAMEBUFFERSPROC>(eglGetProcAddress("glGenFramebuffers"))(1, &framebuffer);
+    reinterpret_cast<PFNGLBINDFRAMEBUFFERPROC>(eglGetProcAddress("glBindFramebuffer"))(GL_FRAMEBUFFER, framebuffer);
     PathTracer tracer(eglGetProcAddress);
     tracer.setScene(wallUnderSky());
     tracer.render();
@@ -75,6 +78,11 @@ TEST(Library, RendersInTheCallersContextWhateverItsState) {
     glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_FLOAT, texels.data());
     EXPECT_NEAR(texels[0], 0.5, 1e-5);
     EXPECT_TRUE(glIsEnabled(GL_SCISSOR_TEST));
+    for (const GLenum binding : {GL_READ_FRAMEBUFFER_BINDING, GL_DRAW_FRAMEBUFFER_BINDING}) {
+        GLint bound = 0;
+        glGetIntegerv(binding, &bound);
+        EXPECT_EQ(static_cast<GLuint>(bound), framebuffer);
+    }
 }
 
 }  // namespace
