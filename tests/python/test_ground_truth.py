@@ -241,7 +241,7 @@ def test_memory_stays_level_while_things_come_and_go(scene, tracer):
         for number in rounds:
             scene["materials.print"] = {"maps": {"color": scene.add_texture(np.full((128, 128), number / 999))}}
             index = scene.add_mesh(np.tile(CORNERS + number, (2000, 1)), TRIANGLES, material="print")
-            tracer.render(spp=0)
+            tracer.render(spp=1)  # A driver that queues its work frees memory only once some has run.
             scene.remove(index)
         return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
 
